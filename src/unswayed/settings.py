@@ -1,0 +1,79 @@
+"""The `UNSWAYED_*` variables."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Literal
+
+import platformdirs
+from pydantic import BaseModel, Field, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict, SettingsError
+
+from unswayed.errors import Invalid
+
+EMBEDDED_MODEL = "local:HuggingFaceTB/SmolLM3-3B"
+
+
+class Endpoint(BaseModel):
+    url: str
+    key: SecretStr | None = None
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="UNSWAYED_", env_ignore_empty=True)
+
+    home: Path = Field(default_factory=lambda: platformdirs.user_data_path("unswayed"))
+    database_url: SecretStr | None = None
+    model: str = EMBEDDED_MODEL
+    fast_model: str | None = None
+    model_timeout: float | None = Field(default=None, gt=0)
+    model_concurrency: int | None = Field(default=None, ge=1)
+    defaults: Path | None = None
+    public_url: str | None = None
+    webhook_hosts: Annotated[list[str], NoDecode] = []
+    endpoints: dict[str, Endpoint] = {}
+    url: str | None = None
+    key: SecretStr | None = None
+    log_format: Literal["text", "json"] = "text"
+
+    @field_validator("home", "defaults")
+    @classmethod
+    def _absolute(cls, path: Path | None) -> Path | None:
+        return path and path.expanduser().absolute()
+
+    @field_validator("webhook_hosts", mode="before")
+    @classmethod
+    def _split_at_commas(cls, hosts: str | list[str]) -> list[str]:
+        listed = hosts.split(",") if isinstance(hosts, str) else hosts
+        return [host.strip().lower() for host in listed if host.strip()]
+
+    @field_validator("public_url", "url")
+    @classmethod
+    def _web_address(cls, url: str | None) -> str | None:
+        if url and not url.startswith(("http://", "https://")):
+            raise ValueError("it must start with http:// or https://")
+        return url and url.rstrip("/")
+
+    @property
+    def defaults_folder(self) -> Path:
+        return self.defaults or self.home / "defaults"
+
+    @property
+    def judge(self) -> str:
+        """The model for detection and other small judgements."""
+        return self.fast_model or self.model
+
+    @property
+    def model_is_chosen(self) -> bool:
+        return bool(os.environ.get("UNSWAYED_MODEL")) or self.model != EMBEDDED_MODEL
+
+
+def load() -> Settings:
+    """Read the environment. An error names the variable, and never its value: it may be a key."""
+    try:
+        return Settings()
+    except ValidationError as error:
+        fault = error.errors()[0]
+        cause = fault["msg"].removeprefix("Value error, ")
+        raise Invalid(f"UNSWAYED_{str(fault['loc'][0]).upper()} is not valid: {cause}.") from None
+    except SettingsError:
+        raise Invalid('UNSWAYED_ENDPOINTS must be JSON such as {"lab": {"url": "…"}}.') from None

@@ -1,0 +1,1 @@
+"""Files as text, and how alike two texts are."""
