@@ -1,0 +1,97 @@
+"""A user's file as clean text, or an error that names the file and the cause."""
+
+import re
+from pathlib import Path
+
+import webencodings
+
+from unswayed.errors import Invalid, TooLarge
+
+MAX_BYTES = 10 * 1024 * 1024
+MAX_CHARACTERS = 1_000_000
+
+_KINDS = "Give Markdown, reStructuredText, plain text, a diff, PDF or DOCX."
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_LINE_END = re.compile(r"\r\r\n|\r\n?")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_UNSTORABLE = re.compile(r"[\x00\ufeff\ud800-\udfff]")
+
+
+def read_bytes(path: Path) -> bytes:
+    """Read at most the limit, so that a pipe or a huge file is refused at once."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except (FileNotFoundError, NotADirectoryError):
+        raise Invalid(f"{path} does not exist. Check the path.") from None
+    except IsADirectoryError:
+        raise Invalid(f"{path} is a folder. Name a file in it.") from None
+    except PermissionError:
+        raise Invalid(f"{path} cannot be read: permission denied. Check who may read it.") from None
+    except OSError as error:
+        raise Invalid(f"{path} cannot be read: {error.strerror}.") from None
+    _check_size(str(path), data)
+    return data
+
+
+def read(name: str, data: bytes) -> str:
+    """The text of a document of any kind that we take. It is never blank."""
+    _check_size(name, data)
+    text = _extract(name, data) if data else ""
+    if not text.strip():
+        raise Invalid(f"{name} is empty. Give a file with some text in it.")
+    return text
+
+
+def decode(name: str, data: bytes) -> str:
+    """Plain text: UTF-8, or UTF-16 with its byte order mark. It may be blank."""
+    _check_size(name, data)
+    binary = Invalid(f"{name} is binary, not text. If it should be text, save it again as UTF-8.")
+    try:
+        text, _ = webencodings.decode(data, "utf-8", errors="strict")
+    except UnicodeDecodeError as error:
+        if b"\0" in data:
+            raise binary from None
+        line = len(error.object[: error.end].splitlines())
+        raise Invalid(
+            f"{name} is not UTF-8 text: line {line} has the byte {error.object[error.start]:#04x}, "
+            "which is another letter in each older encoding. Save the file as UTF-8."
+        ) from None
+    start = text[:8192]
+    if len(_CONTROL.findall(start)) > len(start) / 3:
+        raise binary
+    return _clean(name, text)
+
+
+def _extract(name: str, data: bytes) -> str:
+    suffix = Path(name).suffix.lower()
+    if data.startswith(b"%PDF-") or suffix == ".pdf":
+        from unswayed.text import pdf
+
+        return _clean(name, pdf.extract(name, data, MAX_CHARACTERS))
+    if data.startswith(_OLD_OFFICE) and "EncryptedPackage".encode("utf-16-le") in data:
+        raise Invalid(f"{name} is locked with a password. Save a copy without one.")
+    if data.startswith((_OLD_OFFICE, b"{\\rtf")):
+        raise Invalid(f"{name} is in an older Office format. {_KINDS}")
+    if data.startswith(b"PK\x03\x04") or suffix == ".docx":
+        from unswayed.text import docx
+
+        return _clean(name, docx.extract(name, data, MAX_CHARACTERS))
+    return decode(name, data)
+
+
+def _clean(name: str, text: str) -> str:
+    text = _LINE_END.sub("\n", _UNSTORABLE.sub("", text))
+    if len(text) > MAX_CHARACTERS:
+        raise TooLarge(
+            f"{name} is too large: it has {len(text):,} characters, and the limit is "
+            f"{MAX_CHARACTERS:,}. Give a part of it."
+        )
+    return text
+
+
+def _check_size(name: str, data: bytes) -> None:
+    if len(data) > MAX_BYTES:
+        raise TooLarge(
+            f"{name} is too large: the limit is {MAX_BYTES >> 20} MB. Give a part of it."
+        )

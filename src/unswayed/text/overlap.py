@@ -1,0 +1,37 @@
+"""Words, and how many of them two texts share."""
+
+import unicodedata
+from collections import Counter
+
+import regex
+
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Line_Break=Complex_Context}ー]"
+_WORD = regex.compile(rf"(?V1)({_UNSPACED}+)|([\w--{_UNSPACED}]+(?:'[\w--{_UNSPACED}]+)*)")
+_NEGATION = regex.compile(r"\b(?:not|no|never)\b|n't\b")
+_IRREGULAR = {"cannot": "can not", "can't": "can not", "won't": "will not"}
+
+
+def words(text: str) -> list[str]:
+    """Lower-case words. In a script without spaces, each two neighbouring characters are one."""
+    plain = unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
+    found: list[str] = []
+    for run, word in _WORD.findall(regex.sub(r"\p{Format}", "", plain)):
+        found += [word] if word else [run[n : n + 2] for n in range(max(1, len(run) - 1))]
+    return found
+
+
+def share(a: str, b: str) -> float:
+    """The share of the shorter text's words that the other has too, or 0 if it has none."""
+    first, second = Counter(words(a)), Counter(words(b))
+    shorter = min(first.total(), second.total())
+    return (first & second).total() / shorter if shorter else 0.0
+
+
+def claim(text: str) -> tuple[tuple[str, ...], int]:
+    """A text's words without its negations, and how many those were.
+
+    Two texts with the same words and different counts contradict, though their vectors agree.
+    """
+    spelled = " ".join(_IRREGULAR.get(word, word) for word in words(text))
+    rest, negations = _NEGATION.subn("", spelled)
+    return tuple(word for word in rest.split() if word not in ("do", "does", "a", "an")), negations
