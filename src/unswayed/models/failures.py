@@ -1,0 +1,142 @@
+"""A provider's failure in the user's words: the cause, and what to do."""
+
+import json
+import re
+import time
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+
+from pydantic_ai import exceptions as raised
+
+from unswayed.models.calls import Reply
+from unswayed.models.names import Address
+from unswayed.models.replies import clean
+
+ABOUT_SCHEMA = re.compile(
+    r"response_?format|schema|structured.output|output_(config|format)|json mode|grammar"
+    r"|\btools?\b|tool_choice|function.call",
+    re.IGNORECASE,
+)
+_NO_SUCH_MODEL = re.compile(
+    r"not a valid model|(invalid|unknown) model|model\b.{0,100}(not found|does not exist)", re.I
+)
+_YEAR = 365 * 24 * 3600
+
+
+def said(error: Exception) -> str:
+    """The provider's own message, out of whichever envelope it came in."""
+    body = getattr(error, "body", None)
+    if isinstance(body, str):
+        with suppress(ValueError):
+            body = json.loads(body)
+    upstream = ""
+    while isinstance(body, dict) and (inner := body.keys() & {"error", "message", "detail"}):
+        if isinstance(metadata := body.get("metadata"), dict):  # OpenRouter
+            upstream = str(metadata.get("raw", ""))
+        body = body["message" if "message" in inner else max(inner)]
+    return f"{body or getattr(error, 'message', None) or error} {upstream}".strip()
+
+
+def is_about_the_request(error: Exception) -> bool:
+    """Whether the same question, put another way, might be answered."""
+    if isinstance(error, raised.ModelFeatureUnsupportedError):
+        return True
+    if isinstance(error, raised.ModelAuthenticationError | raised.ModelQuotaExceededError):
+        return False
+    if _status(error) in (404, 500, 501):
+        return bool(ABOUT_SCHEMA.search(said(error))) and not _is_unknown_model(error)
+    return _status(error) in (400, 422) and not _is_unknown_model(error)
+
+
+def is_rate_limit(error: Exception) -> bool:
+    if isinstance(error, raised.ModelQuotaExceededError):
+        return False
+    return isinstance(error, raised.ModelRateLimitError) or _status(error) == 429
+
+
+def is_busy(error: Exception) -> bool:
+    overloaded = isinstance(error, raised.ModelOverloadedError) or _status(error) in (503, 529)
+    return overloaded or is_rate_limit(error)
+
+
+def wait_asked(error: Exception) -> float | None:
+    """The seconds until the provider will listen again, if it says."""
+    seconds: float | None = getattr(error, "retry_after", None)
+    if seconds is None:
+        # OpenRouter gives the moment in milliseconds, in a header or in the error's metadata.
+        text = f"{getattr(error, 'headers', '')} {getattr(error, 'body', '')}"
+        if reset := re.search(r"x-ratelimit-reset\W+(\d{13})\b", text, re.IGNORECASE):
+            seconds = int(reset[1]) / 1000 - time.time()
+    return None if seconds is None else min(max(seconds, 0.0), _YEAR)
+
+
+def explained(error: Exception, model: str, address: Address, *, both_ways: bool) -> Reply:
+    """`both_ways` is whether a schema was refused both natively and as a tool."""
+    quote = " ".join(clean(_without_secrets(said(error), address)).split())[:300].rstrip(".")
+    cause, remedy, ask_again = _diagnosis(error, address, both_ways)
+    return Reply(error=f"{model} {cause} ({quote}). {remedy}".strip(), ask_again=ask_again)
+
+
+def _diagnosis(error: Exception, address: Address, both_ways: bool) -> tuple[str, str, bool]:
+    status = _status(error)
+    check_url = f"Check {address.url_variable}." if address.url_variable else ""
+    if isinstance(error, raised.ModelQuotaExceededError) or status == 402:
+        remedy = "Check the account's credit and limits, or use another model."
+        return "is out of quota", f"{_when(error)} {remedy}".strip(), False
+    if is_busy(error):
+        cause = "is rate limited" if is_rate_limit(error) else "is overloaded"
+        return cause, _when(error) or "Retry later, or use another model.", False
+    if isinstance(error, raised.ModelAuthenticationError) or status == 401:
+        verb = "Check" if address.key else "Set"
+        return "refused the key", f"{verb} {address.key_variable or 'the key'}.", False
+    if isinstance(error, raised.ModelContextWindowExceededError) or status == 413:
+        return "cannot read this much", "Shorten it, or use a model with a larger window.", False
+    if both_ways and ABOUT_SCHEMA.search(said(error)) and is_about_the_request(error):
+        cause = "has no structured output, by JSON schema or by tool"
+        return cause, "Use a model that has one of them.", False
+    if _is_unknown_model(error) or status == 404:
+        pull = ", and fetch it with `ollama pull`" if "OLLAMA" in address.url_variable else ""
+        also = "" if _is_unknown_model(error) else check_url
+        return f"was not found at {address.shown}", f"Check its name{pull}. {also}", False
+    if isinstance(error, raised.ModelConnectionError):
+        if getattr(error, "phase", None) == "read":
+            return "broke off before the end of its reply", "Retry.", True
+        remedy = f"See that the server is running. {check_url}"
+        return f"could not be reached at {address.shown}", remedy, True
+    if isinstance(error, raised.ModelInvalidResponseError):
+        return "sent something that is not a model's reply", check_url, True
+    if status and status < 500 and status != 408:
+        return f"refused the request with status {status}", "Try another model.", False
+    passing = isinstance(error, raised.ModelAPIError | raised.UnexpectedModelBehavior)
+    cause = f"failed with status {status}" if status else "failed"
+    return cause, "Retry, or use another model.", passing
+
+
+def _status(error: Exception) -> int | None:
+    return error.status_code if isinstance(error, raised.ModelHTTPError) else None
+
+
+def _is_unknown_model(error: Exception) -> bool:
+    return bool(_NO_SUCH_MODEL.search(said(error))) or (
+        isinstance(error, raised.ModelNotFoundError) and not ABOUT_SCHEMA.search(said(error))
+    )
+
+
+def _when(error: Exception) -> str:
+    if not (seconds := wait_asked(error)):
+        return ""
+    moment = datetime.now(UTC) + timedelta(seconds=seconds)
+    unit, size = ("hours", 3600) if seconds >= 7200 else ("minutes", 60)
+    span = f"{seconds / size:.0f} {unit}" if seconds >= 120 else f"{seconds:.0f} s"
+    return f"Retry in {span}, after {moment:%Y-%m-%d %H:%M} UTC."
+
+
+def _without_secrets(text: str, address: Address) -> str:
+    """Servers quote a wrong key back, whole or with its middle starred out."""
+    text = re.sub(r"(?<=://)[^/\s@]+@", "", text)
+    text = re.sub(r"[\w-]{0,20}\*{4,}[\w-]{0,20}", "[key]", text)
+    if not address.key:
+        return text
+    # A placeholder such as "x" is no secret inside other words.
+    edge = r"\b" if len(address.key) < 8 else ""
+    return re.sub(edge + re.escape(address.key) + edge, "[key]", text)

@@ -1,0 +1,132 @@
+"""The one way to a model. It is cheap to import: the libraries load when the first call comes."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from anyio import to_thread
+
+from unswayed.errors import UnswayedError
+from unswayed.models import names, prices
+from unswayed.models.calls import Prompt, Reply
+from unswayed.models.lanes import Lane
+from unswayed.settings import Settings
+
+if TYPE_CHECKING:
+    from pydantic_ai.models import Model
+
+    from unswayed.models.embedded.pool import Embedded
+    from unswayed.models.line import Line
+    from unswayed.models.providers import Providers
+
+log = logging.getLogger(__name__)
+
+# Seconds for one call. These two may run on a few busy cores.
+TIMEOUTS = {"local": 3600.0, "ollama": 1800.0}
+TIMEOUT = 600.0
+# Ollama answers one call at a time, and waiting in its queue would use up a call's deadline.
+CONCURRENCIES = {"ollama": 1, "anthropic": 32, "google": 32, "openrouter": 64}
+CONCURRENCY = 256
+
+
+class Models:
+    """`resolve` gives the pydantic-ai model for a name, in place of that name's provider."""
+
+    def __init__(
+        self, settings: Settings, *, resolve: "Callable[[str], Model] | None" = None
+    ) -> None:
+        self._settings = settings
+        self._resolve = resolve
+        self._lines: dict[str, Line] = {}
+        self._lanes: dict[str, Lane] = {}
+        self._providers: Providers | None = None
+        self._opening = asyncio.Lock()
+
+    @cached_property
+    def embedded(self) -> "Embedded":
+        from unswayed.models.embedded.pool import Embedded
+
+        return Embedded()
+
+    async def call(
+        self,
+        model: str,
+        prompt: Prompt,
+        schema: dict[str, Any] | None = None,
+        *,
+        on_text: Callable[[str], Awaitable[None]] | None = None,
+        queue: str = "",
+    ) -> Reply:
+        """Ask once. A failure comes back as `Reply.error`. Each `queue` gets its fair turn."""
+        try:
+            if self._resolve or not names.is_embedded(model):
+                line = await self._line(model)
+                return await line.call(prompt, schema, on_text, queue)
+            async with self.embedded.turn(names.split(model)[1], prompt.shared) as server:
+                line = await self._line(model, names.Address(server.url, server.key))
+                line.extra_body = server.extra_body
+                return await line.call(prompt, schema, on_text, queue)
+        except UnswayedError as error:
+            return Reply(error=error.detail)
+        except Exception as error:
+            log.exception("Could not call %s", model)
+            return Reply(
+                error=f"{model} could not be called ({type(error).__name__}). See the log."
+            )
+
+    async def window(self, model: str) -> int | None:
+        """How many tokens the model can hold, if that is known."""
+        if not names.is_embedded(model):
+            return await to_thread.run_sync(prices.window, model, self._settings)
+        return None if self._resolve else await self.embedded.window(names.split(model)[1])
+
+    async def aclose(self) -> None:
+        self._lines.clear()
+        try:
+            if self._providers:
+                await self._providers.aclose()
+        finally:
+            if "embedded" in vars(self):
+                await self.embedded.aclose()
+
+    async def _line(self, model: str, embedded: names.Address | None = None) -> "Line":
+        def is_open() -> bool:
+            # The embedded server has a new address each time that it starts.
+            return model in self._lines and embedded in (None, self._lines[model].address)
+
+        if not is_open():
+            async with self._opening:
+                if not is_open():
+                    self._lines[model] = await to_thread.run_sync(self._open, model, embedded)
+        return self._lines[model]
+
+    def _open(self, model: str, address: names.Address | None) -> "Line":
+        from unswayed.models.line import Line
+        from unswayed.models.manners import Manner
+        from unswayed.models.providers import Providers
+
+        settings = self._settings
+        provider, name = names.split(model)
+        if self._resolve:
+            address, built = names.Address("http://localhost"), self._resolve(model)
+        else:
+            if address is None:
+                names.check(model, settings)
+                address = names.address(provider, settings)
+            self._providers = self._providers or Providers()
+            built = self._providers.model(provider, name, address)
+        # Both load tables on first use, which must not happen on the event loop.
+        _ = built.profile, prices.is_priced(model, settings)
+        most = settings.model_concurrency or CONCURRENCIES.get(provider, CONCURRENCY)
+        return Line(
+            name=model,
+            model=built,
+            address=address,
+            lane=self._lanes.setdefault(provider, Lane(most)),
+            settings=settings,
+            timeout=settings.model_timeout or TIMEOUTS.get(provider, TIMEOUT),
+            manner=Manner(headroom=provider != "local"),
+            may_cut=not self._resolve and provider not in ("local", "anthropic", "google"),
+        )

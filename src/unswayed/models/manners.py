@@ -1,0 +1,90 @@
+"""How to put a request to one model, as learnt from what it refuses."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import Any, cast
+
+from pydantic_ai import exceptions
+from pydantic_ai.messages import ModelMessage, ModelRequest, SystemPromptPart, UserPromptPart
+from pydantic_ai.models import ModelRequestParameters
+from pydantic_ai.output import OutputObjectDefinition
+from pydantic_ai.settings import ModelSettings
+from pydantic_ai.tools import ToolDefinition
+
+from unswayed.models import failures
+from unswayed.models.calls import Prompt
+
+# Providers count a model's hidden reasoning against the same limit as its answer.
+HEADROOM = 8192
+
+_ABOUT_SYSTEM = re.compile(r"system (role|message|prompt)|developer instruction|must alternate")
+_ABOUT_LIMIT = re.compile(r"max_?(completion_|output_?|new_)?tokens")
+
+
+@dataclass(frozen=True)
+class Manner:
+    headroom: bool = True
+    temperature: bool = True
+    seed: bool = True
+    system_role: bool = True
+    limit_renamed: bool = False
+    as_tool: bool = False
+
+    def messages(self, prompt: Prompt) -> list[ModelMessage]:
+        if prompt.shared and self.system_role:
+            return [ModelRequest([SystemPromptPart(prompt.shared), UserPromptPart(prompt.task)])]
+        whole = "\n\n".join(filter(None, (prompt.shared, prompt.task)))
+        return [ModelRequest([UserPromptPart(whole)])]
+
+    def settings(self, prompt: Prompt, extra_body: dict[str, Any]) -> ModelSettings:
+        limit = prompt.max_tokens + (HEADROOM if self.headroom else 0)
+        if self.limit_renamed:
+            extra_body = {**extra_body, "max_completion_tokens": limit}
+        wanted = {
+            "max_tokens": None if self.limit_renamed else limit,
+            "temperature": prompt.temperature if self.temperature else None,
+            # Google takes 32 bits with a sign, and to llama.cpp -1 means "at random".
+            "seed": prompt.seed % 2**31 if self.seed and prompt.seed is not None else None,
+            "extra_body": extra_body or None,
+        }
+        return cast(ModelSettings, {key: v for key, v in wanted.items() if v is not None})
+
+    def output(self, schema: dict[str, Any] | None) -> ModelRequestParameters:
+        if schema is None:
+            return ModelRequestParameters()
+        if not self.as_tool:
+            shape = OutputObjectDefinition(schema, name="answer", strict=True)
+            return ModelRequestParameters(output_mode="native", output_object=shape)
+        tool = ToolDefinition(
+            name="answer",
+            description="Give your answer by calling this.",
+            parameters_json_schema=schema,
+            kind="output",
+        )
+        return ModelRequestParameters(
+            output_mode="tool", output_tools=[tool], allow_text_output=False
+        )
+
+    def after(self, error: Exception, prompt: Prompt, *, has_schema: bool) -> "Manner | None":
+        """Another way to ask, if the refusal leaves one. No way is tried twice."""
+        if isinstance(error, exceptions.ModelContextWindowExceededError):
+            return replace(self, headroom=False) if self.headroom else None
+        if not failures.is_about_the_request(error):
+            return None
+        words = failures.said(error).lower()
+        renamed = "max_tokens" in words and "use 'max_completion_tokens'" in words
+        hot, seeded = prompt.temperature is not None, prompt.seed is not None
+        ways = [
+            (hot and "temperature" in words, replace(self, temperature=False)),
+            (seeded and "seed" in words, replace(self, seed=False)),
+            (renamed, replace(self, limit_renamed=True)),
+            (_ABOUT_LIMIT.search(words), replace(self, headroom=False)),
+            (_ABOUT_SYSTEM.search(words), replace(self, system_role=False)),
+            (has_schema and failures.ABOUT_SCHEMA.search(words), replace(self, as_tool=True)),
+        ]
+        if not any(named for named, _ in ways):  # It does not say what it minds.
+            ways = [
+                (hot or seeded, replace(self, temperature=False, seed=False)),
+                (has_schema, replace(self, as_tool=True)),
+            ]
+        return next((way for fits, way in ways if fits and way != self), None)

@@ -1,0 +1,42 @@
+"""Whether a response that arrived is an answer, and whether the model read all that was sent."""
+
+import re
+
+from pydantic_ai.messages import ModelResponse, TextPart
+
+from unswayed.models.calls import Prompt
+from unswayed.models.replies import clean
+from unswayed.models.thinking import without_thinking
+
+
+def answer(response: ModelResponse) -> str:
+    if response.tool_calls:
+        return clean(response.tool_calls[0].args_as_json_str())
+    return clean("".join(part.content for part in response.parts if isinstance(part, TextPart)))
+
+
+def fault(response: ModelResponse, text: str) -> tuple[str, bool] | None:
+    """What is wrong, and whether asking again could help."""
+    if response.finish_reason == "content_filter":
+        reason = clean(str((response.provider_details or {}).get("refusal", "")))[:300]
+        return f"declined to answer{f' ({reason})' if reason else ''}. Try another model.", False
+    if response.finish_reason == "length":
+        return "was cut off at its token limit. The answer must be shorter.", True
+    if response.finish_reason == "error":
+        return "broke off before the end of its reply. Retry.", True
+    if not without_thinking(text):
+        return "gave no answer, or only its reasoning. Retry, or use another model.", True
+    return None
+
+
+def unread(prompt: Prompt, tokens_read: int) -> int | None:
+    """About how many tokens were sent, if it was clearly more than the server says it read."""
+    # A rule or an indent is few tokens, however long.
+    text = re.sub(r"(\W)\1{3,}", r"\1", f"{prompt.shared} {prompt.task}")
+    likely = len(text) // 4
+    if not 0 < tokens_read < likely or likely < 1000:
+        return None
+    # No tokenizer fits prose into under a token for seven characters. A count that lands on a
+    # power of two is a full window, and needs no such margin.
+    fills_window = any(abs(tokens_read - 2**power) <= 2 for power in range(11, 18))
+    return likely if fills_window or tokens_read < len(text) // 7 else None
