@@ -1,0 +1,114 @@
+"""Files from the model hub. Its own client throws half a file away, so resuming is done here."""
+
+import hashlib
+import json
+import shutil
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import httpx2
+import huggingface_hub
+import stamina
+from huggingface_hub.errors import HfHubHTTPError
+from huggingface_hub.utils import build_hf_headers, get_session
+
+from unswayed.errors import Unavailable
+
+_PATIENCE = 60
+
+
+@dataclass(frozen=True)
+class File:
+    repository: str
+    name: str
+    commit: str | None
+    etag: str
+    size: int
+
+    def cached(self) -> Path | None:
+        """The copy that another program has left in the hub's own cache."""
+        path = huggingface_hub.try_to_load_from_cache(
+            self.repository, self.name, revision=self.commit
+        )
+        return Path(path) if isinstance(path, str) else None
+
+    def place(self, folder: Path) -> Path:
+        # Named for its content, so that a newer file never continues an older one.
+        return folder / hashlib.sha256(f"{self.name} {self.etag}".encode()).hexdigest()[:32]
+
+    def missing(self, folder: Path) -> int:
+        """How many bytes are still to come."""
+        if self.cached():
+            return 0
+        place = self.place(folder)
+        return self.size - (place.stat().st_size if place.exists() else 0)
+
+
+def find(repository: str, name: str) -> File | None:
+    """None if the hub has no such file, or will not give it."""
+    url = huggingface_hub.hf_hub_url(repository, name)
+    try:
+        found = huggingface_hub.get_hf_file_metadata(url, timeout=_PATIENCE)
+    except HfHubHTTPError as error:
+        if error.response.status_code in (401, 403, 404):
+            return None
+        raise
+    if not found.etag or not found.size:
+        return None
+    return File(repository, name, found.commit_hash, found.etag, found.size)
+
+
+def read_json(file: File, folder: Path) -> Any:
+    return json.loads((file.cached() or download(file, folder, lambda _: None)).read_bytes())
+
+
+def download(file: File, folder: Path, advance: Callable[[int], None]) -> Path:
+    """Bring `file` into `folder`, going on from what is there. `advance` hears of each new byte."""
+    place = file.place(folder)
+    if cached := file.cached():
+        return cached
+    for attempt in stamina.retry_context(on=httpx2.TransportError, attempts=3, timeout=None):
+        with attempt:
+            if file.missing(folder) > 0:
+                _append(file, place, advance)
+    if not _is_intact(file, place):
+        place.unlink()
+        raise Unavailable(f"{file.name} of {file.repository} arrived damaged. Try again.")
+    return place
+
+
+def _append(file: File, place: Path, advance: Callable[[int], None]) -> None:
+    url = huggingface_hub.hf_hub_url(file.repository, file.name, revision=file.commit)
+    with place.open("ab") as part:
+        headers = build_hf_headers() | {"Accept-Encoding": "identity"}
+        if part.tell():
+            headers["Range"] = f"bytes={part.tell()}-"
+        with get_session().stream(
+            "GET", url, headers=headers, timeout=_PATIENCE, follow_redirects=True
+        ) as response:
+            response.raise_for_status()
+            if response.status_code != httpx2.codes.PARTIAL_CONTENT:
+                advance(-part.tell())
+                part.truncate(0)
+            for chunk in response.iter_bytes():
+                advance(part.write(chunk))
+
+
+def _is_intact(file: File, place: Path) -> bool:
+    if place.stat().st_size != file.size:
+        return False
+    if len(file.etag) != 64:  # Only a large file's tag is its SHA-256.
+        return True
+    with place.open("rb") as content:
+        return hashlib.file_digest(content, "sha256").hexdigest() == file.etag
+
+
+def need_room(folder: Path, size: int) -> None:
+    free = shutil.disk_usage(folder).free
+    if free < size:
+        raise Unavailable(
+            f"The model needs {size / 1e9:.1f} GB of disk in {folder.parent}, and "
+            f"{free / 1e9:.1f} GB is free. Make room and try again, or name another model."
+        )

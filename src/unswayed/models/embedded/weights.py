@@ -1,0 +1,58 @@
+"""Where a model's GGUF file is, and getting it there once."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+import platformdirs
+
+from unswayed.errors import Invalid
+from unswayed.models.embedded.known import KNOWN
+
+_PART = r"\w[\w.-]*"
+_ON_THE_HUB = re.compile(rf"{_PART}/{_PART}((/{_PART})+\.gguf)?", re.ASCII)
+
+
+def is_ready(name: str) -> bool:
+    """Whether the model can start with no download."""
+    return _path(name).is_file()
+
+
+def download_notice(name: str) -> str | None:
+    """What `fetch` would download, or None if it would download nothing."""
+    if is_ready(name) or not _is_on_the_hub(name):
+        return None
+    size = KNOWN[name].size if name in KNOWN else "it may be several GB"
+    return f"{name} will be downloaded once from Hugging Face ({size}) and kept in {_cache()}."
+
+
+def fetch(name: str, *, progress: bool = False, check: Callable[[], None] = lambda: None) -> Path:
+    """The model's GGUF file. `check` is called often, and may raise to stop the download."""
+    path = _path(name)
+    if not path.is_file():
+        if not _is_on_the_hub(name):
+            raise Invalid(
+                f"There is no model file {name}. After local: give the path of a GGUF file, "
+                "or a name on Hugging Face such as HuggingFaceTB/SmolLM3-3B."
+            )
+        from unswayed.models.embedded.install import install
+
+        install(name, path, progress=progress, check=check)
+    return path
+
+
+def _cache() -> Path:
+    return platformdirs.user_cache_path("unswayed") / "models"
+
+
+def _is_on_the_hub(name: str) -> bool:
+    if not _ON_THE_HUB.fullmatch(name) or Path(name).is_file():
+        return False
+    # `models/mine.gguf` is a file that is missing, not a repository.
+    return name.count("/") > 1 or not name.endswith(".gguf")
+
+
+def _path(name: str) -> Path:
+    if _is_on_the_hub(name):
+        return _cache() / f"{name.replace('/', '--').removesuffix('.gguf')}.gguf"
+    return Path(name).expanduser().absolute()
