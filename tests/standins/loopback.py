@@ -77,6 +77,16 @@ def event(data, name=None):
     return f"{head}data: {json.dumps(data)}\n\n".encode()
 
 
+def nodes(schema):
+    """A JSON schema, and every schema inside it."""
+    if not isinstance(schema, dict):
+        return
+    yield schema
+    inner = [*schema.get("properties", {}).values(), *schema.get("$defs", {}).values()]
+    for node in (*inner, *schema.get("anyOf", ()), schema.get("items")):
+        yield from nodes(node)
+
+
 class StandIn:
     """A subclass speaks one provider's protocol: `read`, `objection`, `refuse`, `whole`, `events`.
 

@@ -1,6 +1,6 @@
 """A server that speaks OpenAI's Chat Completions, with a script for a model."""
 
-from tests.standins.loopback import Answer, Raw, Refusal, Request, StandIn, event
+from tests.standins.loopback import Answer, Raw, Refusal, Request, StandIn, event, nodes
 
 __all__ = ["Answer", "OpenAIStandIn", "Raw", "Refusal", "Request"]
 
@@ -23,6 +23,15 @@ class OpenAIStandIn(StandIn):
         system, user = said("system", "developer"), said("user")
         stream = bool(body.get("stream"))
         return Request(body["model"], system, user, schema, stream, body, as_tool=bool(tools))
+
+    def objection(self, request):
+        if not request.body.get("response_format", {}).get("json_schema", {}).get("strict"):
+            return None
+        for node in nodes(request.schema):
+            is_open = node.get("type") == "object" and node.get("additionalProperties") is not False
+            if is_open or set(node.get("properties", ())) != set(node.get("required", ())):
+                return Refusal(400, f"Invalid schema for response_format: {node} is not strict.")
+        return None
 
     def refuse(self, refusal):
         return {"error": {"message": refusal.message, "code": None, **refusal.details}}

@@ -103,8 +103,8 @@ def _diagnosis(error: Exception, address: Address, both_ways: bool) -> tuple[str
             return "broke off before the end of its reply", "Retry.", True
         remedy = f"See that the server is running. {check_url}"
         return f"could not be reached at {address.shown}", remedy, True
-    if isinstance(error, raised.ModelInvalidResponseError):
-        return "sent something that is not a model's reply", check_url, True
+    if isinstance(error, raised.ModelInvalidResponseError | raised.ModelEmptyResponseError):
+        return "sent nothing that reads as a model's reply", f"Retry. {check_url}", True
     if status and status < 500 and status != 408:
         return f"refused the request with status {status}", "Try another model.", False
     passing = isinstance(error, raised.ModelAPIError | raised.UnexpectedModelBehavior)

@@ -9,11 +9,13 @@ from typing import Any
 from pydantic_ai import direct
 from pydantic_ai.exceptions import ModelContextWindowExceededError
 from pydantic_ai.messages import (
+    ModelRequest,
     ModelResponse,
     PartDeltaEvent,
     PartStartEvent,
     TextPart,
     TextPartDelta,
+    UserPromptPart,
 )
 from pydantic_ai.models import Model
 
@@ -100,7 +102,7 @@ class Line:
         on_text: Listener | None,
         aloud: Aloud,
     ) -> ModelResponse:
-        messages = manner.messages(prompt)
+        messages = manner.messages(replace(prompt, shared=_defused(prompt.shared, self.model)))
         how: dict[str, Any] = {
             "model_settings": manner.settings(prompt, self.extra_body),
             "model_request_parameters": manner.output(schema),
@@ -117,7 +119,12 @@ class Line:
                     ):
                         if said := aloud.hear(clean(delta)):
                             await on_text(said)
-            return stream.get()
+            response = stream.get()
+        # Anthropic's and Google's SDKs take a stream that just stops for one that is finished.
+        ended = response.finish_reason or "finish_reason" in (response.provider_details or {})
+        if response.provider_name and not ended:
+            return replace(response, finish_reason="error")
+        return response
 
     def _reply(self, response: ModelResponse, prompt: Prompt) -> Reply:
         usage = response.usage
@@ -139,3 +146,11 @@ class Line:
                 f" Raise {window} on its server."
             )
         return replace(spent, text=text, notice=notice)
+
+
+def _defused(shared: str, model: Model) -> str:
+    """pydantic-ai breaks up control tokens only in a user's turn, but a proposal is in `shared`."""
+    if not model.profile.get("may_tokenize_special_tokens_in_content"):
+        return shared
+    [turn] = model.prepare_messages([ModelRequest([UserPromptPart(shared)])])
+    return next(str(part.content) for part in turn.parts if isinstance(part, UserPromptPart))

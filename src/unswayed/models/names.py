@@ -32,9 +32,9 @@ class Address:
 
     @property
     def shown(self) -> str:
-        """The URL without the parts that can hold a secret."""
+        """The URL without its path and query, which can hold a secret."""
         parts = urlsplit(self.url)
-        return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
+        return f"{parts.scheme}://{parts.netloc}"
 
     @property
     def is_private(self) -> bool:
@@ -86,6 +86,8 @@ def address(provider: str, settings: Settings) -> Address:
         )
     if not _is_web_address(found.url):
         raise Invalid(f"Set {found.url_variable} to a URL that starts with http:// or https://.")
+    if "@" in urlsplit(found.url).netloc:
+        raise Invalid(f"Take the login out of {found.url_variable}, and set {found.key_variable}.")
     if found.key and not (found.key.isascii() and found.key.isprintable()):
         raise Invalid(f"Set {found.key_variable} again: it holds a character that no key has.")
     return found

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 # A temperature or a seed is a wish, and a model that takes none is no news to the user.
 warnings.filterwarnings("ignore", category=UnsupportedSettingWarning)
+warnings.filterwarnings("ignore", message="Sampling parameters", category=UserWarning)
 
 # pydantic-ai would strip <think> even from inside valid JSON, so it gets tags that never occur.
 _THINKING_KEPT = ModelProfile(thinking_tags=("<\0think>", "</\0think>"))
@@ -83,11 +84,12 @@ class Providers:
 
         client = self._openai(address)
         if provider == "openrouter":
-            from pydantic_ai.models.openrouter import OpenRouterModel
             from pydantic_ai.providers.openrouter import OpenRouterProvider
 
+            from unswayed.models.openrouter import OpenRouter
+
             router = OpenRouterProvider(openai_client=client)
-            return OpenRouterModel(name, provider=router, profile=cast(ModelProfile, _CHAT))
+            return OpenRouter(name, provider=router, profile=cast(ModelProfile, _CHAT))
         if address.host.endswith(".openai.com"):
             openai = OpenAIProvider(openai_client=client)
             return OpenAIChatModel(name, provider=openai, profile=cast(ModelProfile, _CHAT))

@@ -1,0 +1,91 @@
+"""A server that speaks Anthropic's Messages API, and refuses what its documentation rules out."""
+
+import json
+
+from tests.standins.loopback import Refusal, Request, StandIn, event, nodes
+
+ERRORS = {
+    400: "invalid_request_error",
+    401: "authentication_error",
+    402: "billing_error",
+    404: "not_found_error",
+    429: "rate_limit_error",
+    529: "overloaded_error",
+}
+STOPS = {"stop": "end_turn", "length": "max_tokens", "content_filter": "refusal"}
+UNSUPPORTED = {"minimum", "maximum", "multipleOf", "minLength", "maxLength", "maxItems", "oneOf"}
+
+
+class AnthropicStandIn(StandIn):
+    route = "/v1/messages"
+
+    def read(self, body, http):
+        schema = body.get("output_config", {}).get("format", {}).get("schema")
+        if tools := body.get("tools"):
+            schema = tools[0]["input_schema"]
+        system, user = _text(body.get("system", "")), _text(body["messages"][0]["content"])
+        stream = bool(body.get("stream"))
+        return Request(body["model"], system, user, schema, stream, body, as_tool=bool(tools))
+
+    def objection(self, request):
+        if "max_tokens" not in request.body or "seed" in request.body:
+            return Refusal(400, "The request has a missing or an extra field.")
+        if request.as_tool and not request.body["tools"][0].get("strict"):
+            return None
+        for node in nodes(request.schema):
+            is_open = node.get("type") == "object" and node.get("additionalProperties") is not False
+            if is_open or UNSUPPORTED & node.keys() or node.get("minItems", 0) > 1:
+                return Refusal(400, f"output_config.format.schema: {node} is not supported")
+        return None
+
+    def refuse(self, refusal):
+        error = {"type": ERRORS.get(refusal.status, "api_error"), "message": refusal.message}
+        return {"type": "error", "error": error}
+
+    def whole(self, answer, request):
+        content = []
+        if answer.thinking:
+            content.append({"type": "thinking", "thinking": answer.thinking, "signature": "s"})
+        if request.as_tool:
+            call = {"name": request.body["tools"][0]["name"], "input": json.loads(answer.text)}
+            content.append({"type": "tool_use", "id": "toolu_1", **call})
+        elif answer.text:
+            content.append({"type": "text", "text": answer.text})
+        return {
+            "id": "msg_1",
+            "type": "message",
+            "role": "assistant",
+            "model": request.model,
+            "content": content,
+            "stop_reason": "tool_use" if request.as_tool else STOPS.get(answer.finish),
+            "usage": {
+                "input_tokens": (answer.input_tokens or request.tokens) - answer.cached_tokens,
+                "cache_read_input_tokens": answer.cached_tokens,
+                "output_tokens": answer.tokens,
+            },
+        }
+
+    def events(self, answer, request):
+        def named(kind, **fields):
+            return event({"type": kind, **fields}, kind)
+
+        whole = self.whole(answer, request)
+        usage = whole["usage"] | {"output_tokens": 1}
+        opening = whole | {"content": [], "stop_reason": None, "usage": usage}
+        yield named("message_start", message=opening)
+        yield named("ping")
+        for index, block in enumerate(whole["content"]):
+            kind = block["type"]
+            yield named("content_block_start", index=index, content_block=block | {kind: ""})
+            for piece in answer.pieces if kind == "text" else [answer.thinking]:
+                delta = {"type": f"{kind}_delta", kind: piece}
+                yield named("content_block_delta", index=index, delta=delta)
+            yield named("content_block_stop", index=index)
+        if answer.finish:
+            delta = {"stop_reason": whole["stop_reason"]}
+            yield named("message_delta", delta=delta, usage={"output_tokens": answer.tokens})
+            yield named("message_stop")
+
+
+def _text(content):
+    return content if isinstance(content, str) else "".join(block["text"] for block in content)
