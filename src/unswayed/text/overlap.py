@@ -1,7 +1,9 @@
 """Words, and how many of them two texts share."""
 
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import permutations
 
 import regex
 
@@ -20,6 +22,11 @@ def words(text: str) -> list[str]:
     return found
 
 
+def stock(listed: str) -> frozenset[str]:
+    """A set of words, from a list with spaces between them."""
+    return frozenset(listed.split())
+
+
 def share(a: str, b: str) -> float:
     """The share of the shorter text's words that the other has too, or 0 if it has none."""
     first, second = Counter(words(a)), Counter(words(b))
@@ -27,11 +34,13 @@ def share(a: str, b: str) -> float:
     return (first & second).total() / shorter if shorter else 0.0
 
 
-def claim(text: str) -> tuple[tuple[str, ...], int]:
-    """A text's words without its negations, and how many those were.
-
-    Two texts with the same words and different counts contradict, though their vectors agree.
-    """
-    spelled = " ".join(_IRREGULAR.get(word, word) for word in words(text))
-    rest, negations = _NEGATION.subn("", spelled)
-    return tuple(word for word in rest.split() if word not in ("do", "does", "a", "an")), negations
+def contradictions(texts: Sequence[str]) -> set[tuple[int, int]]:
+    """The pairs, in both orders, that differ only by "not". Their vectors are nearly the same."""
+    alike = defaultdict(list)
+    for index, text in enumerate(texts):
+        spelled = " ".join(_IRREGULAR.get(word, word) for word in words(text))
+        rest, negations = _NEGATION.subn("", spelled)
+        claim = tuple(word for word in rest.split() if word not in ("do", "does", "a", "an"))
+        alike[claim].append((index, negations))
+    pairs = (pair for claims in alike.values() for pair in permutations(claims, 2))
+    return {(a, b) for (a, in_a), (b, in_b) in pairs if in_a != in_b}
