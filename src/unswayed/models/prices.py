@@ -8,7 +8,8 @@ from unswayed.models import names
 from unswayed.settings import Settings
 
 if TYPE_CHECKING:
-    from genai_prices.types import AbstractUsage, ModelInfo, Provider
+    from genai_prices.types import ModelInfo, Provider
+    from pydantic_ai.usage import RequestUsage
 
 
 def is_priced(model: str, settings: Settings) -> bool:
@@ -16,7 +17,7 @@ def is_priced(model: str, settings: Settings) -> bool:
     return _is_free(model, settings) or _listing(model, settings) is not None
 
 
-def cost(model: str, settings: Settings, usage: "AbstractUsage") -> float | None:
+def cost(model: str, settings: Settings, usage: "RequestUsage") -> float | None:
     """In US dollars. None is unknown, which is not zero."""
     if _is_free(model, settings):
         return 0.0
