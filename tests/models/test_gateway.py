@@ -60,8 +60,14 @@ async def test_no_role_speaks_twice_in_a_row_and_a_refused_system_role_is_folded
     assert roles == [["system", "user"], ["user"]]
 
 
-async def test_room_to_reason_is_given_up_only_for_the_prompt_that_needs_it(seat):
-    full = Refusal(400, "Maximum context length.", details={"code": "context_length_exceeded"})
+@pytest.mark.parametrize(
+    "full",
+    [
+        Refusal(400, "Maximum context length.", details={"code": "context_length_exceeded"}),
+        Refusal(400, "request (20017 tokens) exceeds the available context size (8192 tokens)"),
+    ],
+)
+async def test_room_to_reason_is_given_up_only_for_the_prompt_that_needs_it(seat, full):
     seat.server.script = lambda r: full if r.tokens + r.body["max_tokens"] > 9000 else "Yes."
 
     assert (await seat.ask(Prompt("word " * 2000, "Vote.", 200))).text == "Yes."

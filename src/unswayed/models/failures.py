@@ -48,6 +48,12 @@ def is_about_the_request(error: Exception) -> bool:
     return _status(error) in (400, 422) and not _is_unknown_model(error)
 
 
+def is_too_long(error: Exception) -> bool:
+    if isinstance(error, raised.ModelContextWindowExceededError) or _status(error) == 413:
+        return True
+    return "exceeds the available context size" in said(error)  # llama.cpp
+
+
 def is_rate_limit(error: Exception) -> bool:
     if isinstance(error, raised.ModelQuotaExceededError):
         return False
@@ -89,7 +95,7 @@ def _diagnosis(error: Exception, address: Address, both_ways: bool) -> tuple[str
     if isinstance(error, raised.ModelAuthenticationError) or status == 401:
         verb = "Check" if address.key else "Set"
         return "refused the key", f"{verb} {address.key_variable or 'the key'}.", False
-    if isinstance(error, raised.ModelContextWindowExceededError) or status == 413:
+    if is_too_long(error):
         return "cannot read this much", "Shorten it, or use a model with a larger window.", False
     if both_ways and ABOUT_SCHEMA.search(said(error)) and is_about_the_request(error):
         cause = "has no structured output, by JSON schema or by tool"

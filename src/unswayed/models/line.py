@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from pydantic_ai import direct
-from pydantic_ai.exceptions import ModelContextWindowExceededError
 from pydantic_ai.messages import (
     ModelRequest,
     ModelResponse,
@@ -83,7 +82,7 @@ class Line:
                 return replace(failure, ask_again=True)
             if other := manner.after(error, prompt, has_schema=schema is not None):
                 manner = other
-                worth_keeping &= not isinstance(error, ModelContextWindowExceededError)
+                worth_keeping &= not failures.is_too_long(error)
                 continue
             if not failures.is_busy(error):
                 return failure

@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any, cast
 
-from pydantic_ai import exceptions
 from pydantic_ai.messages import ModelMessage, ModelRequest, SystemPromptPart, UserPromptPart
 from pydantic_ai.models import ModelRequestParameters
 from pydantic_ai.output import OutputObjectDefinition
@@ -67,7 +66,7 @@ class Manner:
 
     def after(self, error: Exception, prompt: Prompt, *, has_schema: bool) -> "Manner | None":
         """Another way to ask, if the refusal leaves one. No way is tried twice."""
-        if isinstance(error, exceptions.ModelContextWindowExceededError):
+        if failures.is_too_long(error):
             return replace(self, headroom=False) if self.headroom else None
         if not failures.is_about_the_request(error):
             return None
