@@ -18,10 +18,15 @@ class Embedded:
         self._starts: dict[str, asyncio.Task[Server]] = {}
 
     @asynccontextmanager
-    async def turn(self, name: str, shared_text: str) -> AsyncIterator[Turn]:
-        """Wait for a slot that has read `shared_text`, and hold it for one chat request."""
+    async def turn(
+        self, name: str, shared_text: str, own_tokens: int = 1280
+    ) -> AsyncIterator[Turn]:
+        """Wait for a slot that has read `shared_text`, and hold it for one chat request.
+
+        `own_tokens` is the room to keep for the request's task and reply.
+        """
         server = await self._server(name)
-        async with server.turn(shared_text) as turn:
+        async with server.turn(shared_text, own_tokens) as turn:
             yield turn
 
     async def window(self, name: str) -> int:

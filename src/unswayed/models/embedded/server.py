@@ -62,10 +62,10 @@ class Server:
         await self._http.aclose()
 
     @asynccontextmanager
-    async def turn(self, text: str) -> AsyncIterator[Turn]:
+    async def turn(self, text: str, own_tokens: int) -> AsyncIterator[Turn]:
         self._waiting.append(text)
         try:
-            slot, read = await self._admit(text)
+            slot, read = await self._admit(text, own_tokens)
         except httpx2.TransportError as error:
             raise Unavailable(
                 "The embedded model stopped, perhaps for lack of memory. Try again to restart it."
@@ -79,14 +79,15 @@ class Server:
         finally:
             self._release(slot)
 
-    async def _admit(self, text: str) -> tuple[slots.Slot, int]:
-        tokens = await self._tokenize(text)
+    async def _admit(self, text: str, own_tokens: int) -> tuple[slots.Slot, int]:
+        tokens = await self._tokenize(text) if text else []
         while True:
             async with self._reading:
-                if plan := self._slots.admit(text, len(tokens)):
+                if plan := self._slots.admit(text, len(tokens) + own_tokens):
                     try:
                         read = await self._prepare(plan, tokens)
-                        for copy in self._slots.share(plan.slot, self._waiting.count(text) - 1):
+                        others = self._waiting.count(text) - 1 if plan.slot.ready else 0
+                        for copy in self._slots.share(plan.slot, others):
                             await self._prepare(copy, tokens)
                     except BaseException:
                         self._release(plan.slot)
@@ -111,17 +112,19 @@ class Server:
 
     async def _prepare(self, plan: slots.Plan, tokens: list[int]) -> int:
         """Carry out the plan, and say how many tokens were read. A refusal costs only time."""
+        slot, source, read = plan.slot, plan.source, 0
         with suppress(httpx2.HTTPStatusError):
-            for slot in plan.erase:
-                await self._post(f"/slots/{slot.number}?action=erase")
-            if plan.source:
-                await self._duplicate(plan.source, plan.slot)
-            if plan.read and 0 < len(tokens) < self.window:
+            for erased in plan.erase:
+                await self._post(f"/slots/{erased.number}?action=erase")
+            if source:
+                await self._duplicate(source, slot)
+                slot.ready = source.ready and source.text == slot.text
+            if not slot.ready and 0 < len(tokens) < self.window:
                 done = await self._post(
-                    "/completion", prompt=tokens, id_slot=plan.slot.number, n_predict=0
+                    "/completion", prompt=tokens, id_slot=slot.number, n_predict=0
                 )
-                return int(done["timings"]["prompt_n"])
-        return 0
+                slot.ready, read = True, done["timings"]["prompt_n"]
+        return read
 
     async def _duplicate(self, source: slots.Slot, target: slots.Slot) -> None:
         try:

@@ -9,8 +9,6 @@ from os.path import commonprefix
 
 COUNT = 8
 AT_ONCE = 5
-# The room, in tokens, that a call is taken to need for its own task and reply.
-_OWN_TOKENS = 1280
 # In characters: what can be forgotten, or read again, at little cost.
 _LITTLE = 120
 
@@ -19,17 +17,19 @@ _LITTLE = 120
 class Slot:
     number: int
     text: str | None = None
+    # The room that it takes: its text, and a call's own task and reply.
     tokens: int = 0
+    # False until the text has really been read, which a cancelled call may prevent.
+    ready: bool = False
     busy: bool = False
     used: int = 0
 
 
 @dataclass(frozen=True)
 class Plan:
-    """Empty `erase`, then copy `source` into `slot`, then read what it still lacks."""
+    """Empty `erase`, then copy `source` into `slot`, then read unless it is ready."""
 
     slot: Slot
-    read: bool = False
     source: Slot | None = None
     erase: list[Slot] = field(default_factory=list)
 
@@ -47,7 +47,7 @@ class Slots:
             return None
 
         def kept(slot: Slot) -> int:
-            return len(commonprefix([slot.text or "", text]))
+            return len(commonprefix([slot.text or "", text]))  # noqa: RUF071 (these are not paths)
 
         def lost(slot: Slot) -> int:
             return len(slot.text or "") - kept(slot)
@@ -63,10 +63,9 @@ class Slots:
             slot, source = self._spare([nearest]), nearest
         else:
             slot = nearest
-        read = slot.text != text
         erase = self._fill(slot, text, tokens, keep=[source] if source else [])
         slot.busy = True
-        return Plan(slot, read, source, erase)
+        return Plan(slot, source, erase)
 
     def share(self, source: Slot, calls: int) -> list[Plan]:
         """Copy a busy slot for `calls` more calls, or for as many as can run beside it."""
@@ -77,15 +76,16 @@ class Slots:
                 break
             twins.append(slot := self._spare(twins))
             erase = self._fill(slot, source.text, source.tokens, keep=twins)
-            plans.append(Plan(slot, source=source, erase=erase))
+            plans.append(Plan(slot, source, erase))
         return plans
 
     def _fits(self, running: list[Slot], tokens: int) -> bool:
-        return len(running) < AT_ONCE and _room(running) + tokens + _OWN_TOKENS <= self._window
+        return len(running) < AT_ONCE and _room(running) + tokens <= self._window
 
     def _fill(self, slot: Slot, text: str, tokens: int, keep: list[Slot]) -> list[Slot]:
         """Give `slot` the text, and say which slots must be emptied to make room."""
         self._clock += 1
+        slot.ready &= slot.text == text
         slot.text, slot.tokens, slot.used = text, tokens, self._clock
         erased = []
         for other in self._least_missed([slot, *keep]):
@@ -109,4 +109,4 @@ class Slots:
 
 
 def _room(slots: list[Slot]) -> int:
-    return sum(slot.tokens + _OWN_TOKENS for slot in slots if slot.text is not None)
+    return sum(slot.tokens for slot in slots)
