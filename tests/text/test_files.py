@@ -50,6 +50,10 @@ def test_a_diff_keeps_its_spacing():
     assert files.read("-", diff.encode()) == diff
 
 
+def test_terminal_colours_are_dropped_and_accents_composed():
+    assert files.read("-", "\x1b[32m+cafe\u0301\x1b[m".encode()) == "+caf\xe9"
+
+
 def test_a_stray_nul_is_cleaned():
     assert files.read("a.txt", b"one\0 two") == "one two"
     assert files.read("a.pdf", pdf(["one\0 two"])) == "one two"

@@ -6,6 +6,7 @@ from pathlib import Path
 import webencodings
 
 from unswayed.errors import Invalid, TooLarge
+from unswayed.text.accents import normalised
 
 MAX_BYTES = 10 * 1024 * 1024
 MAX_CHARACTERS = 1_000_000
@@ -15,6 +16,7 @@ _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _LINE_END = re.compile(r"\r\r\n|\r\n?")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _UNSTORABLE = re.compile(r"[\x00\ufeff\ud800-\udfff]")
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 
 def read_bytes(path: Path) -> bytes:
@@ -81,13 +83,13 @@ def _extract(name: str, data: bytes) -> str:
 
 
 def _clean(name: str, text: str) -> str:
-    text = _LINE_END.sub("\n", _UNSTORABLE.sub("", text))
+    text = _LINE_END.sub("\n", _TERMINAL_COLOUR.sub("", _UNSTORABLE.sub("", text)))
     if len(text) > MAX_CHARACTERS:
         raise TooLarge(
             f"{name} is too large: it has {len(text):,} characters, and the limit is "
             f"{MAX_CHARACTERS:,}. Give a part of it."
         )
-    return text
+    return normalised(text, "NFC")
 
 
 def _check_size(name: str, data: bytes) -> None:

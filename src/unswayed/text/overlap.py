@@ -1,11 +1,12 @@
 """Words, and how many of them two texts share."""
 
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import permutations
 
 import regex
+
+from unswayed.text.accents import normalised
 
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Line_Break=Complex_Context}ー]"
 _WORD = regex.compile(rf"(?V1)({_UNSPACED}+)|([\w--{_UNSPACED}]+(?:'[\w--{_UNSPACED}]+)*)")
@@ -15,7 +16,7 @@ _IRREGULAR = {"cannot": "can not", "can't": "can not", "won't": "will not"}
 
 def words(text: str) -> list[str]:
     """Lower-case words. In a script without spaces, each two neighbouring characters are one."""
-    plain = unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
+    plain = normalised(text, "NFKC").casefold().replace("’", "'")
     found: list[str] = []
     for run, word in _WORD.findall(regex.sub(r"\p{Format}", "", plain)):
         found += [word] if word else [run[n : n + 2] for n in range(max(1, len(run) - 1))]

@@ -3,6 +3,7 @@
 import io
 import logging
 import unicodedata
+from typing import Any
 
 import pypdf
 from pypdf.errors import LimitReachedError
@@ -57,9 +58,20 @@ def _read(name: str, reader: pypdf.PdfReader, allowance: Allowance) -> str:
 
 
 def _page_text(page: pypdf.PageObject, allowance: Allowance) -> str:
-    text = page.extract_text(
-        visitor_operand_before=lambda *_: allowance.spend(markup=1),
-        visitor_text=lambda piece, *_: allowance.spend(characters=len(piece)),
-    )
+    pending = 0  # pypdf reports text only as a line ends, so its bytes are charged meanwhile.
+
+    def operation(operator: bytes, operands: list[Any], *_: object) -> None:
+        nonlocal pending
+        shown = operands[0] if operator == b"TJ" and operands else operands
+        size = sum(len(piece) for piece in shown if isinstance(piece, bytes))
+        pending += size
+        allowance.spend(markup=1, characters=size)
+
+    def line(text: str, *_: object) -> None:
+        nonlocal pending
+        charged, pending = pending, 0
+        allowance.spend(characters=len(text) - charged)
+
+    text = page.extract_text(visitor_operand_before=operation, visitor_text=line)
     allowance.spend()  # pypdf swallows an error that is raised inside an embedded form.
     return text.strip()

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from unswayed.text.embeddings import Embed, Vectors
 
 # One sentence can match by chance; several in a row seldom do, so they need less.
-_ONE_SENTENCE = 0.63
+_ONE_SENTENCE = 0.61
 _MANY_SENTENCES = 0.56
 _RESTATES = 0.88
 _PROJECTION = 0.7
