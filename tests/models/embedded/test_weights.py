@@ -8,7 +8,6 @@ from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-import stamina
 from huggingface_hub import constants
 
 from unswayed.errors import Invalid, Unavailable
@@ -45,7 +44,7 @@ class Hub(BaseHTTPRequestHandler):
 
 @pytest.fixture(autouse=True)
 def hub(tmp_path, monkeypatch):
-    with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as hub, stamina.set_testing(True, attempts=2):
+    with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as hub:
         hub.files, hub.sent, hub.allowance = {"small.gguf": CONTENT}, 0, 10**9
         hub.has_ranges, hub.damages = True, False
         url = f"http://127.0.0.1:{hub.server_port}"
@@ -115,6 +114,8 @@ def test_the_default_model_is_announced_and_its_published_file_preferred(hub, ca
         ("maker/absent", "has no model maker/absent"),
         ("maker/model/absent.gguf", "has no model maker/model/absent.gguf"),
         ("models/absent.gguf", "no model file"),
+        ("~no-such-user/m.gguf", "no model file"),
+        pytest.param("m" * 300, "no model file", id="long"),
         ("../outside/model", "no model file"),
     ],
 )

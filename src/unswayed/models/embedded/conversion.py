@@ -58,7 +58,7 @@ def convert(
     _add_vocabulary(writer, name, described)
     names = gguf.get_tensor_name_map(architecture, config["num_hidden_layers"])
     heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
-    for source, tensor in _tensors(name, shards):
+    for source, tensor in _tensors(name, shards, advance):
         known_as = names.get_name(source, try_suffixes=(".weight",))
         if known_as is None:
             raise _unsupported(name, f"it has a tensor {source}")
@@ -75,7 +75,6 @@ def convert(
             parts = np.array_split(tensor, -(-len(tensor) // _ROWS_AT_ONCE))
             packed = np.concatenate([gguf.quantize(_floats(part), kind) for part in parts])
             writer.add_tensor(known_as, packed, raw_dtype=kind)
-        advance(tensor.nbytes)
     try:
         writer.write_header_to_file()
         writer.write_kv_data_to_file()
@@ -84,12 +83,15 @@ def convert(
         writer.close()
 
 
-def _tensors(name: str, shards: list[Path]) -> Iterator[tuple[str, NDArray[Any]]]:
+def _tensors(
+    name: str, shards: list[Path], advance: Callable[[int], None]
+) -> Iterator[tuple[str, NDArray[Any]]]:
     # The safetensors package cannot give bfloat16 to NumPy.
     for shard in shards:
         with shard.open("rb") as file:
             length = int.from_bytes(file.read(8), "little")
             header = json.loads(file.read(length))
+        advance(8 + length)
         header.pop("__metadata__", None)
         for source, entry in header.items():
             if entry["dtype"] not in _STORED_AS:
@@ -99,6 +101,7 @@ def _tensors(name: str, shards: list[Path]) -> Iterator[tuple[str, NDArray[Any]]
                 source,
                 np.asarray(np.memmap(shard, _STORED_AS[entry["dtype"]], "r", start, shape)),
             )
+            advance(entry["data_offsets"][1] - entry["data_offsets"][0])
 
 
 def _floats(tensor: NDArray[Any]) -> NDArray[np.float32]:

@@ -10,9 +10,8 @@ from typing import Any
 
 import httpx2
 import huggingface_hub
-import stamina
 from huggingface_hub.errors import HfHubHTTPError
-from huggingface_hub.utils import build_hf_headers, get_session
+from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 
 from unswayed.errors import Unavailable
 
@@ -69,10 +68,13 @@ def download(file: File, folder: Path, advance: Callable[[int], None]) -> Path:
     place = file.place(folder)
     if cached := file.cached():
         return cached
-    for attempt in stamina.retry_context(on=httpx2.TransportError, attempts=3, timeout=None):
-        with attempt:
-            if file.missing(folder) > 0:
-                _append(file, place, advance)
+    while (missing := file.missing(folder)) > 0:
+        try:
+            _append(file, place, advance)
+            break
+        except httpx2.TransportError:
+            if file.missing(folder) >= missing:  # Try again for as long as each try gains.
+                raise
     if not _is_intact(file, place):
         place.unlink()
         raise Unavailable(f"{file.name} of {file.repository} arrived damaged. Try again.")
@@ -85,7 +87,7 @@ def _append(file: File, place: Path, advance: Callable[[int], None]) -> None:
         headers = build_hf_headers() | {"Accept-Encoding": "identity"}
         if part.tell():
             headers["Range"] = f"bytes={part.tell()}-"
-        with get_session().stream(
+        with huggingface_hub.get_session().stream(
             "GET", url, headers=headers, timeout=_PATIENCE, follow_redirects=True
         ) as response:
             response.raise_for_status()

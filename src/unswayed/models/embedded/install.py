@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 import filelock
@@ -57,7 +58,9 @@ def install(name: str, target: Path, *, progress: bool, check: Callable[[], None
         ) from error
 
 
-def _lock(target: Path, console: Console, check: Callable[[], None]) -> filelock.AcquireReturnProxy:
+def _lock(
+    target: Path, console: Console, check: Callable[[], None]
+) -> AbstractContextManager[object]:
     lock = filelock.FileLock(target.with_suffix(".lock"))
     told = False
     while True:

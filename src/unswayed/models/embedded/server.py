@@ -40,7 +40,13 @@ class Server:
 
     @classmethod
     async def start(cls, path: Path, template: str) -> Self:
-        process = Process()
+        try:
+            process = Process()
+        except OSError as error:
+            raise Unavailable(
+                f"The embedded model could not start: {error.strerror}. "
+                "Check that the temporary folder can be written and has room."
+            ) from error
         try:
             address = await process.load(path, template=template, window=WINDOW, slots=slots.COUNT)
             http = httpx2.AsyncClient(

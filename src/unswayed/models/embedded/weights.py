@@ -1,5 +1,6 @@
 """Where a model's GGUF file is, and getting it there once."""
 
+import os
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -15,7 +16,7 @@ _ON_THE_HUB = re.compile(rf"{_PART}/{_PART}((/{_PART})+\.gguf)?", re.ASCII)
 
 def is_ready(name: str) -> bool:
     """Whether the model can start with no download."""
-    return _path(name).is_file()
+    return _is_file(_path(name))
 
 
 def download_notice(name: str) -> str | None:
@@ -29,7 +30,7 @@ def download_notice(name: str) -> str | None:
 def fetch(name: str, *, progress: bool = False, check: Callable[[], None] = lambda: None) -> Path:
     """The model's GGUF file. `check` is called often, and may raise to stop the download."""
     path = _path(name)
-    if not path.is_file():
+    if not _is_file(path):
         if not _is_on_the_hub(name):
             raise Invalid(
                 f"There is no model file {name}. After local: give the path of a GGUF file, "
@@ -46,7 +47,7 @@ def _cache() -> Path:
 
 
 def _is_on_the_hub(name: str) -> bool:
-    if not _ON_THE_HUB.fullmatch(name) or Path(name).is_file():
+    if not _ON_THE_HUB.fullmatch(name) or _is_file(name):
         return False
     # `models/mine.gguf` is a file that is missing, not a repository.
     return name.count("/") > 1 or not name.endswith(".gguf")
@@ -55,4 +56,8 @@ def _is_on_the_hub(name: str) -> bool:
 def _path(name: str) -> Path:
     if _is_on_the_hub(name):
         return _cache() / f"{name.replace('/', '--').removesuffix('.gguf')}.gguf"
-    return Path(name).expanduser().absolute()
+    return Path(os.path.expanduser(name)).absolute()  # noqa: PTH111 (pathlib's may raise)
+
+
+def _is_file(path: str | Path) -> bool:
+    return os.path.isfile(path)  # noqa: PTH113 (pathlib's may raise)
