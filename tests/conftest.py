@@ -2,6 +2,12 @@ import os
 
 import pytest
 from hypothesis import settings
+from typer.testing import CliRunner
+
+from tests.servers import Server, environment
+from tests.standins.openai import OpenAIStandIn, Refusal
+from unswayed.cli import app
+from unswayed.client import Client
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -28,3 +34,52 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture
 def anyio_backend():
     return "asyncio"
+
+
+def unscripted(request):
+    return Refusal(400, "This test gave the model no script.")
+
+
+@pytest.fixture(scope="session")
+def shared_model(no_outside_settings):
+    with OpenAIStandIn(unscripted) as standin:
+        yield standin
+
+
+@pytest.fixture
+def model(shared_model, home, monkeypatch):
+    """The model behind every `openai:` seat. Set its `script`, and read its `requests`."""
+    shared_model.script = unscripted
+    shared_model.requests.clear()
+    for name, value in environment(home, shared_model).items():
+        monkeypatch.setenv(name, value)
+    return shared_model
+
+
+@pytest.fixture
+def client(model):
+    """The owner, on a new data folder, with no server."""
+    with Client() as client:
+        yield client
+
+
+@pytest.fixture
+def cli(model):
+    def run(*arguments, input=None):
+        arguments = [str(argument) for argument in arguments]
+        return CliRunner().invoke(app, arguments, input=input, catch_exceptions=False)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def server(shared_model, tmp_path_factory):
+    """One real server for all tests that need not stop it."""
+    home = tmp_path_factory.mktemp("server")
+    with Server(environment(home, shared_model, UNSWAYED_WEBHOOK_HOSTS="127.0.0.1")) as server:
+        yield server
+
+
+@pytest.fixture
+def org(server, model):
+    return server.org()

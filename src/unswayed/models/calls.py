@@ -20,6 +20,8 @@ class Reply:
 
     text: str = ""
     error: str | None = None
+    # The provider's or the model's own words on the error. They may repeat a sealed opinion.
+    quote: str | None = None
     # Whether asking again could help: a reply that was cut off, as against a wrong key.
     ask_again: bool = False
     # Something the reader of the result must know, such as that the model did not read it all.

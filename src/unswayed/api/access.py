@@ -1,0 +1,74 @@
+"""From a request to its caller, within the rate limits."""
+
+from typing import Annotated
+
+from fastapi import Depends, Request
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from limits import RateLimitItemPerMinute, storage, strategies
+
+from unswayed.errors import TooFast, Unauthorized
+from unswayed.instance.instance import Instance
+from unswayed.orgs import keys
+from unswayed.orgs import service as orgs
+from unswayed.orgs.callers import Caller
+
+REQUESTS = RateLimitItemPerMinute(6000)
+FAILED_SIGN_INS = RateLimitItemPerMinute(10)
+_ONCE = RateLimitItemPerMinute(1)
+
+
+class Gate:
+    """The limits are counted in each server process."""
+
+    def __init__(self, instance: Instance, *, for_holder: bool) -> None:
+        self.instance = instance
+        self._for_holder = for_holder
+        self._limiter = strategies.FixedWindowRateLimiter(storage.MemoryStorage())
+
+    def admit(self, secret: str | None, address: str, kind: keys.KeyKind = "key") -> Caller:
+        if not secret:
+            if self._for_holder:
+                return orgs.owner(self.instance)
+            raise Unauthorized("Send your key in a header: Authorization: Bearer KEY.")
+        try:
+            caller = keys.identify(self.instance, secret, kind)
+        except Unauthorized:
+            # One dead key, tried again, is no guess: its holder should keep hearing why.
+            if self._limiter.hit(_ONCE, "tried", address, keys.fingerprint(secret)):
+                self.count_failure(address)
+            raise
+        if not self._limiter.hit(REQUESTS, caller.org.id, caller.agent.id):
+            raise TooFast(
+                f"A key may make {REQUESTS.amount:,} requests a minute. Wait, then retry."
+            )
+        return caller
+
+    def count_failure(self, address: str) -> None:
+        """A valid key still works afterwards, so nobody can lock out those behind one proxy."""
+        if not self._limiter.hit(FAILED_SIGN_INS, address):
+            raise TooFast("Too many failed sign-ins from this address. Wait a minute.")
+
+
+def gate_of(request: Request) -> Gate:
+    gate: Gate = request.app.state.gate
+    return gate
+
+
+def address_of(request: Request) -> str:
+    return request.client.host if request.client else ""
+
+
+async def _key(
+    bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))],
+) -> str | None:
+    return bearer.credentials if bearer else None
+
+
+Key = Annotated[str | None, Depends(_key)]
+
+
+def _caller(request: Request, key: Key) -> Caller:
+    return gate_of(request).admit(key, address_of(request))
+
+
+Me = Annotated[Caller, Depends(_caller)]

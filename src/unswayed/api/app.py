@@ -1,0 +1,55 @@
+"""The API as an ASGI application."""
+
+import asyncio
+from importlib.metadata import version
+
+import sqlalchemy as sa
+from fastapi import FastAPI
+
+from unswayed.api import (
+    catalog,
+    councils,
+    debates,
+    events,
+    files,
+    orgs,
+    problems,
+    projects,
+    proposals,
+    runs,
+)
+from unswayed.api.access import Gate
+from unswayed.api.guard import Guard
+from unswayed.instance.instance import Instance
+
+_REFUSAL = {
+    "description": "A refusal. Its `detail` names the cause.",
+    "content": {problems.MEDIA_TYPE: {"schema": problems.Problem.model_json_schema()}},
+}
+
+
+def create_app(instance: Instance, *, for_holder: bool = False) -> FastAPI:
+    """`for_holder` lets a request with no key act as the owner: never give that app a port."""
+    app = FastAPI(
+        title="Unswayed",
+        version=version("unswayed"),
+        # Both pages would load their scripts from another host.
+        docs_url=None,
+        redoc_url=None,
+        responses={"4XX": _REFUSAL},
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.gate = Gate(instance, for_holder=for_holder)
+    app.state.stopping = asyncio.Event()
+    app.add_middleware(Guard)
+    problems.install(app)
+    for door in (proposals, projects, debates, councils, files, catalog, runs, events, orgs):
+        app.include_router(door.router)
+
+    @app.get("/healthz", tags=["health"])
+    def health() -> dict[str, str]:
+        with instance.database.snapshot() as connection:
+            connection.execute(sa.select(1))
+        return {"status": "ok"}
+
+    return app

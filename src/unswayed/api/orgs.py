@@ -1,0 +1,83 @@
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Query, Request
+
+from unswayed.api.access import Me
+from unswayed.api.lists import Pager
+from unswayed.orgs import agents, service
+from unswayed.orgs.callers import Caller
+from unswayed.orgs.resources import (
+    Agent,
+    AgentChange,
+    AgentWithKey,
+    Invitation,
+    NewAgent,
+    NewOrg,
+    OrgChange,
+    OrgWithSpend,
+)
+
+router = APIRouter(prefix="/api", tags=["organisations and agents"])
+
+
+def _visitor(
+    me: Me,
+    org: Annotated[str | None, Query(description="Another organisation: instance admins.")] = None,
+) -> Caller:
+    return service.visiting(me, org)
+
+
+Visitor = Annotated[Caller, Depends(_visitor)]
+
+
+@router.get("/orgs")
+def list_orgs(me: Me, pager: Pager) -> list[OrgWithSpend]:
+    return pager.items(service.listing(me, pager.paging))
+
+
+@router.post("/orgs", status_code=201)
+def add_org(me: Me, new: NewOrg) -> OrgWithSpend:
+    return service.add(me, new)
+
+
+@router.patch("/orgs/{id}")
+def change_org(me: Me, id: str, change: OrgChange) -> OrgWithSpend:
+    return service.change(me, id, change)
+
+
+@router.get("/me")
+def get_me(me: Me) -> Agent:
+    """The agent that this key belongs to."""
+    return me.agent
+
+
+@router.get("/agents")
+def list_agents(me: Visitor, pager: Pager) -> list[Agent]:
+    return pager.items(agents.listing(me, pager.paging))
+
+
+@router.post("/agents", status_code=201)
+def add_agent(me: Visitor, new: NewAgent) -> AgentWithKey:
+    return agents.add(me, new)
+
+
+@router.patch("/agents/{id}")
+def change_agent(me: Visitor, id: str, change: AgentChange) -> Agent:
+    return agents.change(me, id, change)
+
+
+@router.post("/agents/{id}/key", status_code=201)
+def renew_key(me: Visitor, id: str) -> AgentWithKey:
+    """Makes a new key. The old one stops working, and so do its sign-ins."""
+    return agents.renew_key(me, id)
+
+
+@router.delete("/agents/{id}/key", status_code=204)
+def revoke_key(me: Visitor, id: str) -> None:
+    agents.revoke_key(me, id)
+
+
+@router.post("/agents/{id}/invite", status_code=201)
+def invite(me: Visitor, id: str, request: Request) -> Invitation:
+    """Makes a sign-in link that works once."""
+    return agents.invite(me, id, str(request.base_url).rstrip("/"))

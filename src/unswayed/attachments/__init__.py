@@ -1,0 +1,1 @@
+"""Files that a proposal or a council reads."""

@@ -1,0 +1,7 @@
+from pydantic import BaseModel
+
+
+class File(BaseModel):
+    id: str
+    name: str
+    characters: int

@@ -1,0 +1,42 @@
+"""The command line. A module that declares commands imports the rest inside them, so that
+`--help` stays quick."""
+
+from typing import Annotated
+
+import typer
+
+from unswayed.cli import councils, debates, proposals, results, roster, serving
+from unswayed.cli.running import Commands
+
+app = typer.Typer(
+    cls=Commands,
+    help="Decisions without groupthink: sealed proposals, debates and councils.",
+    no_args_is_help=True,
+    # Rich's help formatter takes longer to import than all the rest.
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+for module in (proposals, debates, councils, results, serving, roster):
+    app.add_typer(module.app)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(version("unswayed"))
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    app(prog_name="unswayed")

@@ -1,0 +1,29 @@
+"""What all commands share: their common options, and how they end on an error."""
+
+import sys
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from unswayed.errors import UnswayedError
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print the API's resource, and nothing else.")]
+Pack = Annotated[str | None, typer.Option(help="A pack's id, or a YAML file.", show_default=False)]
+MaxCost = Annotated[
+    float | None, typer.Option(min=0, metavar="DOLLARS", help="Make no more calls past this cost.")
+]
+
+
+class Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        for stream in (sys.stdout, sys.stderr):
+            if hasattr(stream, "reconfigure"):
+                stream.reconfigure(errors="replace")
+        try:
+            return super().invoke(ctx)
+        except UnswayedError as error:
+            from unswayed.cli.terminal import tell
+
+            tell(f"Error: {error.detail}", "red")
+            raise typer.Exit(1) from None

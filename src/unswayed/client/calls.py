@@ -1,0 +1,122 @@
+"""What every group of client methods is built on."""
+
+import asyncio
+import json
+from collections.abc import AsyncGenerator, Callable
+from contextlib import aclosing
+from typing import Any, Self, TypeVar
+from urllib.parse import quote
+
+import httpx2
+from pydantic import BaseModel, ValidationError
+from pydantic_core import to_jsonable_python
+
+from unswayed import settings
+from unswayed.client.connection import Connection, Remote, checked
+from unswayed.errors import NotFound, WrongServer
+from unswayed.store.resources import Event
+
+Resource = TypeVar("Resource", bound=BaseModel)
+
+
+def route(template: str, *ids: str) -> str:
+    """An id stays one step of the path, whatever it holds."""
+    if not all(id.strip(".") for id in ids):
+        raise NotFound("The id is empty.")
+    return template.format(*(quote(id, safe="", errors="replace") for id in ids))
+
+
+def given(**values: Any) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value is not None}
+
+
+class AsyncCalls:
+    def __init__(self, url: str | None = None, key: str | None = None) -> None:
+        """With no URL here or in UNSWAYED_URL, the client works on the data folder."""
+        self._settings = settings.load()
+        self._url = url or self._settings.url
+        # A key from the environment belongs to the server named there, and goes to no other.
+        is_named = (self._url or "").rstrip("/") == (self._settings.url or "")
+        own_key = self._settings.key.get_secret_value() if self._settings.key and is_named else None
+        self._key = key or own_key
+        self._on_download: Callable[[str], None] | None = None
+        self._connection: Connection | None = None
+        self._opening = asyncio.Lock()
+
+    @classmethod
+    def _over(cls, connection: Connection) -> Self:
+        client = cls.__new__(cls)
+        client._connection = connection
+        return client
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.aclose()
+
+    async def aclose(self) -> None:
+        """On the data folder this interrupts unfinished runs, which `retry` resumes."""
+        connection, self._connection = self._connection, None
+        if connection:
+            await connection.aclose()
+
+    async def events(self, subject: str | None = None, after: int = 0) -> AsyncGenerator[Event]:
+        """The events of a proposal, debate or council, or of the organisation: past, then live."""
+        async with aclosing((await self._connected()).events(subject, after)) as events:
+            async for event in events:
+                yield event
+
+    async def _connected(self) -> Connection:
+        if self._connection is None:
+            async with self._opening:
+                if self._connection is None:
+                    loop = asyncio.get_running_loop()
+                    self._connection = await asyncio.to_thread(self._connect, loop)
+        return self._connection
+
+    def _connect(self, loop: asyncio.AbstractEventLoop) -> Connection:
+        if self._url:
+            return Remote(self._url, self._key)
+        from unswayed.client.local import DataFolder
+
+        return DataFolder(self._settings, self._key, loop, self._on_download)
+
+    async def _send(
+        self, method: str, path: str, body: dict[str, Any] | None = None, **options: Any
+    ) -> httpx2.Response:
+        if body is not None:
+            options["content"] = json.dumps(body, default=to_jsonable_python)
+            options["headers"] = options.get("headers", {}) | {"Content-Type": "application/json"}
+        request = httpx2.Request(method, path, **options)
+        return checked(await (await self._connected()).request(request))
+
+    async def _one(
+        self,
+        shape: type[Resource],
+        method: str,
+        path: str,
+        body: dict[str, Any] | None = None,
+        **options: Any,
+    ) -> Resource:
+        return _read(shape, (await self._send(method, path, body, **options)).json())
+
+    async def _many(
+        self, shape: type[Resource], path: str, limit: int | None = None, **params: Any
+    ) -> list[Resource]:
+        """Follows the pages to the end, or to `limit` items."""
+        found: list[Resource] = []
+        params = given(**params, limit=min(limit or 200, 200))
+        while True:
+            response = await self._send("GET", path, params=params)
+            found += [_read(shape, item) for item in response.json()]
+            if "next" not in response.links or (limit and len(found) >= limit):
+                return found[:limit]
+            params["after"] = httpx2.URL(response.links["next"]["url"]).params["after"]
+
+
+def _read(shape: type[Resource], value: Any) -> Resource:
+    try:
+        return shape.model_validate(value)
+    except ValidationError:
+        raise WrongServer("The answer is not one that Unswayed gives. Check the URL.") from None

@@ -1,0 +1,127 @@
+"""How a client reaches the API, and the form in which that is a server."""
+
+from collections.abc import AsyncGenerator
+from typing import Protocol
+
+import httpx2
+import stamina
+
+from unswayed import errors
+from unswayed.store.resources import Event
+
+_ERRORS = {
+    kind.status: kind
+    for kind in errors.UnswayedError.__subclasses__()
+    if kind is not errors.WrongServer
+}
+RECONNECT_SECONDS = 120
+
+
+class Connection(Protocol):
+    is_local: bool
+
+    async def request(self, request: httpx2.Request) -> httpx2.Response:
+        """The request's URL is a path."""
+
+    def events(self, subject: str | None, after: int) -> AsyncGenerator[Event]: ...
+
+    async def aclose(self) -> None: ...
+
+
+def checked(response: httpx2.Response) -> httpx2.Response:
+    kind = response.headers.get("content-type", "")
+    if response.status_code == 204 or (response.is_success and "application/json" in kind):
+        return response
+    if "application/problem+json" in kind:
+        problem = response.json()
+        error = _ERRORS.get(response.status_code, errors.UnswayedError)
+        raise error(problem.get("detail", response.reason_phrase), field=problem.get("field"))
+    url = response.request.url.copy_with(userinfo=b"", query=None)
+    answered = f"{url} answered {response.status_code} {response.reason_phrase}"
+    if response.status_code in (502, 503, 504):
+        raise errors.Unavailable(f"{answered}. The server behind it may be down.")
+    if response.status_code == 413:
+        raise errors.TooLarge(f"{answered}. A proxy in front of the server has a lower limit.")
+    moved = f" It points to {response.headers['location']}." if response.next_request else ""
+    raise errors.WrongServer(f"{answered}, which is not Unswayed's API.{moved} Check the URL.")
+
+
+def credentials(key: str | None) -> dict[str, str]:
+    key = (key or "").strip()
+    if not (key.isascii() and key.isprintable()):
+        raise errors.Unauthorized("The key holds characters that no key has. Copy it again.")
+    return {"Authorization": f"Bearer {key}"} if key else {}
+
+
+class Remote:
+    is_local = False
+
+    def __init__(self, url: str, key: str | None) -> None:
+        self._url = url.rstrip("/")
+        try:
+            address = httpx2.URL(self._url)
+        except httpx2.InvalidURL:
+            address = httpx2.URL()
+        if address.scheme not in ("http", "https") or not address.host:
+            raise errors.WrongServer("The server's URL must look like http://HOST:PORT.")
+        self._shown = address.copy_with(userinfo=b"")
+        self._headers = credentials(key)
+        self._http = httpx2.AsyncClient(timeout=httpx2.Timeout(120, connect=10))
+
+    async def request(self, request: httpx2.Request) -> httpx2.Response:
+        outgoing = self._http.build_request(
+            request.method,
+            f"{self._url}{request.url}",
+            headers={**request.headers, **self._headers},
+            content=request.read(),
+        )
+        try:
+            return await self._http.send(outgoing)
+        except httpx2.TransportError as error:
+            raise self._down(error) from error
+
+    async def events(self, subject: str | None, after: int) -> AsyncGenerator[Event]:
+        """A lost connection is made again from the last event, so none is missed or repeated."""
+        response = await self._stream(subject, after)
+        while True:
+            try:
+                async for sent in httpx2.EventSource(response):
+                    if sent.data:
+                        event = Event.model_validate_json(sent.data)
+                        after = event.id
+                        yield event
+            except httpx2.TransportError:
+                pass
+            finally:
+                await response.aclose()
+            async for attempt in stamina.retry_context(
+                on=errors.Unavailable, attempts=None, timeout=RECONNECT_SECONDS, wait_max=2
+            ):
+                with attempt:
+                    response = await self._stream(subject, after)
+
+    async def aclose(self) -> None:
+        await self._http.aclose()
+
+    async def _stream(self, subject: str | None, after: int) -> httpx2.Response:
+        request = self._http.build_request(
+            "GET",
+            f"{self._url}/api/events",
+            params={"subject": subject} if subject else {},
+            headers=self._headers | {"Last-Event-ID": str(after)},
+        )
+        try:
+            response = await self._http.send(request, stream=True)
+            if "text/event-stream" not in response.headers.get("content-type", ""):
+                await response.aread()
+                checked(response)
+                raise errors.WrongServer(f"{self._shown} sent no event stream. Check the URL.")
+        except httpx2.TransportError as error:
+            raise self._down(error) from error
+        return response
+
+    def _down(self, error: httpx2.TransportError) -> errors.Unavailable:
+        return errors.Unavailable(
+            f"No answer from {self._shown} ({str(error) or type(error).__name__}). "
+            "Check the URL, and that `unswayed serve` is running there."
+        )

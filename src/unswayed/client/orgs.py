@@ -1,0 +1,55 @@
+from unswayed.client.blocking import Calls, blocking
+from unswayed.client.calls import AsyncCalls, given, route
+from unswayed.orgs.resources import Agent, AgentWithKey, Invitation, Kind, OrgWithSpend, Role
+
+
+class AsyncOrgs(AsyncCalls):
+    """`org` is for instance admins. Everyone else works in the organisation of their key."""
+
+    async def me(self) -> Agent:
+        return await self._one(Agent, "GET", "/api/me")
+
+    async def add_org(
+        self,
+        id: str,
+        *,
+        allowed_models: list[str] | None = None,
+        monthly_budget: float | None = None,
+    ) -> OrgWithSpend:
+        body = given(id=id, allowed_models=allowed_models, monthly_budget=monthly_budget)
+        return await self._one(OrgWithSpend, "POST", "/api/orgs", body)
+
+    async def list_agents(self, *, org: str | None = None) -> list[Agent]:
+        return await self._many(Agent, "/api/agents", org=org)
+
+    async def add_agent(
+        self,
+        name: str,
+        kind: Kind,
+        *,
+        role: Role | None = None,
+        persona: str | None = None,
+        model: str | None = None,
+        instance_admin: bool = False,
+        org: str | None = None,
+    ) -> AgentWithKey:
+        body = given(name=name, kind=kind, role=role, persona=persona, model=model)
+        body["instance_admin"] = instance_admin
+        return await self._one(AgentWithKey, "POST", "/api/agents", body, params=given(org=org))
+
+    async def renew_key(self, agent: str, *, org: str | None = None) -> AgentWithKey:
+        path = route("/api/agents/{}/key", agent)
+        return await self._one(AgentWithKey, "POST", path, params=given(org=org))
+
+    async def invite(self, agent: str, *, org: str | None = None) -> Invitation:
+        path = route("/api/agents/{}/invite", agent)
+        return await self._one(Invitation, "POST", path, params=given(org=org))
+
+
+class Orgs(Calls):
+    me = blocking(AsyncOrgs.me)
+    add_org = blocking(AsyncOrgs.add_org)
+    list_agents = blocking(AsyncOrgs.list_agents)
+    add_agent = blocking(AsyncOrgs.add_agent)
+    renew_key = blocking(AsyncOrgs.renew_key)
+    invite = blocking(AsyncOrgs.invite)

@@ -1,0 +1,66 @@
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from os import PathLike
+from pathlib import Path
+
+from unswayed.attachments.resources import File
+from unswayed.client.blocking import Calls, blocking, iterating
+from unswayed.client.calls import AsyncCalls, given, route
+from unswayed.runs.resources import RunState
+from unswayed.store.resources import Event
+from unswayed.text import files
+
+_ENDINGS = {
+    f"{noun}.{verb}"
+    for noun in ("run", "proposal", "debate", "council")
+    for verb in ("finished", "failed", "cancelled", "deleted")
+}
+
+
+class AsyncRuns(AsyncCalls):
+    async def get_run(self, id: str) -> RunState:
+        """The model work on the proposal, debate or council with this id."""
+        return await self._one(RunState, "GET", route("/api/runs/{}", id))
+
+    async def retry(self, id: str, *, max_cost: float | None = None) -> RunState:
+        """Go on from where a run stopped. No saved call is made again."""
+        path = route("/api/runs/{}/retry", id)
+        return await self._one(RunState, "POST", path, given(max_cost=max_cost))
+
+    async def cancel(self, id: str) -> RunState:
+        return await self._one(RunState, "POST", route("/api/runs/{}/cancel", id))
+
+    async def follow(self, id: str, after: int = 0) -> AsyncGenerator[Event]:
+        """A run's events, until it has no model work left."""
+        run = await self.get_run(id)
+        if run.status != "running" and run.last_event <= after:
+            return
+        async with aclosing(self.events(id, after)) as events:
+            async for event in events:
+                yield event
+                if event.name in _ENDINGS:
+                    run = await self.get_run(id)
+                if run.status != "running" and event.id >= run.last_event:
+                    return
+
+    async def wait(self, id: str) -> RunState:
+        """Wait until a run has no model work left."""
+        async for _ in self.follow(id, (await self.get_run(id)).last_event):
+            pass
+        return await self.get_run(id)
+
+    async def upload(self, file: str | PathLike[str], data: bytes | None = None) -> File:
+        """Store a PDF, DOCX or text file for a council or a proposal. With `data`, `file` only names it."""
+        path = Path(file)
+        content = files.read_bytes(path) if data is None else data
+        name = path.name.encode(errors="replace").decode()
+        return await self._one(File, "POST", "/api/files", files={"file": (name, content)})
+
+
+class Runs(Calls):
+    get_run = blocking(AsyncRuns.get_run)
+    retry = blocking(AsyncRuns.retry)
+    cancel = blocking(AsyncRuns.cancel)
+    follow = iterating(AsyncRuns.follow)
+    wait = blocking(AsyncRuns.wait)
+    upload = blocking(AsyncRuns.upload)

@@ -1,0 +1,1 @@
+"""The crux room, where a disagreement is traced to its root."""

@@ -1,0 +1,1 @@
+"""The composition root: databases, migrations and the work queue."""

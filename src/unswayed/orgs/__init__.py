@@ -1,0 +1,1 @@
+"""Organisations, agents, keys and roles."""

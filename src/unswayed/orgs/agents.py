@@ -1,0 +1,140 @@
+"""The roster: people, outside agents and standing model seats."""
+
+import unicodedata
+from collections.abc import Collection
+
+import sqlalchemy as sa
+
+from unswayed.errors import Conflict, Forbidden, Invalid, NotFound
+from unswayed.orgs import allowance, keys
+from unswayed.orgs.callers import Caller
+from unswayed.orgs.resources import Agent, AgentChange, AgentWithKey, Invitation, NewAgent
+from unswayed.orgs.tables import agents
+from unswayed.store.paging import Page, Paging
+from unswayed.store.stamps import new_id, now
+from unswayed.store.tenant import Tx
+
+# The id of the agent as which the holder of the data folder acts.
+OWNER = "owner"
+
+
+def folded(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold()
+
+
+def by_id(tx: Tx, ids: Collection[str]) -> dict[str, Agent]:
+    rows = tx.execute(sa.select(agents).where(agents.c.id.in_(ids))).mappings()
+    return {row["id"]: Agent(**row) for row in rows}
+
+
+def find(tx: Tx, id: str) -> Agent:
+    if agent := by_id(tx, [id]).get(id):
+        return agent
+    raise NotFound(f"There is no agent {id!r}.")
+
+
+def insert(tx: Tx, id: str, new: NewAgent) -> Agent:
+    if tx.execute(sa.select(agents.c.id).where(agents.c.folded_name == folded(new.name))).first():
+        raise Conflict(f"The name {new.name!r} is taken. Choose another.", field="name")
+    agent = Agent(id=id, active=True, created_at=tx.now, **new.model_dump())
+    tx.execute(agents.insert().values(folded_name=folded(new.name), **agent.model_dump()))
+    tx.emit("agent.added", id)
+    return agent
+
+
+def listing(caller: Caller, paging: Paging) -> Page[Agent]:
+    with caller.tenant.read() as tx:
+        rows = tx.execute(paging.of(sa.select(agents), agents.c.id, newest_first=False))
+        return paging.page([Agent(**row) for row in rows.mappings()])
+
+
+def add(caller: Caller, new: NewAgent) -> AgentWithKey:
+    caller.must_be_admin("add an agent")
+    if new.instance_admin:
+        caller.must_be_instance_admin("add an instance admin")
+        new = new.model_copy(update={"role": "admin"})
+    if new.kind != "model" and (new.persona or new.model):
+        raise Invalid("Only a model seat has a persona or a model.", field="kind")
+    if new.kind == "model" and new.role == "admin":
+        raise Invalid("A model seat cannot be an admin.", field="role")
+    if new.model:
+        allowance.check_models(caller, [new.model])
+    id, key = new_id(), None
+    if new.kind != "model":
+        # The key comes first: if the agent is then not saved, the key opens nothing.
+        with caller.directory.database.transaction() as connection:
+            key = keys.issue(connection, "key", caller.org.id, id)
+    with caller.tenant.write() as tx:
+        return AgentWithKey(key=key, **insert(tx, id, new).model_dump())
+
+
+def change(caller: Caller, id: str, change: AgentChange) -> Agent:
+    with caller.tenant.write() as tx:
+        before = _managed(tx, caller, id, "change an agent")
+        after = before.model_copy(update=change.model_dump(exclude_none=True))
+        if after.kind == "model" and after.role == "admin":
+            raise Invalid("A model seat cannot be an admin.", field="role")
+        if not (after.active and after.role == "admin"):
+            _must_leave_an_admin(tx, before)
+            after.instance_admin &= after.role == "admin"
+        values = after.model_dump(include={"role", "active", "instance_admin"})
+        tx.execute(agents.update().where(agents.c.id == id).values(values))
+        tx.emit("agent.changed", id, by=caller.agent.id)
+    return after
+
+
+def renew_key(caller: Caller, id: str) -> AgentWithKey:
+    """The old key stops working, and so do its sign-ins."""
+    agent = _key_holder(caller, id, "renew a key", "key.renewed")
+    with caller.directory.database.transaction() as connection:
+        keys.revoke_all(connection, caller.org.id, id)
+        key = keys.issue(connection, "key", caller.org.id, id)
+    return AgentWithKey(key=key, **agent.model_dump())
+
+
+def revoke_key(caller: Caller, id: str) -> None:
+    _key_holder(caller, id, "revoke a key", "key.revoked")
+    with caller.directory.database.transaction() as connection:
+        keys.revoke_all(connection, caller.org.id, id)
+
+
+def invite(caller: Caller, id: str, server: str) -> Invitation:
+    with caller.tenant.read() as tx:
+        agent = _managed(tx, caller, id, "make a sign-in link")
+    if agent.kind != "person":
+        raise Invalid(f"Only people sign in, and {agent.name} is not a person.")
+    if not agent.active:
+        raise Conflict(f"{agent.name} is deactivated. Activate them first.")
+    _key_holder(caller, id, "make a sign-in link", "agent.invited")
+    with caller.directory.database.transaction() as connection:
+        token = keys.issue(connection, "link", caller.org.id, id)
+    url = f"{caller.settings.public_url or server}/login?token={token}"
+    return Invitation(url=url, expires_at=now() + keys.LIFETIMES["link"])
+
+
+def _managed(tx: Tx, caller: Caller, id: str, to: str) -> Agent:
+    agent = find(tx, id)
+    caller.must_be_admin(to)
+    if agent.instance_admin and not caller.agent.instance_admin:
+        raise Forbidden(f"{agent.name} is an instance admin, so only another may {to} for them.")
+    return agent
+
+
+def _key_holder(caller: Caller, id: str, to: str, event: str) -> Agent:
+    """Whoever gets an agent's key can act as that agent, so the log says who asked."""
+    with caller.tenant.write() as tx:
+        agent = _managed(tx, caller, id, to)
+        if agent.kind == "model":
+            raise Invalid(f"{agent.name} is a model seat, which has no key.")
+        tx.emit(event, id, by=caller.agent.id)
+    return agent
+
+
+def _must_leave_an_admin(tx: Tx, leaving: Agent) -> None:
+    if leaving.id == OWNER:
+        raise Conflict("The owner stands for whoever holds the data folder, and stays an admin.")
+    others = sa.select(agents.c.id).where(
+        agents.c.role == "admin", agents.c.active, agents.c.id != leaving.id
+    )
+    if leaving.role == "admin" and leaving.active and not tx.execute(others).first():
+        raise Conflict(f"{leaving.name} is the last admin. Make another admin first.")

@@ -1,0 +1,83 @@
+"""Organisations, which instance admins manage."""
+
+from dataclasses import replace
+
+import sqlalchemy as sa
+
+from unswayed.errors import Conflict, NotFound
+from unswayed.orgs import agents, spend
+from unswayed.orgs.callers import Caller, Directory
+from unswayed.orgs.resources import NewAgent, NewOrg, Org, OrgChange, OrgWithSpend
+from unswayed.orgs.tables import orgs
+from unswayed.store.paging import Page, Paging
+from unswayed.store.stamps import now
+
+DEFAULT = "default"
+
+
+def find(directory: Directory, id: str) -> Org:
+    with directory.database.snapshot() as connection:
+        row = connection.execute(sa.select(orgs).where(orgs.c.id == id)).mappings().first()
+    if row is None:
+        raise NotFound(f"There is no organisation {id!r}.")
+    return Org(**row)
+
+
+def owner(directory: Directory) -> Caller:
+    """The holder of the data folder."""
+    tenant = directory.tenant(DEFAULT)
+    with tenant.read() as tx:
+        agent = agents.by_id(tx, [agents.OWNER]).get(agents.OWNER)
+    if agent is None:
+        new = NewAgent(name="owner", kind="person", role="admin", instance_admin=True)
+        with tenant.write() as tx:
+            made = agents.by_id(tx, [agents.OWNER]).get(agents.OWNER)
+            agent = made or agents.insert(tx, agents.OWNER, new)
+    return Caller(agent, find(directory, DEFAULT), directory)
+
+
+def visiting(caller: Caller, org: str | None) -> Caller:
+    """An instance admin at work on another organisation's roster."""
+    if org is None or org == caller.org.id:
+        return caller
+    caller.must_be_instance_admin("manage another organisation")
+    return replace(caller, org=find(caller.directory, org))
+
+
+def own(caller: Caller) -> OrgWithSpend:
+    caller.must_be_admin("see the organisation's spend")
+    return _with_spend(caller.directory, caller.org)
+
+
+def listing(caller: Caller, paging: Paging) -> Page[OrgWithSpend]:
+    caller.must_be_instance_admin("list organisations")
+    with caller.directory.database.snapshot() as connection:
+        rows = connection.execute(paging.of(sa.select(orgs), orgs.c.id, newest_first=False))
+        found = [Org(**row) for row in rows.mappings()]
+    return paging.page([_with_spend(caller.directory, org) for org in found])
+
+
+def add(caller: Caller, new: NewOrg) -> OrgWithSpend:
+    caller.must_be_instance_admin("add an organisation")
+    org = Org(created_at=now(), **new.model_dump())
+    caller.directory.tenant(org.id)
+    try:
+        with caller.directory.database.transaction() as connection:
+            connection.execute(orgs.insert().values(org.model_dump()))
+    except sa.exc.IntegrityError:
+        raise Conflict(f"The organisation {org.id!r} exists already.", field="id") from None
+    return _with_spend(caller.directory, org)
+
+
+def change(caller: Caller, id: str, change: OrgChange) -> OrgWithSpend:
+    caller.must_be_instance_admin("change an organisation")
+    if values := change.model_dump(exclude_unset=True):
+        with caller.directory.database.transaction() as connection:
+            connection.execute(orgs.update().where(orgs.c.id == id).values(values))
+    return _with_spend(caller.directory, find(caller.directory, id))
+
+
+def _with_spend(directory: Directory, org: Org) -> OrgWithSpend:
+    with directory.tenant(org.id).read() as tx:
+        # Whole cents, since a finer figure would give away the length of a sealed opinion.
+        return OrgWithSpend(spend=round(spend.this_month(tx), 2), **org.model_dump())

@@ -1,0 +1,38 @@
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from unswayed.text.fields import Body, Dollars
+
+RunKind = Literal["proposal", "debate", "council"]
+RunStatus = Literal["running", "finished", "failed", "cancelled"]
+
+
+class Usage(BaseModel):
+    calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost: float | None = Field(default=0.0, description="US dollars. Null if a price is unknown.")
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(
+            calls=self.calls + other.calls,
+            input_tokens=self.input_tokens + other.input_tokens,
+            output_tokens=self.output_tokens + other.output_tokens,
+            cost=None if self.cost is None or other.cost is None else self.cost + other.cost,
+        )
+
+
+class RunState(BaseModel):
+    """The model work on a proposal, debate or council. A finished run has nothing due."""
+
+    id: str
+    kind: RunKind
+    status: RunStatus
+    error: str | None
+    max_cost: float | None
+    last_event: int = Field(default=0, description="The id of its latest event.")
+
+
+class Retry(Body):
+    max_cost: Dollars | None = Field(default=None, description="A new cap for the whole run.")

@@ -1,0 +1,204 @@
+"""What a protocol works with: saved calls, and writes that only the run's holder may make."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from dataclasses import asdict, dataclass, fields, replace
+from typing import Any, Generic, TypeVar
+
+import sqlalchemy as sa
+from pydantic import BaseModel
+
+from unswayed.models import replies
+from unswayed.models.calls import Prompt, Reply
+from unswayed.models.gateway import Models
+from unswayed.orgs import spend
+from unswayed.runs.caps import Caps
+from unswayed.runs.tables import calls, runs
+from unswayed.settings import Settings
+from unswayed.store.tenant import Tenant, Tx
+
+T = TypeVar("T")
+Shape = TypeVar("Shape", bound=BaseModel)
+OnText = Callable[[str], Awaitable[None]]
+
+_REPLY = [calls.c[field.name] for field in fields(Reply)]
+_SAVED = (
+    sa.select(calls.c.path, calls.c.retry, *_REPLY)
+    .where(calls.c.run_id == sa.bindparam("id"))
+    .order_by(calls.c.number)
+)
+_EPOCH = sa.select(runs.c.epoch).where(runs.c.id == sa.bindparam("id"))
+
+
+class Lost(Exception):
+    """The run was cancelled, deleted or taken over."""
+
+
+class Failed(Exception):
+    """The run cannot go on until someone retries it. Everyone can read the message."""
+
+
+@dataclass(frozen=True)
+class Answer(Generic[T]):
+    """A value or an error, so that one seat cannot cancel the others or pass as an answer."""
+
+    value: T | None = None
+    # In our own words. `quote` adds what came from the model or its provider, which may be sealed.
+    error: str | None = None
+    quote: str | None = None
+    notice: str | None = None
+    capped: bool = False
+
+    @property
+    def full_error(self) -> str:
+        return " ".join(filter(None, [self.error, self.quote]))
+
+
+class Run:
+    def __init__(
+        self,
+        tx: Tx,
+        row: sa.RowMapping,
+        budget: float | None,
+        tenant: Tenant,
+        settings: Settings,
+        models: Models,
+    ) -> None:
+        self.id: str = row["id"]
+        self.kind: str = row["kind"]
+        self.retries: int = row["retries"]
+        self.wakes: int = row["wakes"]
+        self.tenant, self.settings, self.models = tenant, settings, models
+        self.caps = Caps(row["max_calls"], row["max_cost"], budget)
+        self._epoch = row["epoch"]
+        self._saved: dict[str, list[tuple[int, Reply]]] = defaultdict(list)
+        for path, retry, *columns in tx.execute(_SAVED, {"id": self.id}):
+            reply = Reply(*columns)
+            self._saved[path].append((retry, reply))
+            self.caps.calls += retry == self.retries
+            self.caps.cost += reply.cost or 0
+
+    def is_held(self, tx: Tx) -> bool:
+        return bool(tx.execute(_EPOCH, {"id": self.id}).scalar() == self._epoch)
+
+    async def read(self, query: Callable[[Tx], T]) -> T:
+        return await self.tenant.reading(self._fenced(query))
+
+    async def write(self, change: Callable[[Tx], T]) -> T:
+        return await self.tenant.writing(self._fenced(change))
+
+    async def ask(
+        self,
+        path: str,
+        model: str,
+        prompt: Prompt,
+        shape: type[Shape],
+        *,
+        check: Callable[[Shape], None] | None = None,
+        tries: int = 2,
+    ) -> Answer[Shape]:
+        """The saved reply at `path`, or a new one. `check` raises `Unusable` to have it asked again."""
+
+        def read(text: str) -> Shape:
+            value = replies.parse(text, shape)
+            if check:
+                check(value)
+            return value
+
+        return await self._answer(path, model, prompt, read, tries, shape.model_json_schema(), None)
+
+    async def say(
+        self,
+        path: str,
+        model: str,
+        prompt: Prompt,
+        *,
+        on_text: OnText | None = None,
+        tries: int = 2,
+    ) -> Answer[str]:
+        """As `ask`, for prose. `on_text` hears every try as it is written, but no saved reply."""
+        return await self._answer(path, model, prompt, replies.prose, tries, None, on_text)
+
+    async def _answer(
+        self,
+        path: str,
+        model: str,
+        prompt: Prompt,
+        read: Callable[[str], T],
+        tries: int,
+        schema: dict[str, Any] | None,
+        on_text: OnText | None,
+    ) -> Answer[T]:
+        saved = self._saved[path]
+        while True:
+            # A failure from before the last retry no longer counts against the seat.
+            failures: list[Answer[T]] = []
+            for retry, reply in saved:
+                answer = _judged(reply, read)
+                if answer.error is None:
+                    return answer
+                if retry == self.retries:
+                    failures.append(answer)
+                    if len(failures) >= tries or (reply.error and not reply.ask_again):
+                        return answer
+            if cap := await self.caps.take(self.tenant):
+                return Answer(error=cap, capped=True)
+            asked = _again(prompt, failures[-1], len(saved)) if failures else prompt
+            reply = await self.models.call(
+                model, asked, schema, on_text=on_text, queue=self.tenant.org
+            )
+            self.caps.cost += reply.cost or 0
+            await self._save(path, len(saved), model, asked, reply)
+            saved.append((self.retries, reply))
+
+    async def _save(self, path: str, number: int, model: str, prompt: Prompt, reply: Reply) -> None:
+        row = asdict(reply) | {
+            "run_id": self.id,
+            "path": path,
+            "number": number,
+            "stage": "/".join(path.split("/")[:2]),
+            "retry": self.retries,
+            "model": model,
+            "shared": prompt.shared,
+            "task": prompt.task,
+        }
+
+        def save(tx: Tx) -> None:
+            tx.execute(calls.insert(), row | {"at": tx.now})
+            if reply.cost:
+                spend.add(tx, reply.cost)
+
+        await self.write(save)
+
+    def _fenced(self, work: Callable[[Tx], T]) -> Callable[[Tx], T]:
+        def fenced(tx: Tx) -> T:
+            if not self.is_held(tx):
+                raise Lost
+            return work(tx)
+
+        return fenced
+
+
+async def together(work: Iterable[Coroutine[Any, Any, T]]) -> list[T]:
+    """Like `gather`, but if one raises, the others stop."""
+    try:
+        async with asyncio.TaskGroup() as group:
+            tasks = [group.create_task(coroutine) for coroutine in work]
+    except ExceptionGroup as errors:
+        raise errors.exceptions[0] from None
+    return [task.result() for task in tasks]
+
+
+def _judged(reply: Reply, read: Callable[[str], T]) -> Answer[T]:
+    if reply.error:
+        return Answer(error=reply.error, quote=reply.quote)
+    try:
+        return Answer(read(reply.text), notice=reply.notice)
+    except replies.Unusable as fault:
+        return Answer(error="The model's reply could not be used.", quote=str(fault))
+
+
+def _again(prompt: Prompt, failure: Answer[Any], number: int) -> Prompt:
+    task = f"{prompt.task}\n\nYour last try failed. {failure.full_error} Try again, and be brief."
+    return replace(prompt, task=task, seed=None if prompt.seed is None else prompt.seed + number)

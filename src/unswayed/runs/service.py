@@ -1,0 +1,140 @@
+"""Starting, waking, stopping and retrying runs."""
+
+from collections import defaultdict
+from collections.abc import Collection
+
+import sqlalchemy as sa
+
+from unswayed.errors import Conflict, NotFound
+from unswayed.orgs.callers import Caller
+from unswayed.runs.resources import Retry, RunKind, RunState, RunStatus, Usage
+from unswayed.runs.tables import calls, runs
+from unswayed.store.jobs import Job
+from unswayed.store.tables import events
+from unswayed.store.tenant import Tx
+
+
+def create(
+    tx: Tx,
+    id: str,
+    kind: RunKind,
+    *,
+    by: str,
+    max_calls: int,
+    max_cost: float | None,
+    start: bool = True,
+) -> None:
+    """Every proposal, debate and council has one. Its own rows may refer to `runs.id`."""
+    row = {"id": id, "kind": kind, "created_by": by, "max_calls": max_calls, "max_cost": max_cost}
+    status = "running" if start else "finished"
+    tx.execute(runs.insert(), row | {"status": status, "epoch": 0, "wakes": 0, "retries": 0})
+    if start:
+        tx.later(Job("advance", id))
+
+
+def wake(tx: Tx, id: str, *, more_calls: int = 0) -> None:
+    """Work has fallen due."""
+    tx.execute(
+        runs.update()
+        .where(runs.c.id == id)
+        .values(
+            status="running",
+            error=None,
+            wakes=runs.c.wakes + 1,
+            max_calls=runs.c.max_calls + more_calls,
+        )
+    )
+    tx.later(Job("advance", id))
+
+
+def end(tx: Tx, id: str, status: RunStatus, error: str | None = None) -> None:
+    """Whoever is working on the run can write no more. Everyone can read `error`."""
+    kind = tx.execute(
+        runs.update()
+        .where(runs.c.id == id)
+        .values(status=status, error=error, epoch=runs.c.epoch + 1)
+        .returning(runs.c.kind)
+    ).scalar_one()
+    # A proposal goes on after its run, until people have had their say.
+    noun = "run" if kind == "proposal" else kind
+    tx.emit(f"{noun}.{status}", id, error=error)
+
+
+def delete(tx: Tx, id: str) -> None:
+    """Deletes the run, its saved calls, its events, and every row that is part of it."""
+    kind = tx.execute(runs.delete().where(runs.c.id == id).returning(runs.c.kind)).scalar_one()
+    tx.forget_events(id)
+    tx.emit(f"{kind}.deleted", id)
+
+
+def states(tx: Tx, ids: Collection[str]) -> dict[str, RunState]:
+    latest = sa.select(sa.func.max(events.c.id)).where(events.c.subject == runs.c.id)
+    last_event = sa.func.coalesce(latest.scalar_subquery(), 0).label("last_event")
+    rows = tx.execute(sa.select(runs, last_event).where(runs.c.id.in_(ids))).mappings()
+    return {row["id"]: RunState(**row) for row in rows}
+
+
+def find(tx: Tx, id: str) -> RunState:
+    if state := states(tx, [id]).get(id):
+        return state
+    raise NotFound(f"There is no proposal, debate or council {id!r}.")
+
+
+def usage_by_stage(tx: Tx, ids: Collection[str]) -> dict[str, dict[str, Usage]]:
+    """For each run. A stage is the first two steps of a call's path, such as `round/2`."""
+    query = (
+        sa.select(
+            calls.c.run_id,
+            calls.c.stage,
+            sa.func.count().label("calls"),
+            sa.func.count(calls.c.cost).label("priced"),
+            *(sa.func.sum(calls.c[name]).label(name) for name in _SUMMED),
+        )
+        .where(calls.c.run_id.in_(ids))
+        .group_by(calls.c.run_id, calls.c.stage)
+    )
+    found: dict[str, dict[str, Usage]] = defaultdict(dict)
+    for row in tx.execute(query).mappings():
+        cost = row["cost"] if row["priced"] == row["calls"] else None
+        found[row["run_id"]][row["stage"]] = Usage(**{**row, "cost": cost})
+    return found
+
+
+_SUMMED = ("input_tokens", "output_tokens", "cost")
+
+
+def usage(tx: Tx, ids: Collection[str]) -> dict[str, Usage]:
+    stages = usage_by_stage(tx, ids)
+    return {id: sum(stages[id].values(), Usage()) for id in ids}
+
+
+def get(caller: Caller, id: str) -> RunState:
+    with caller.tenant.read() as tx:
+        return find(tx, id)
+
+
+def retry(caller: Caller, id: str, retry: Retry) -> RunState:
+    """Go on from where the run stopped. One that only looks alive is taken over."""
+    with caller.tenant.write() as tx:
+        state = find(tx, id)
+        caller.must_be_member("retry a run")
+        if state.status == "finished":
+            raise Conflict(f"This {state.kind} has no model work left to retry.")
+        this = runs.update().where(runs.c.id == id)
+        if state.status != "running":
+            tx.execute(this.values(retries=runs.c.retries + 1))
+        if retry.max_cost is not None:
+            tx.execute(this.values(max_cost=retry.max_cost))
+        wake(tx, id)
+        tx.emit("run.retried", id, by=caller.agent.id)
+        return find(tx, id)
+
+
+def cancel(caller: Caller, id: str) -> RunState:
+    with caller.tenant.write() as tx:
+        state = find(tx, id)
+        caller.must_be_member("cancel a run")
+        if state.status != "running":
+            raise Conflict(f"This {state.kind} has no model work running.")
+        end(tx, id, "cancelled", f"Cancelled by {caller.agent.name}.")
+        return find(tx, id)

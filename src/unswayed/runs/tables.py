@@ -1,0 +1,45 @@
+import sqlalchemy as sa
+
+from unswayed.store.tables import TENANT, Moment, part_of
+
+runs = sa.Table(
+    "runs",
+    TENANT,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("kind", sa.Text, nullable=False),
+    sa.Column("status", sa.Text, nullable=False),
+    sa.Column("error", sa.Text),
+    sa.Column("created_by", sa.Text, nullable=False),
+    sa.Column("max_calls", sa.Integer, nullable=False),
+    sa.Column("max_cost", sa.Float),
+    # Rises whenever the run changes hands, which fences off the worker that had it.
+    sa.Column("epoch", sa.Integer, nullable=False),
+    # Rises whenever work falls due, so that a worker about to finish looks again.
+    sa.Column("wakes", sa.Integer, nullable=False),
+    # Rises with each retry, which asks again where an earlier call failed.
+    sa.Column("retries", sa.Integer, nullable=False),
+)
+
+calls = sa.Table(
+    "calls",
+    TENANT,
+    sa.Column("run_id", sa.Text, part_of("runs.id"), primary_key=True),
+    sa.Column("path", sa.Text, primary_key=True),
+    sa.Column("number", sa.Integer, primary_key=True),
+    sa.Column("stage", sa.Text, nullable=False),
+    sa.Column("retry", sa.Integer, nullable=False),
+    sa.Column("model", sa.Text, nullable=False),
+    sa.Column("at", Moment, nullable=False),
+    sa.Column("input_tokens", sa.Integer, nullable=False),
+    sa.Column("cached_tokens", sa.Integer, nullable=False),
+    sa.Column("output_tokens", sa.Integer, nullable=False),
+    sa.Column("cost", sa.Float),
+    sa.Column("ask_again", sa.Boolean, nullable=False),
+    sa.Column("error", sa.Text),
+    sa.Column("quote", sa.Text),
+    sa.Column("notice", sa.Text),
+    # The long columns come last, so that SQLite need not read past them for the others.
+    sa.Column("text", sa.Text, nullable=False),
+    sa.Column("task", sa.Text, nullable=False),
+    sa.Column("shared", sa.Text, nullable=False),
+)

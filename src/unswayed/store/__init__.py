@@ -1,0 +1,1 @@
+"""Databases, transactions and the event log."""

@@ -1,0 +1,70 @@
+"""The kinds of text that a request may hold, and their limits."""
+
+import re
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, field_validator
+
+from unswayed.errors import Invalid
+
+MAX_DOCUMENT = 200_000
+MAX_NOTE = 20_000
+
+# PostgreSQL cannot store the first, and UTF-8 cannot encode the others.
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+def storable(value: Any) -> Any:
+    if isinstance(value, str) and (found := _UNSTORABLE.search(value)):
+        raise ValueError(f"It holds U+{ord(found[0]):04X}, which is not text. Remove it.")
+    if isinstance(value, dict | list):
+        for item in [*value, *value.values()] if isinstance(value, dict) else value:
+            storable(item)
+    return value
+
+
+def _filled(text: str) -> str:
+    if not text.strip():
+        raise ValueError("It is empty. Write something.")
+    return text
+
+
+def _one_line(text: str) -> str:
+    return " ".join(_filled(text).split())
+
+
+Filled = AfterValidator(_filled)
+Name = Annotated[str, Field(max_length=100), AfterValidator(_one_line)]
+Title = Annotated[str, Field(max_length=300), AfterValidator(_one_line)]
+Note = Annotated[str, Field(max_length=MAX_NOTE), Filled]
+Document = Annotated[str, Field(max_length=MAX_DOCUMENT), Filled]
+Id = Annotated[str, Field(max_length=100)]
+ModelName = Annotated[str, Field(max_length=1000), Filled]
+Dollars = Annotated[float, Field(ge=0, le=1e9, allow_inf_nan=False)]
+
+
+class Body(BaseModel):
+    """What a caller sends. A misspelt field is refused, so that it is never silently ignored."""
+
+    model_config = ConfigDict(extra="forbid", hide_input_in_errors=True)
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _storable(cls, value: Any) -> Any:
+        return storable(value)
+
+
+def refusal(error: ValidationError | list[Any]) -> Invalid:
+    """Pydantic's faults as one message that names each field, and never repeats its value."""
+    faults = error.errors() if isinstance(error, ValidationError) else error
+    fields, causes = [], []
+    for fault in faults[:5]:
+        # The parts with brackets or capitals name the branches of a union.
+        parts = [str(part) for part in fault["loc"] if not re.search(r"\[|^[A-Z]", str(part))]
+        field = ".".join(parts).encode(errors="replace").decode()[:200]
+        cause = fault["msg"].removeprefix("Value error, ").rstrip(".")
+        if fault["type"] == "extra_forbidden":
+            cause = "There is no such field"
+        fields.append(field)
+        causes.append(f"{field}: {cause}." if field else f"{cause}.")
+    return Invalid(" ".join(dict.fromkeys(causes)), field=fields[0] or None)
