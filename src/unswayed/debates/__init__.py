@@ -1,0 +1,1 @@
+"""Personas talk in a channel, and take their disagreements to crux rooms."""
