@@ -1,0 +1,6 @@
+display_name: Review
+description: Three reviewers for an RFC or a diff. Is it needed, what breaks, and what does it cost to keep?
+personas:
+  - simplifier
+  - tester
+  - maintainer

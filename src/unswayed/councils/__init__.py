@@ -1,0 +1,1 @@
+"""Members answer alone and rank each other blind, code tallies, and a chair writes."""

@@ -1,0 +1,110 @@
+from datetime import datetime
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from unswayed.attachments.resources import File
+from unswayed.catalog.resources import MAX_PERSONAS, PersonaChoice
+from unswayed.runs.resources import RunStatus, Usage
+from unswayed.text.fields import Body, Document, Dollars, Id, ModelName
+
+MAX_MEMBERS = 12
+
+Stage = Literal["answers", "rankings", "synthesis", "done"]
+
+
+class Turn(Body):
+    role: Literal["system", "user", "assistant"]
+    content: Document
+
+
+class NewCouncil(Body):
+    """What is named wins over the pack. A follow-up keeps what it does not name."""
+
+    question: Document
+    pack: Id | None = None
+    personas: list[PersonaChoice] | None = Field(default=None, max_length=MAX_PERSONAS)
+    models: list[ModelName] | None = Field(
+        default=None, max_length=MAX_PERSONAS, description="Each seats one member."
+    )
+    chair: ModelName | None = None
+    strategy: Id | None = None
+    files: list[Id] | None = Field(default=None, max_length=20)
+    follows: Id | None = Field(default=None, description="The council that this one follows up.")
+    history: list[Turn] | None = Field(
+        default=None, max_length=1000, description="Earlier turns of a conversation held elsewhere."
+    )
+    max_cost: Dollars | None = None
+
+
+class NewSynthesis(Body):
+    strategy: Id
+
+
+class Member(BaseModel):
+    id: str
+    name: str
+    model: str
+
+
+class Answer(BaseModel):
+    member: str
+    model: str
+    content: str | None
+    error: str | None
+
+
+class Ranking(BaseModel):
+    member: str
+    order: list[str] = Field(description="Best first. Empty if the ranking was left out.")
+    reasons: str | None
+    labels: dict[str, str] = Field(description="Whose answer each label stood for, to this reader.")
+    error: str | None
+
+
+class Place(BaseModel):
+    member: str
+    score: float | None = Field(description="The share of its pairings won. Null if it had none.")
+    rank: int | None = Field(description="From 1. Equal scores share a rank.")
+
+
+class Dissent(BaseModel):
+    member: str
+    dissent: str
+
+
+class Synthesis(BaseModel):
+    strategy: str
+    strategy_name: str
+    chair: str
+    content: str
+
+
+class Council(BaseModel):
+    id: str
+    question: str
+    status: RunStatus
+    stage: Stage = Field(description="Where it is, or where it stopped.")
+    error: str | None
+    created_by: str
+    created_at: datetime
+    strategy: str
+    strategy_name: str
+    chair: str = Field(description="The model that writes the synthesis: a stand-in, if one did.")
+    files: list[File]
+    follows: str | None
+    members: list[Member]
+    answers: list[Answer]
+    rankings: list[Ranking]
+    standing: list[Place]
+    agreement: float | None = Field(description="How often two ballots order a shared pair alike.")
+    synthesis: str | None = Field(description="Null until whole, and if only one member answered.")
+    draft: str | None = Field(description="The synthesis so far, while it is being written.")
+    earlier_syntheses: list[Synthesis]
+    minority_report: list[Dissent]
+    notices: list[str] = Field(description="What to know before reading it, such as who failed.")
+    usage: Usage
+    last_event: int = Field(description="Follow its events after this one, to catch up.")
+
+    def name_of(self, member: str) -> str:
+        return next(one.name for one in self.members if one.id == member)
