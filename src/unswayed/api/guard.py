@@ -41,4 +41,4 @@ class Guard:
                 raise HTTPException(413, cause)
             return message
 
-        await self._app(scope, counted, send)
+        return await self._app(scope, counted, send)

@@ -1,3 +1,91 @@
 from fastapi import APIRouter
 
-router = APIRouter(prefix="/api")
+from unswayed.api.access import Me
+from unswayed.api.lists import Pager
+from unswayed.proposals import opening, reading, service
+from unswayed.proposals.bodies import (
+    FlagReview,
+    NewDecision,
+    NewOpinion,
+    NewProposal,
+    NewRound,
+    Noted,
+)
+from unswayed.proposals.resources import Flag, Proposal, Status
+
+router = APIRouter(prefix="/api", tags=["proposals"])
+
+
+@router.post("/projects/{id}/proposals", status_code=201)
+def propose(me: Me, id: str, new: NewProposal) -> Proposal:
+    """With a `ref`, the same text gives the same proposal, and new text withdraws the old one."""
+    return opening.propose(me, id, new)
+
+
+@router.get("/projects/{id}/proposals")
+def list_project_proposals(
+    me: Me, id: str, pager: Pager, status: Status | None = None
+) -> list[Proposal]:
+    return pager.items(reading.listing(me, pager.paging, project=id, status=status))
+
+
+@router.get("/proposals")
+def list_proposals(me: Me, pager: Pager, status: Status | None = None) -> list[Proposal]:
+    return pager.items(reading.listing(me, pager.paging, status=status))
+
+
+@router.get("/inbox")
+def list_inbox(me: Me, pager: Pager) -> list[Proposal]:
+    """Proposals that wait for my vote, or for me as their author to start the next round."""
+    return pager.items(reading.inbox(me, pager.paging))
+
+
+@router.get("/escalations")
+def list_escalations(me: Me, pager: Pager) -> list[Proposal]:
+    """Proposals that wait for a person."""
+    return pager.items(reading.escalations(me, pager.paging))
+
+
+@router.get("/proposals/{id}")
+def get_proposal(me: Me, id: str) -> Proposal:
+    return reading.get(me, id)
+
+
+@router.delete("/proposals/{id}", status_code=204)
+def delete_proposal(me: Me, id: str) -> None:
+    """Deletes its files, saved calls and events too. Admins only."""
+    service.delete(me, id)
+
+
+@router.post("/proposals/{id}/opinions", status_code=201)
+def submit_opinion(me: Me, id: str, opinion: NewOpinion) -> Proposal:
+    """It is sealed until all have submitted, and final. The same one again is harmless."""
+    return service.submit(me, id, opinion)
+
+
+@router.post("/proposals/{id}/rounds", status_code=201)
+def start_round(me: Me, id: str, new: NewRound | None = None) -> Proposal:
+    """Starts the next round. While the proposal is escalated, a person grants one, with a note."""
+    return service.start_round(me, id, new or NewRound())
+
+
+@router.post("/proposals/{id}/escalate")
+def escalate(me: Me, id: str, why: Noted | None = None) -> Proposal:
+    return service.escalate(me, id, why or Noted())
+
+
+@router.post("/proposals/{id}/withdraw")
+def withdraw(me: Me, id: str, why: Noted | None = None) -> Proposal:
+    return service.withdraw(me, id, why or Noted())
+
+
+@router.post("/proposals/{id}/decision")
+def decide(me: Me, id: str, decision: NewDecision) -> Proposal:
+    """Ends an escalation. For a person: an admin, or a member who is not the author."""
+    return service.decide(me, id, decision)
+
+
+@router.post("/flags/{id}/review")
+def review_flag(me: Me, id: str, review: FlagReview) -> Flag:
+    """People only. It never changes the proposal's status."""
+    return service.review_flag(me, id, review)

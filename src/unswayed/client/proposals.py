@@ -1,10 +1,161 @@
-from unswayed.client.blocking import Calls
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from typing import Any
+
+from unswayed.client.blocking import Calls, blocking
+from unswayed.client.calls import given, route
 from unswayed.client.runs import AsyncRuns
+from unswayed.errors import NotFound
+from unswayed.orgs.resources import Agent
+from unswayed.proposals.resources import Flag, Project, Proposal, Status, Verdict, Vote
 
 
 class AsyncProposals(AsyncRuns):
-    pass
+    async def list_projects(self) -> list[Project]:
+        return await self._many(Project, "/api/projects")
+
+    async def add_project(
+        self,
+        name: str,
+        *,
+        policy: Mapping[str, Any] | None = None,
+        notify: Sequence[Mapping[str, Any]] | None = None,
+    ) -> Project:
+        body = given(name=name, policy=policy, notify=notify)
+        return await self._one(Project, "POST", "/api/projects", body)
+
+    async def propose(
+        self,
+        title: str,
+        description: str = "",
+        *,
+        voters: Sequence[str] = (),
+        pack: str | None = None,
+        personas: Sequence[str | Mapping[str, Any]] | None = None,
+        models: Sequence[str] | None = None,
+        files: Sequence[str] = (),
+        project: str | None = None,
+        ref: str | None = None,
+        crux: bool = False,
+        complex: bool = False,
+        deadline: datetime | None = None,
+        max_cost: float | None = None,
+    ) -> Proposal:
+        """Open a proposal. `voters` and `project` are names or ids, and `files` are from `upload`.
+
+        With no voters and no seats named, the default panel of model seats votes.
+        """
+        roster = await self._many(Agent, "/api/agents") if voters else []
+        body = given(
+            title=title,
+            description=description,
+            required=[named(roster, voter, "agent") for voter in voters],
+            seats=not voters,
+            pack=pack,
+            personas=personas,
+            models=models,
+            files=files,
+            ref=ref,
+            crux=crux,
+            complex=complex,
+            deadline=deadline,
+            max_cost=max_cost,
+        )
+        project = named(await self.list_projects(), project, "project") if project else "default"
+        return await self._one(Proposal, "POST", route("/api/projects/{}/proposals", project), body)
+
+    async def get_proposal(self, id: str) -> Proposal:
+        return await self._one(Proposal, "GET", route("/api/proposals/{}", id))
+
+    async def list_proposals(
+        self, *, status: Status | None = None, limit: int | None = None
+    ) -> list[Proposal]:
+        return await self._many(Proposal, "/api/proposals", limit, status=status)
+
+    async def inbox(self, *, limit: int | None = None) -> list[Proposal]:
+        """What waits for me. A proposal's `actions` say whether a vote or the next round."""
+        return await self._many(Proposal, "/api/inbox", limit)
+
+    async def escalations(self, *, limit: int | None = None) -> list[Proposal]:
+        return await self._many(Proposal, "/api/escalations", limit)
+
+    async def vote(
+        self,
+        proposal: Proposal | str,
+        vote: Vote,
+        reasoning: str,
+        concerns: Sequence[str],
+        *,
+        changed_because: str | None = None,
+        round: int | None = None,
+    ) -> Proposal:
+        """Give the proposal that you read, so that the vote can never count for a later text."""
+        if isinstance(proposal, str):
+            proposal = await self.get_proposal(proposal)
+        body = given(
+            vote=vote,
+            reasoning=reasoning,
+            concerns=concerns,
+            changed_because=changed_because,
+            round=round or proposal.debate_round,
+        )
+        return await self._move(proposal.id, "opinions", body)
+
+    async def start_round(
+        self,
+        id: str,
+        *,
+        description: str | None = None,
+        note: str | None = None,
+        deadline: datetime | None = None,
+    ) -> Proposal:
+        """Start the next round or, while the proposal is escalated, grant one."""
+        body = given(description=description, note=note, deadline=deadline)
+        return await self._move(id, "rounds", body)
+
+    async def escalate(self, id: str, note: str | None = None) -> Proposal:
+        return await self._move(id, "escalate", given(note=note))
+
+    async def withdraw(self, id: str, note: str | None = None) -> Proposal:
+        return await self._move(id, "withdraw", given(note=note))
+
+    async def decide(self, id: str, resolution: Verdict, note: str) -> Proposal:
+        return await self._move(id, "decision", given(resolution=resolution, note=note))
+
+    async def review_flag(self, id: str, note: str, *, false_alarm: bool = False) -> Flag:
+        body = given(note=note, false_alarm=false_alarm)
+        return await self._one(Flag, "POST", route("/api/flags/{}/review", id), body)
+
+    async def delete_proposal(self, id: str) -> None:
+        await self._send("DELETE", route("/api/proposals/{}", id))
+
+    async def _move(self, id: str, move: str, body: dict[str, Any]) -> Proposal:
+        return await self._one(Proposal, "POST", route("/api/proposals/{}/{}", id, move), body)
+
+
+def named(things: Sequence[Agent | Project], name: str, noun: str) -> str:
+    """The id of the one with this id or name."""
+    found = [thing for thing in things if thing.id == name] or [
+        thing for thing in things if thing.name.casefold() == name.strip().casefold()
+    ]
+    if not found:
+        known = ", ".join(thing.name for thing in things[:20])
+        raise NotFound(f"There is no {noun} named {name!r}. There are: {known}.")
+    return found[0].id
 
 
 class Proposals(Calls):
-    pass
+    list_projects = blocking(AsyncProposals.list_projects)
+    add_project = blocking(AsyncProposals.add_project)
+    propose = blocking(AsyncProposals.propose)
+    get_proposal = blocking(AsyncProposals.get_proposal)
+    list_proposals = blocking(AsyncProposals.list_proposals)
+    inbox = blocking(AsyncProposals.inbox)
+    escalations = blocking(AsyncProposals.escalations)
+    vote = blocking(AsyncProposals.vote)
+    start_round = blocking(AsyncProposals.start_round)
+    escalate = blocking(AsyncProposals.escalate)
+    withdraw = blocking(AsyncProposals.withdraw)
+    decide = blocking(AsyncProposals.decide)
+    review_flag = blocking(AsyncProposals.review_flag)
+    delete_proposal = blocking(AsyncProposals.delete_proposal)

@@ -50,7 +50,7 @@ class AsyncRuns(AsyncCalls):
         return await self.get_run(id)
 
     async def upload(self, file: str | PathLike[str], data: bytes | None = None) -> File:
-        """Store a PDF, DOCX or text file for a council or a proposal. With `data`, `file` only names it."""
+        """Store a file for a council or a proposal. With `data`, `file` only names it."""
         path = Path(file)
         content = files.read_bytes(path) if data is None else data
         name = path.name.encode(errors="replace").decode()

@@ -9,6 +9,8 @@ from datetime import timedelta
 from unswayed.errors import Unavailable
 from unswayed.instance.instance import Instance
 from unswayed.instance.queues import Queues
+from unswayed.orgs.service import DEFAULT
+from unswayed.proposals import record
 from unswayed.runs import service as runs
 from unswayed.settings import Settings
 from unswayed.store.jobs import Job
@@ -42,6 +44,7 @@ class Inline:
 
     def catch_up(self) -> None:
         """With no server, nothing else would notice the deadlines that have passed."""
+        record.expire_overdue(self.instance.tenant(DEFAULT))
 
     async def aclose(self) -> None:
         """Deliveries finish. Runs are left cancelled, to be retried from their saved calls."""

@@ -9,6 +9,8 @@ from importlib import import_module
 from unswayed.instance import schema
 from unswayed.models.embedded import weights
 from unswayed.models.gateway import Models
+from unswayed.notify.sending import Sender
+from unswayed.proposals import record
 from unswayed.runs import driver
 from unswayed.runs.run import Run
 from unswayed.settings import Settings
@@ -42,6 +44,7 @@ class Instance:
         url = settings.database_url
         self._databases = Databases(settings.home, url.get_secret_value() if url else None)
         self._dispatcher = dispatcher
+        self._sender = Sender(settings)
         self._tenants: dict[str, Tenant] = {}
         self._opening = threading.Lock()
         self.database = self._databases.of_instance()
@@ -65,16 +68,11 @@ class Instance:
             return
         tenant = await asyncio.to_thread(self.tenant, org)
         if kind == "deadline":
-            await tenant.writing(
-                lambda tx: import_module("unswayed.proposals.service").expire(
-                    tx, self.settings, subject
-                )
-            )
+            await tenant.writing(lambda tx: record.expire(tx, subject))
         else:
-            await import_module("unswayed.notify.deliveries").deliver(
-                tenant, self.settings, subject
-            )
+            await self._sender.deliver(tenant, subject, self.address)
 
     async def aclose(self) -> None:
         await self.models.aclose()
+        await self._sender.aclose()
         self._databases.close()

@@ -67,9 +67,8 @@ class Queues:
             "workflow_id": new_id(),
             "queue_name": queue_of(job),
             "app_version": VERSION,
+            "queue_partition_key": f"{org}/{job.subject}",
         }
-        if job.kind == "advance":
-            options["queue_partition_key"] = f"{org}/{job.subject}"
         if job.at and (delay := (job.at - now()).total_seconds()) > 0:
             options["delay_seconds"] = delay
         with available():

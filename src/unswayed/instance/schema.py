@@ -23,5 +23,12 @@ def migrate(database: Database, which: str, home: Path) -> None:
         (TENANT if which == "tenant" else INSTANCE).create_all(connection)
         if which == "tenant" and not connection.execute(sa.select(head)).first():
             connection.execute(head.insert().values(id=1, last_event=0))
+            connection.execute(
+                TENANT.tables["projects"]
+                .insert()
+                .values(
+                    id="default", name="default", folded_name="default", policy={}, created_at=now()
+                )
+            )
         if which == "instance" and not connection.execute(sa.select(orgs)).first():
             connection.execute(orgs.insert().values(id="default", created_at=now()))

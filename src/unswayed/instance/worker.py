@@ -79,10 +79,10 @@ class Worker:
             await do(kind, org, subject)
 
         DBOS.launch()
-        await DBOS.register_queue_async(
-            queues.RUNS, partition_concurrency=1, worker_concurrency=RUNS_AT_ONCE
-        )
-        await DBOS.register_queue_async(queues.ERRANDS, worker_concurrency=ERRANDS_AT_ONCE)
+        for queue, at_once in ((queues.RUNS, RUNS_AT_ONCE), (queues.ERRANDS, ERRANDS_AT_ONCE)):
+            await DBOS.register_queue_async(
+                queue, partition_concurrency=1, worker_concurrency=at_once
+            )
 
     async def _do(self, kind: JobKind, org: str, subject: str) -> None:
         task = asyncio.current_task()

@@ -29,14 +29,12 @@ def check_models(caller: Caller, models: Iterable[str], *, max_cost: float | Non
 
 def _must_be_allowed(caller: Caller, model: str) -> None:
     allowed = caller.org.allowed_models
-    if allowed is not None:
-        if model not in allowed:
-            raise Forbidden(
-                f"This organisation may not use {model}. It may use: {', '.join(allowed) or 'none'}."
-            )
-    elif names.is_embedded(model) and not caller.agent.instance_admin:
-        if model not in (EMBEDDED_MODEL, caller.settings.model, caller.settings.judge):
-            raise Forbidden(
-                f"Only an instance admin may name a new local model, such as {model}. "
-                "Ask one to add it to the organisation's allowed models."
-            )
+    if allowed is not None and model not in allowed:
+        listed = ", ".join(allowed) or "none"
+        raise Forbidden(f"This organisation may not use {model}. It may use: {listed}.")
+    known = (*(allowed or ()), EMBEDDED_MODEL, caller.settings.model, caller.settings.judge)
+    if names.is_embedded(model) and model not in known and not caller.agent.instance_admin:
+        raise Forbidden(
+            f"Only an instance admin may name a new local model, such as {model}. "
+            "Ask one to add it to the organisation's allowed models."
+        )

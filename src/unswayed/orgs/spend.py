@@ -1,4 +1,4 @@
-"""What an organisation's calls cost, by month. It outlives the calls, so deleting refunds nothing."""
+"""What an organisation's calls cost, by month. Deleting the calls refunds nothing."""
 
 import sqlalchemy as sa
 

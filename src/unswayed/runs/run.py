@@ -95,10 +95,10 @@ class Run:
         prompt: Prompt,
         shape: type[Shape],
         *,
-        check: Callable[[Shape], None] | None = None,
+        check: Callable[[Shape], object] | None = None,
         tries: int = 2,
     ) -> Answer[Shape]:
-        """The saved reply at `path`, or a new one. `check` raises `Unusable` to have it asked again."""
+        """The saved reply at `path`, or a new one. `check` raises `Unusable` to ask again."""
 
         def read(text: str) -> Shape:
             value = replies.parse(text, shape)

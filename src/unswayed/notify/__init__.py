@@ -1,0 +1,1 @@
+"""Notifications to Discord, Slack and signed webhooks."""

@@ -1,0 +1,51 @@
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field
+
+from unswayed.text.fields import Body, Id
+
+TargetKind = Literal["discord", "slack", "webhook"]
+Occasion = Literal["vote_needed", "revealed", "escalated", "resolved"]
+
+
+class NewTarget(Body):
+    """To keep a target that exists, give its `id`, and leave out its URL and secret."""
+
+    id: Id | None = None
+    kind: TargetKind
+    url: Annotated[str, Field(max_length=2000)] | None = None
+    on: list[Occasion] = ["vote_needed", "escalated"]
+    mention: Annotated[str, Field(max_length=200)] | None = None
+    secret: Annotated[str, Field(min_length=1, max_length=200)] | None = None
+
+
+class Target(BaseModel):
+    """Its URL and secret are never shown back."""
+
+    id: str
+    kind: TargetKind
+    on: list[Occasion]
+    mention: str | None
+    signed: bool
+
+
+class Notice(BaseModel):
+    """What a notification says. It never holds sealed text."""
+
+    occasion: Occasion | Literal["test"]
+    project_id: str
+    proposal_id: str | None
+    title: str
+    message: str
+
+
+class Delivery(BaseModel):
+    id: str
+    target_id: str
+    notice: Notice
+    status: Literal["pending", "delivered", "refused"]
+    attempts: int
+    error: str | None
+    created_at: datetime
+    next_at: datetime | None

@@ -1,0 +1,31 @@
+import sqlalchemy as sa
+
+from unswayed.store.tables import TENANT, Json, Moment, part_of
+
+targets = sa.Table(
+    "notification_targets",
+    TENANT,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("project_id", sa.Text, nullable=False, index=True),
+    sa.Column("kind", sa.Text, nullable=False),
+    sa.Column("url", sa.Text, nullable=False),
+    sa.Column("secret", sa.Text),
+    sa.Column("occasions", Json, nullable=False),
+    sa.Column("mention", sa.Text),
+    # Discord bans those who keep calling a webhook that it has said is gone.
+    sa.Column("gone", sa.Boolean, nullable=False),
+)
+
+deliveries = sa.Table(
+    "deliveries",
+    TENANT,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("target_id", sa.Text, part_of("notification_targets.id"), nullable=False, index=True),
+    sa.Column("subject", sa.Text, part_of("runs.id"), index=True),
+    sa.Column("notice", Json, nullable=False),
+    sa.Column("status", sa.Text, nullable=False),
+    sa.Column("attempts", sa.Integer, nullable=False),
+    sa.Column("error", sa.Text),
+    sa.Column("created_at", Moment, nullable=False),
+    sa.Column("next_at", Moment),
+)

@@ -1,0 +1,89 @@
+"""What callers send about projects and proposals."""
+
+from typing import Annotated
+
+from pydantic import AfterValidator, AwareDatetime, Field
+
+from unswayed.catalog.resources import PersonaChoice
+from unswayed.notify.resources import NewTarget
+from unswayed.proposals import concerns
+from unswayed.proposals.policy import PolicyChange
+from unswayed.proposals.resources import Verdict, Vote
+from unswayed.text.fields import (
+    MAX_DOCUMENT,
+    MAX_NOTE,
+    Body,
+    Document,
+    Dollars,
+    Id,
+    ModelName,
+    Name,
+    Note,
+    Title,
+)
+
+MAX_VOTERS = 50
+
+Concerns = Annotated[
+    list[Annotated[str, Field(max_length=2000)]],
+    Field(max_length=20),
+    AfterValidator(concerns.at_least_two),
+]
+Remark = Annotated[str, Field(max_length=MAX_NOTE)]
+Targets = Annotated[list[NewTarget], Field(max_length=20)]
+
+
+class ProjectChange(Body):
+    name: Name | None = None
+    policy: PolicyChange | None = None
+    notify: Targets | None = Field(default=None, description="Replaces the whole list.")
+
+
+class NewProject(ProjectChange):
+    name: Name
+
+
+class NewProposal(Body):
+    """The voters are `required`, and the seats that the pack, the personas or the models make."""
+
+    title: Title
+    description: Annotated[str, Field(max_length=MAX_DOCUMENT)] | None = None
+    required: Annotated[list[Id], Field(max_length=MAX_VOTERS)] = []
+    pack: Id | None = None
+    personas: Annotated[list[PersonaChoice], Field(max_length=MAX_VOTERS)] | None = None
+    models: Annotated[list[ModelName], Field(max_length=MAX_VOTERS)] | None = None
+    seats: bool = Field(default=False, description="Seat the default panel, if no other is named.")
+    files: Annotated[list[Id], Field(max_length=20)] = []
+    crux: bool = False
+    complex: bool = False
+    deadline: AwareDatetime | None = None
+    ref: Annotated[str, Field(min_length=1, max_length=300)] | None = None
+    max_cost: Dollars | None = None
+
+
+class NewOpinion(Body):
+    vote: Vote
+    reasoning: Note
+    concerns: Concerns
+    round: int | None = Field(default=None, ge=1, description="The round whose text you read.")
+    changed_because: Remark | None = None
+
+
+class NewRound(Body):
+    description: Document | None = Field(default=None, description="The amended text.")
+    note: Remark | None = None
+    deadline: AwareDatetime | None = None
+
+
+class Noted(Body):
+    note: Remark | None = None
+
+
+class NewDecision(Body):
+    resolution: Verdict
+    note: Note
+
+
+class FlagReview(Body):
+    note: Note
+    false_alarm: bool = False

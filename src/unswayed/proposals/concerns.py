@@ -1,0 +1,43 @@
+"""Every opinion has two concerns, and the matrix shows who raised which."""
+
+import unicodedata
+from collections.abc import Sequence
+
+from unswayed.proposals.resources import Concern, Opinion
+
+
+def essence(text: str) -> str:
+    """Case, spacing and punctuation do not make a text another one."""
+    folded = unicodedata.normalize("NFKC", text).casefold()
+    return "".join(letter for letter in folded if unicodedata.category(letter)[0] in "LMNS")
+
+
+def at_least_two(concerns: list[str]) -> list[str]:
+    """Without the blank ones and the repeats."""
+    distinct: dict[str, str] = {}
+    for concern in concerns:
+        if key := essence(concern):
+            distinct.setdefault(key, concern)
+    if len(distinct) < 2:
+        aside = "" if len(distinct) == len(concerns) else " A blank or a repeat does not count."
+        rule = "Give at least two distinct concerns, also when you approve"
+        raise ValueError(f"{rule}; got {len(distinct)}.{aside}")
+    return list(distinct.values())
+
+
+def raised(opinions: Sequence[Opinion]) -> list[tuple[Opinion, str]]:
+    return [(opinion, text) for opinion in opinions for text in opinion.concerns]
+
+
+def matrix(opinions: Sequence[Opinion], groups: Sequence[Sequence[int]]) -> list[Concern]:
+    """`groups` index into `raised`. The most widely shared point comes first."""
+    concerns = raised(opinions)
+    rows = [
+        Concern(
+            point=min((concerns[index][1] for index in group), key=len),
+            texts=[concerns[index][1] for index in group],
+            raised_by=list(dict.fromkeys(concerns[index][0].agent_id for index in group)),
+        )
+        for group in groups
+    ]
+    return sorted(rows, key=lambda row: -len(row.raised_by))

@@ -1,0 +1,140 @@
+"""Signs that a round's agreement was not earned. No language model takes part."""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from itertools import combinations
+
+from unswayed.proposals.policy import Reason
+from unswayed.proposals.resources import Flag, Opinion
+from unswayed.proposals.state import State
+from unswayed.text import overlap, rewording, substance
+from unswayed.text.embeddings import Embed
+
+# Gives its findings, none if all is well, or None if it could not be checked.
+Check = Callable[[State, Embed], list[str] | None]
+
+FINDINGS_SHOWN = 5
+
+
+def check(state: State, now: datetime, embed: Embed) -> tuple[list[Flag], list[Reason]]:
+    """The flags that the round just revealed raises, and those that could not be checked."""
+    raised, unchecked, number = [], [], state.round.number
+    for reason, look in _CHECKS.items():
+        treatment = state.policy.flags[reason]
+        findings = [] if treatment == "off" else look(state, embed)
+        if findings is None:
+            unchecked.append(reason)
+        elif findings:
+            more = len(findings) - FINDINGS_SHOWN
+            evidence = findings[:FINDINGS_SHOWN] + ([f"And {more} more."] if more > 0 else [])
+            flag = Flag(
+                id=f"{state.id}-{number}-{reason}",
+                round=number,
+                reason=reason,
+                evidence=" ".join(evidence),
+                holds=treatment == "hold",
+                flagged_at=now,
+            )
+            raised.append(flag)
+    return raised, unchecked
+
+
+def _instant_consensus(state: State, embed: Embed) -> list[str]:
+    sides = _unanimous(state)
+    if not sides or sides[0].vote != "approve":
+        return []
+    times = [opinion.submitted_at for opinion in sides]
+    apart = (max(times) - min(times)).total_seconds()
+    if apart > state.policy.instant_seconds:
+        return []
+    return [f"All {len(sides)} approvals came within {max(apart, 1):.0f} s of each other."]
+
+
+def _no_concerns(state: State, embed: Embed) -> list[str]:
+    texts = [text for opinion in state.round.opinions for text in opinion.concerns]
+    if any(map(substance.has_substance, texts)):
+        return []
+    return [f"No concern has substance: {', '.join(map(_quoted, list(dict.fromkeys(texts))[:6]))}."]
+
+
+def _identical_reasoning(state: State, embed: Embed) -> list[str]:
+    return [
+        f"{_pair(state, first, second)} share {share:.0%} of the shorter reasoning's words."
+        for first, second in combinations(state.round.opinions, 2)
+        if first.vote == second.vote
+        and (share := overlap.share(first.reasoning, second.reasoning)) > state.policy.overlap
+    ]
+
+
+def _complex_unanimity(state: State, embed: Embed) -> list[str]:
+    policy, round = state.policy, state.round
+    if len(state.revealed_rounds) > 1 or not _unanimous(state):
+        return []
+    words = _count_words(round.description)
+    if not state.complex and words < policy.complex_words:
+        return []
+    last = max(opinion.submitted_at for opinion in _unanimous(state))
+    took = (last - round.started_at).total_seconds()
+    if took > policy.complex_seconds:
+        return []
+    what = "marked complex" if state.complex else f"of {words:,} words"
+    return [f"A proposal {what} had a unanimous vote {max(took, 1):.0f} s after it opened."]
+
+
+def _echoed_reasoning(state: State, embed: Embed) -> list[str] | None:
+    opinions = state.round.opinions
+    source = f"{state.title}\n\n{state.round.description}"
+    found = rewording.rewordings([opinion.reasoning for opinion in opinions], source, embed)
+    if found is None:
+        return None
+    return [
+        f"{_pair(state, opinions[echo.first], opinions[echo.second])} give the same reasoning "
+        f"(similarity {echo.similarity:.2f}), beyond what the proposal says."
+        for echo in found
+        # The embedding cannot tell "should" from "should not".
+        if opinions[echo.first].vote == opinions[echo.second].vote
+    ]
+
+
+def _caved(state: State, embed: Embed) -> list[str]:
+    return [
+        f"{_name(state, opinion)} moved from {earlier.vote} to {opinion.vote} "
+        f"with no argument: {_quoted(opinion.changed_because)}."
+        for opinion in state.round.opinions
+        if opinion.changed_because
+        and (earlier := state.earlier_opinion(opinion.agent_id))
+        and substance.only_defers(opinion.changed_because)
+    ]
+
+
+def _unanimous(state: State) -> Sequence[Opinion]:
+    """Those who did not abstain, if they are two or more and voted alike."""
+    sides = [opinion for opinion in state.round.opinions if opinion.vote != "abstain"]
+    return sides if len(sides) >= 2 and len({opinion.vote for opinion in sides}) == 1 else []
+
+
+def _count_words(text: str) -> int:
+    """Where a script has no spaces, a word is taken for two characters."""
+    return sum(1 if run.isascii() else max(1, len(overlap.words(run)) // 2) for run in text.split())
+
+
+def _name(state: State, opinion: Opinion) -> str:
+    return next(voter.name for voter in state.voters if voter.id == opinion.agent_id)
+
+
+def _pair(state: State, first: Opinion, second: Opinion) -> str:
+    return f"{_name(state, first)} and {_name(state, second)}"
+
+
+def _quoted(text: str) -> str:
+    return f"“{text if len(text) <= 200 else text[:199] + '…'}”"
+
+
+_CHECKS: dict[Reason, Check] = {
+    "instant_consensus": _instant_consensus,
+    "no_concerns": _no_concerns,
+    "identical_reasoning": _identical_reasoning,
+    "complex_unanimity": _complex_unanimity,
+    "echoed_reasoning": _echoed_reasoning,
+    "caved": _caved,
+}

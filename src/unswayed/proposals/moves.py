@@ -1,0 +1,116 @@
+"""The moves other than voting: rounds, escalation, decision and withdrawal."""
+
+from datetime import datetime, timedelta
+
+from unswayed.errors import Conflict, Invalid
+from unswayed.orgs.resources import Agent
+from unswayed.proposals import rights
+from unswayed.proposals.bodies import FlagReview, NewDecision, NewRound
+from unswayed.proposals.resources import EscalationReason, Flag, Resolution, Step
+from unswayed.proposals.state import RoundState, State
+
+DEFAULT_DEADLINE = timedelta(days=7)
+LONGEST_DEADLINE = timedelta(days=36_500)
+
+
+def deadline(asked: datetime | None, now: datetime) -> datetime:
+    if asked and not now < asked < now + LONGEST_DEADLINE:
+        raise Invalid("The deadline must lie in the future, within 100 years.", field="deadline")
+    return asked.astimezone(now.tzinfo) if asked else now + DEFAULT_DEADLINE
+
+
+def next_round(state: State, now: datetime, new: NewRound | None = None) -> State:
+    state, new = state.draft(), new or NewRound()
+    state.status, state.resolution = "debating", None
+    state.rounds.append(
+        RoundState(
+            number=state.round.number + 1,
+            description=new.description or state.round.description,
+            note=new.note,
+            started_at=now,
+        )
+    )
+    return state
+
+
+def start_round(state: State, now: datetime, by: Agent, new: NewRound) -> State:
+    """While the proposal is escalated, this is a person granting one more."""
+    rights.require("start_round", state, by)
+    state, is_grant = state.draft(), state.status == "escalated"
+    if is_grant:
+        if not (new.note and new.note.strip()):
+            raise Invalid("Say in a note why you grant another round.", field="note")
+        step = Step(move="granted", round=state.round.number, by=by.id, note=new.note, at=now)
+        state.history.append(step)
+        state.flags = [_reviewed(flag, now, by, new.note) for flag in state.flags]
+    if is_grant or new.deadline:
+        state.deadline = deadline(new.deadline, now)
+    return next_round(state, now, new)
+
+
+def escalated(
+    state: State,
+    now: datetime,
+    reason: EscalationReason,
+    by: str | None = None,
+    note: str | None = None,
+) -> State:
+    state = state.draft()
+    state.status = state.resolution = "escalated"
+    state.round.ended_at = state.round.ended_at or now
+    state.history.append(
+        Step(move="escalated", round=state.round.number, by=by, note=note, at=now, reason=reason)
+    )
+    return state
+
+
+def escalate(state: State, now: datetime, by: Agent, note: str | None) -> State:
+    rights.require("escalate", state, by)
+    return escalated(state, now, "manual", by.id, note)
+
+
+def expire(state: State, now: datetime) -> State:
+    return escalated(state, now, "deadline") if state.is_live and now >= state.deadline else state
+
+
+def resolved(state: State, now: datetime, resolution: Resolution) -> State:
+    state = state.draft()
+    state.status, state.resolution, state.resolved_at = "resolved", resolution, now
+    state.round.ended_at = state.round.ended_at or now
+    return state
+
+
+def withdraw(state: State, now: datetime, by: Agent, note: str | None) -> State:
+    rights.require("withdraw", state, by)
+    state = resolved(state, now, "withdrawn")
+    step = Step(move="withdrawn", round=state.round.number, by=by.id, note=note, at=now)
+    state.history.append(step)
+    return state
+
+
+def decide(state: State, now: datetime, by: Agent, decision: NewDecision) -> State:
+    rights.require("decide", state, by)
+    state, note = resolved(state, now, decision.resolution), decision.note
+    step = Step(move=decision.resolution, round=state.round.number, by=by.id, note=note, at=now)
+    state.history.append(step)
+    state.flags = [_reviewed(flag, now, by, note) for flag in state.flags]
+    return state
+
+
+def review_flag(state: State, now: datetime, by: Agent, id: str, review: FlagReview) -> State:
+    rights.require("review_flag", state, by)
+    if any(flag.id == id and flag.reviewed for flag in state.flags):
+        raise Conflict("This flag has been reviewed already.")
+    state = state.draft()
+    state.flags = [
+        _reviewed(flag, now, by, review.note, review.false_alarm) if flag.id == id else flag
+        for flag in state.flags
+    ]
+    return state
+
+
+def _reviewed(flag: Flag, now: datetime, by: Agent, note: str, false_alarm: bool = False) -> Flag:
+    if flag.reviewed:
+        return flag
+    review = {"reviewed_by": by.id, "reviewed_at": now, "note": note, "false_alarm": false_alarm}
+    return flag.model_copy(update={"reviewed": True} | review)

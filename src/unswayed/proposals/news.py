@@ -1,0 +1,67 @@
+"""The events and notifications that a change makes. None says more than every member may read."""
+
+from unswayed.notify import targets
+from unswayed.notify.resources import Notice, Occasion
+from unswayed.proposals import consensus
+from unswayed.proposals.state import RoundState, State
+from unswayed.proposals.wording import ESCALATED_BECAUSE
+from unswayed.store.tenant import Tx
+
+
+def tell(tx: Tx, before: State | None, after: State) -> None:
+    if before is None:
+        tx.emit("proposal.opened", after.id, project_id=after.project_id)
+    steps = after.history[len(before.history) if before else 0 :]
+    known = {round.number: round for round in (before.rounds if before else [])}
+    for round in after.rounds:
+        _tell_of_round(tx, after, known.get(round.number), round)
+    _tell_of_flags(tx, before, after)
+
+    for step in steps:
+        if step.reason:
+            tx.emit("proposal.escalated", after.id, reason=step.reason)
+            message = f"Escalated: {ESCALATED_BECAUSE[step.reason]}. A person must decide."
+            _notify(tx, after, "escalated", message)
+    if before and before.status != after.status == "resolved":
+        tx.emit("proposal.resolved", after.id, resolution=after.resolution)
+        _notify(tx, after, "resolved", f"Resolved: {after.resolution}.")
+    if before and before.opposing_case != after.opposing_case:
+        tx.emit("proposal.opposed", after.id)
+
+
+def _tell_of_round(tx: Tx, state: State, before: RoundState | None, round: RoundState) -> None:
+    id, number = state.id, round.number
+    if before is None:
+        tx.emit("round.started", id, round=number)
+        if names := [voter.name for voter in state.waiting_for if voter.kind != "model"]:
+            _notify(tx, state, "vote_needed", f"Round {number} waits for {', '.join(names)}.")
+        return
+    for opinion in round.opinions:
+        if not before.opinion_of(opinion.agent_id):
+            tx.emit("opinion.submitted", id, round=number, agent_id=opinion.agent_id)
+    for failure in round.failures:
+        if failure not in before.failures:
+            tx.emit("seat.failed", id, round=number, agent_id=failure.agent_id)
+    if round.revealed and not before.revealed:
+        summary = consensus.summary(round.votes)
+        tx.emit("round.revealed", id, round=number, consensus=round.consensus, summary=summary)
+        _notify(tx, state, "revealed", f"Round {number}: {summary}")
+
+
+def _tell_of_flags(tx: Tx, before: State | None, after: State) -> None:
+    known = {flag.id: flag for flag in (before.flags if before else [])}
+    for flag in after.flags:
+        if flag != known.get(flag.id):
+            name = "flag.reviewed" if flag.reviewed else "flag.raised"
+            tx.emit(name, after.id, flag_id=flag.id, reason=flag.reason)
+
+
+def _notify(tx: Tx, state: State, occasion: Occasion, message: str) -> None:
+    notice = Notice(
+        occasion=occasion,
+        project_id=state.project_id,
+        proposal_id=state.id,
+        title=state.title,
+        message=message,
+    )
+    targets.notify(tx, notice)

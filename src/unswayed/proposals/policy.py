@@ -1,0 +1,52 @@
+"""How strict a project is. A proposal copies its project's policy when it opens."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field
+
+from unswayed.text.fields import Body
+
+Reason = Literal[
+    "instant_consensus",
+    "no_concerns",
+    "identical_reasoning",
+    "complex_unanimity",
+    "echoed_reasoning",
+    "caved",
+]
+Treatment = Literal["hold", "show", "off"]
+
+_Seconds = Annotated[float, Field(ge=0, le=1e8, allow_inf_nan=False)]
+
+
+class Policy(BaseModel):
+    max_rounds: int = 3
+    crux: bool = False
+    flags: dict[Reason, Treatment] = {
+        "instant_consensus": "hold",
+        "no_concerns": "hold",
+        "identical_reasoning": "hold",
+        "complex_unanimity": "hold",
+        "echoed_reasoning": "show",
+        "caved": "show",
+    }
+    instant_seconds: float = 60
+    overlap: float = 0.8
+    complex_words: int = 300
+    complex_seconds: float = 300
+
+
+class PolicyChange(Body):
+    """What is left out stays as it is."""
+
+    max_rounds: Annotated[int, Field(ge=1, le=10)] | None = None
+    crux: bool | None = None
+    flags: dict[Reason, Treatment] = {}
+    instant_seconds: _Seconds | None = None
+    overlap: Annotated[float, Field(ge=0, le=1)] | None = None
+    complex_words: Annotated[int, Field(ge=0, le=10**9)] | None = None
+    complex_seconds: _Seconds | None = None
+
+    def applied_to(self, policy: Policy) -> Policy:
+        changed = self.model_dump(exclude_none=True) | {"flags": policy.flags | self.flags}
+        return policy.model_copy(update=changed)

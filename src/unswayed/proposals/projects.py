@@ -1,0 +1,92 @@
+"""A project holds proposals, their policy, and where news of them goes."""
+
+import sqlalchemy as sa
+
+from unswayed.errors import Conflict, NotFound
+from unswayed.notify import targets
+from unswayed.notify.resources import Delivery, Notice
+from unswayed.orgs.agents import folded
+from unswayed.orgs.callers import Caller
+from unswayed.proposals.bodies import NewProject, ProjectChange
+from unswayed.proposals.policy import Policy
+from unswayed.proposals.resources import Project
+from unswayed.proposals.tables import projects
+from unswayed.store.paging import Page, Paging
+from unswayed.store.stamps import new_id
+from unswayed.store.tenant import Tx
+
+
+def find(tx: Tx, id: str) -> Project:
+    if found := _read(tx, sa.select(projects).where(projects.c.id == id)):
+        return found[0]
+    raise NotFound(f"There is no project {id!r}.")
+
+
+def get(caller: Caller, id: str) -> Project:
+    with caller.tenant.read() as tx:
+        return find(tx, id)
+
+
+def listing(caller: Caller, paging: Paging) -> Page[Project]:
+    with caller.tenant.read() as tx:
+        query = paging.of(sa.select(projects), projects.c.id, newest_first=False)
+        return paging.page(_read(tx, query))
+
+
+def add(caller: Caller, new: NewProject) -> Project:
+    caller.must_be_member("add a project")
+    if new.policy or new.notify:
+        caller.must_be_admin("set a project's policy or notifications")
+    id = new_id()
+    with caller.tenant.write() as tx:
+        row = {"id": id, "name": id, "folded_name": id, "policy": Policy().model_dump()}
+        tx.execute(projects.insert().values(created_at=tx.now, **row))
+        tx.emit("project.added", id)
+        return _apply(tx, caller, find(tx, id), new)
+
+
+def change(caller: Caller, id: str, change: ProjectChange) -> Project:
+    with caller.tenant.write() as tx:
+        project = find(tx, id)
+        caller.must_be_admin("change a project")
+        tx.emit("project.changed", id)
+        return _apply(tx, caller, project, change)
+
+
+def send_test(caller: Caller, id: str) -> list[Delivery]:
+    with caller.tenant.write() as tx:
+        project = find(tx, id)
+        caller.must_be_admin("send a test notification")
+        message = "This is a test. News of this project's proposals will arrive here."
+        notice = Notice(
+            occasion="test", project_id=id, proposal_id=None, title=project.name, message=message
+        )
+        if queued := targets.notify(tx, notice):
+            return queued
+    raise Conflict("This project has no notification target. Add one first.")
+
+
+def deliveries(caller: Caller, id: str, paging: Paging) -> Page[Delivery]:
+    with caller.tenant.read() as tx:
+        find(tx, id)
+        caller.must_be_admin("see a project's deliveries")
+        return targets.history(tx, id, paging)
+
+
+def _apply(tx: Tx, caller: Caller, project: Project, change: ProjectChange) -> Project:
+    name = change.name or project.name
+    others = sa.select(projects.c.id).where(projects.c.id != project.id)
+    if tx.execute(others.where(projects.c.folded_name == folded(name))).first():
+        raise Conflict(f"A project named {name!r} exists already.", field="name")
+    policy = change.policy.applied_to(project.policy) if change.policy else project.policy
+    values = {"name": name, "folded_name": folded(name), "policy": policy.model_dump()}
+    tx.execute(projects.update().where(projects.c.id == project.id).values(values))
+    if change.notify is not None:
+        targets.replace(tx, caller.settings, project.id, change.notify)
+    return find(tx, project.id)
+
+
+def _read(tx: Tx, query: sa.Select[tuple[object, ...]]) -> list[Project]:
+    rows = tx.execute(query).mappings().all()
+    notify = targets.of(tx, [row["id"] for row in rows])
+    return [Project(notify=notify[row["id"]], **row) for row in rows]

@@ -1,0 +1,93 @@
+"""Proposals as one caller may see them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import sqlalchemy as sa
+
+from unswayed.attachments import service as attachments
+from unswayed.orgs import agents
+from unswayed.orgs.callers import Caller
+from unswayed.proposals import projects, sealing, storage
+from unswayed.proposals.resources import Proposal, Status
+from unswayed.proposals.state import State
+from unswayed.proposals.tables import inbox as inboxes
+from unswayed.proposals.tables import proposals
+from unswayed.runs import service as runs
+from unswayed.store.paging import Page, Paging
+from unswayed.store.tenant import Tx
+
+_IDS = sa.select(proposals.c.id)
+_IS_ESCALATED = proposals.c.status == "escalated"
+
+
+def get(caller: Caller, id: str) -> Proposal:
+    with caller.tenant.read() as tx:
+        return views(tx, caller, [storage.load(tx, id)])[0]
+
+
+def listing(
+    caller: Caller,
+    paging: Paging,
+    *,
+    project: str | None = None,
+    status: Status | None = None,
+    search: str | None = None,
+) -> Page[Proposal]:
+    """Newest first. A search reads titles only, so it cannot probe a sealed opinion."""
+    query = _IDS
+    if project is not None:
+        projects.get(caller, project)
+        query = query.where(proposals.c.project_id == project)
+    if status:
+        query = query.where(proposals.c.status == status)
+    if search:
+        query = query.where(proposals.c.title.icontains(search, autoescape=True))
+    return _page(caller, paging, paging.of(query, proposals.c.id))
+
+
+def inbox(caller: Caller, paging: Paging) -> Page[Proposal]:
+    """What waits for the caller's vote, or for the caller as its author to start a round."""
+    mine = sa.select(inboxes.c.proposal_id).where(inboxes.c.agent_id == caller.agent.id)
+    return _page(caller, paging, paging.of(mine, inboxes.c.proposal_id, newest_first=False))
+
+
+def escalations(caller: Caller, paging: Paging) -> Page[Proposal]:
+    query = paging.of(_IDS.where(_IS_ESCALATED), proposals.c.id, newest_first=False)
+    return _page(caller, paging, query)
+
+
+def count_escalations(caller: Caller) -> int:
+    with caller.tenant.read() as tx:
+        return tx.execute(sa.select(sa.func.count()).where(_IS_ESCALATED)).scalar_one()
+
+
+def flagged(caller: Caller, paging: Paging) -> Page[Proposal]:
+    """Resolved, with a flag that nobody has reviewed."""
+    query = _IDS.where(proposals.c.has_open_flags == sa.true(), proposals.c.status == "resolved")
+    return _page(caller, paging, paging.of(query, proposals.c.id))
+
+
+def views(tx: Tx, caller: Caller, states: Sequence[State]) -> list[Proposal]:
+    ids = [state.id for state in states]
+    run_of, usage_of = runs.states(tx, ids), runs.usage_by_stage(tx, ids)
+    files_of = attachments.of(tx, ids)
+    roster = agents.by_id(tx, {id for state in states for id in _mentioned(state)})
+    reader = sealing.Reader(caller.agent, caller.since)
+
+    def around(state: State) -> sealing.Surroundings:
+        names = {id: roster[id].name for id in _mentioned(state)}
+        return sealing.Surroundings(run_of[state.id], usage_of[state.id], files_of[state.id], names)
+
+    return [sealing.view(state, reader, around(state)) for state in states]
+
+
+def _mentioned(state: State) -> list[str]:
+    actors = [step.by for step in state.history] + [flag.reviewed_by for flag in state.flags]
+    return [state.created_by, *filter(None, actors)]
+
+
+def _page(caller: Caller, paging: Paging, ids: Any) -> Page[Proposal]:
+    with caller.tenant.read() as tx:
+        states = storage.load_all(tx, tx.execute(ids).scalars().all())
+        return paging.page(views(tx, caller, states))

@@ -1,0 +1,102 @@
+"""Every change to a proposal: load it, apply a rule, save it, and let the others know."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cache
+from typing import Any
+
+import sqlalchemy as sa
+
+from unswayed.errors import NotFound, UnswayedError
+from unswayed.proposals import moves, news, storage, voting
+from unswayed.proposals.bodies import NewOpinion
+from unswayed.proposals.state import State
+from unswayed.proposals.tables import proposals
+from unswayed.runs import service as runs
+from unswayed.store.jobs import Job
+from unswayed.store.tenant import Tenant, Tx
+from unswayed.text import embeddings
+
+CALLS_FOR_A_CRUX_ROOM = 80
+
+
+def calls_for_a_round(state: State) -> int:
+    """Two tries for each seat and for the opposing case."""
+    return 2 * len(state.seats) + 2 + CALLS_FOR_A_CRUX_ROOM * state.policy.crux
+
+
+def begin(tx: Tx, state: State, max_cost: float | None) -> None:
+    runs.create(
+        tx,
+        state.id,
+        "proposal",
+        by=state.created_by,
+        max_calls=calls_for_a_round(state) * state.policy.max_rounds,
+        max_cost=max_cost,
+        start=state.due is not None,
+    )
+    _save(tx, None, state)
+
+
+def change(tx: Tx, id: str, move: Callable[[State], State], *, by_run: bool = False) -> State:
+    """A deadline that has passed comes first, whether or not its timer has fired."""
+    before = storage.load(tx, id)
+    after = move(moves.expire(before, tx.now))
+    if after != before:
+        _save(tx, before, after)
+        if not by_run:
+            _steer_run(tx, before, after)
+    return after
+
+
+def expire(tx: Tx, id: str) -> None:
+    with suppress(NotFound):
+        state = change(tx, id, lambda state: state)
+        if state.is_live:
+            # The deadline was moved, or this machine's clock is behind.
+            tx.later(Job("deadline", id, state.deadline))
+
+
+def expire_overdue(tenant: Tenant) -> None:
+    is_live = proposals.c.status.in_(["open", "debating"])
+    with tenant.read() as tx:
+        overdue = sa.select(proposals.c.id).where(is_live, proposals.c.deadline <= tx.now)
+        ids = tx.execute(overdue).scalars().all()
+    for id in ids:
+        with tenant.write() as tx:
+            expire(tx, id)
+
+
+def rehearse(tenant: Tenant, id: str, voter: str, opinion: NewOpinion) -> embeddings.Embed:
+    """A reveal may embed much text. This does so ahead, so that the tenant's lock is short."""
+
+    @cache
+    def remembered(texts: tuple[str, ...]) -> Any:
+        return embeddings.embed(texts)
+
+    def embed(texts: Sequence[str]) -> Any:
+        return remembered(tuple(texts))
+
+    with tenant.read() as tx:
+        state = storage.load(tx, id)
+    if state.voter(voter) and state.waiting_for:
+        embeddings.prepare()
+    if [waited.id for waited in state.waiting_for] == [voter]:
+        with suppress(UnswayedError):
+            voting.submit(state, tx.now, voter, opinion, embed)
+    return embed
+
+
+def _save(tx: Tx, before: State | None, after: State) -> None:
+    storage.save(tx, before, after)
+    news.tell(tx, before, after)
+    if before is None or before.deadline != after.deadline:
+        tx.later(Job("deadline", after.id, after.deadline))
+
+
+def _steer_run(tx: Tx, before: State, after: State) -> None:
+    if after.due is None:
+        if before.due:
+            runs.end(tx, after.id, "finished")
+    elif (before.due, before.round.number) != (after.due, after.round.number):
+        runs.wake(tx, after.id, more_calls=calls_for_a_round(after))

@@ -1,0 +1,89 @@
+"""Who may make which move, and when. Each function gives the refusal, or None."""
+
+from collections.abc import Callable
+
+from unswayed.errors import Conflict, Forbidden, UnswayedError
+from unswayed.orgs.resources import Agent
+from unswayed.proposals.resources import Action
+from unswayed.proposals.state import State
+
+Refusal = UnswayedError | None
+
+
+def is_arbiter(state: State, agent: Agent) -> bool:
+    is_other_member = agent.role == "member" and agent.id != state.created_by
+    return agent.kind == "person" and (agent.role == "admin" or is_other_member)
+
+
+def vote(state: State, agent: Agent) -> Refusal:
+    if agent.role == "viewer" or not state.voter(agent.id):
+        return Forbidden("Only this proposal's required voters may vote, and no viewer.")
+    if state.round.opinion_of(agent.id) or state.round.ended_at:
+        return Conflict("No opinion of yours is due.")
+    return None
+
+
+def start_round(state: State, agent: Agent) -> Refusal:
+    if state.status == "escalated":
+        return decide(state, agent)
+    is_party = agent.id == state.created_by or state.voter(agent.id) or agent.role == "admin"
+    if agent.role == "viewer" or not is_party:
+        return Forbidden("Only the author, a voter or an admin may start the next round.")
+    if state.is_live and not state.round.revealed:
+        return Conflict(f"Round {state.round.number} is still open. The next follows its reveal.")
+    return None if state.is_live else over(state)
+
+
+def escalate(state: State, agent: Agent) -> Refusal:
+    if agent.role == "viewer":
+        return Forbidden("A viewer may not escalate a proposal.")
+    return None if state.is_live else over(state)
+
+
+def withdraw(state: State, agent: Agent) -> Refusal:
+    if agent.role == "viewer" or agent.id != state.created_by:
+        return Forbidden("Only its author may withdraw a proposal.")
+    return over(state) if state.status == "resolved" else None
+
+
+def decide(state: State, agent: Agent) -> Refusal:
+    if not is_arbiter(state, agent):
+        return Forbidden(
+            "Only a person ends an escalation: an admin, or a member who is not the author."
+        )
+    if state.is_live:
+        return Conflict("This proposal is not escalated, so its voters decide it.")
+    return over(state) if state.status == "resolved" else None
+
+
+def review_flag(state: State, agent: Agent) -> Refusal:
+    if agent.kind != "person" or agent.role == "viewer":
+        return Forbidden("Only a person who is a member or an admin may review a flag.")
+    if all(flag.reviewed for flag in state.flags):
+        return Conflict("This proposal's flags have all been reviewed.")
+    return None
+
+
+def over(state: State) -> Conflict:
+    if state.status == "escalated":
+        return Conflict("This proposal is escalated, and waits for a person's decision.")
+    return Conflict(f"This proposal is already {state.resolution}.")
+
+
+_RIGHTS: dict[Action, Callable[[State, Agent], Refusal]] = {
+    "vote": vote,
+    "start_round": start_round,
+    "escalate": escalate,
+    "withdraw": withdraw,
+    "decide": decide,
+    "review_flag": review_flag,
+}
+
+
+def require(action: Action, state: State, agent: Agent) -> None:
+    if refusal := _RIGHTS[action](state, agent):
+        raise refusal
+
+
+def actions(state: State, agent: Agent) -> list[Action]:
+    return [action for action, refusal in _RIGHTS.items() if refusal(state, agent) is None]

@@ -1,0 +1,131 @@
+"""The seal. `view` is the only maker of a `Proposal`, so nothing else can let an opinion out."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from unswayed.attachments.resources import File
+from unswayed.orgs.resources import Agent
+from unswayed.proposals import consensus, rights
+from unswayed.proposals.briefing import briefing
+from unswayed.proposals.resources import (
+    Decision,
+    Escalation,
+    Failure,
+    Opinion,
+    Proposal,
+    Round,
+    Voter,
+)
+from unswayed.proposals.state import RoundState, State
+from unswayed.runs.resources import RunState, Usage
+
+
+@dataclass(frozen=True)
+class Reader:
+    agent: Agent
+    # When the reader's key or sign-in link was made.
+    since: datetime | None = None
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    run: RunState
+    usage: Mapping[str, Usage] = field(default_factory=dict)
+    files: list[File] = field(default_factory=list)
+    names: Mapping[str, str] = field(default_factory=dict)
+
+
+def view(state: State, reader: Reader, around: Surroundings) -> Proposal:
+    sealed = {f"round/{r.number}" for r in state.rounds if not _may_read(state, r, reader.agent)}
+    seat_models = {seat.model for seat in state.seats}
+    return Proposal(
+        **state.model_dump(include=_PUBLIC),
+        description=state.round.description,
+        files=around.files,
+        required=[voter.id for voter in state.voters],
+        voters=[Voter(**voter.model_dump()) for voter in state.voters],
+        names={**around.names, **{voter.id: voter.name for voter in state.voters}},
+        waiting_for=[voter.id for voter in state.waiting_for],
+        debate_round=state.round.number,
+        rounds=[_round(state, round, reader, around.run) for round in state.rounds],
+        briefing=briefing(state) if state.status == "debating" else None,
+        distinct_models=len(seat_models),
+        escalation=_escalation(state),
+        decision=_decision(state),
+        run=around.run.status,
+        actions=rights.actions(state, reader.agent),
+        usage=sum((used for stage, used in around.usage.items() if stage not in sealed), Usage()),
+    )
+
+
+_PUBLIC = {
+    *("id", "project_id", "title", "created_by", "created_at", "resolved_at", "deadline", "ref"),
+    *("complex", "policy", "status", "resolution", "flags", "history", "opposing_case"),
+}
+
+
+def _may_read(state: State, round: RoundState, agent: Agent) -> bool:
+    if round.revealed or state.status == "resolved":
+        return True
+    is_cut_short = round.ended_at is not None
+    return is_cut_short and rights.is_arbiter(state, agent) and not state.voter(agent.id)
+
+
+def _is_own(opinion: Opinion, reader: Reader) -> bool:
+    # An admin can make a key or a link for anyone, so one made after the vote does not open it.
+    is_older = reader.since is None or reader.since <= opinion.submitted_at
+    return opinion.agent_id == reader.agent.id and is_older
+
+
+def _round(state: State, round: RoundState, reader: Reader, run: RunState) -> Round:
+    may_read = _may_read(state, round, reader.agent)
+    shown = Round(
+        round_number=round.number,
+        description=round.description,
+        note=round.note,
+        started_at=round.started_at,
+        ended_at=round.ended_at,
+        revealed=round.revealed,
+        submitted=[opinion.agent_id for opinion in round.opinions],
+        failed=_failed(state, round, run, may_read),
+        opinions=[opinion for opinion in round.opinions if may_read or _is_own(opinion, reader)],
+        notices=round.notices if may_read else [],
+    )
+    if round.revealed:
+        shown.tally = consensus.tally(round.votes)
+        shown.summary = consensus.summary(round.votes)
+        shown.consensus, shown.concerns = round.consensus, round.concerns
+        shown.cards, shown.unchecked = round.cards, round.unchecked
+    return shown
+
+
+def _failed(state: State, round: RoundState, run: RunState, may_read: bool) -> list[Failure]:
+    errors = {
+        failure.agent_id: f"{failure.error} {failure.quote}"
+        if may_read and failure.quote
+        else failure.error
+        for failure in round.failures
+    }
+    if round is state.round and run.error:
+        for seat in state.waiting_for:
+            if seat.kind == "model":
+                errors.setdefault(seat.id, run.error)
+    return [Failure(agent_id=id, error=error) for id, error in errors.items()]
+
+
+def _escalation(state: State) -> Escalation | None:
+    """The last one, unless a granted round ended it."""
+    for step in reversed(state.history):
+        if step.move == "granted":
+            break
+        if step.reason:
+            return Escalation(reason=step.reason, note=step.note, at=step.at)
+    return None
+
+
+def _decision(state: State) -> Decision | None:
+    for step in state.history:
+        if step.move in ("approved", "rejected") and step.by and step.note:
+            return Decision(by=step.by, note=step.note, at=step.at)
+    return None

@@ -1,0 +1,86 @@
+"""What a model seat is asked. No prompt holds anything of a round that was not revealed."""
+
+from collections.abc import Sequence
+
+from pydantic import BaseModel, Field, ValidationError
+
+from unswayed.attachments.service import Attached
+from unswayed.errors import Invalid
+from unswayed.models import names
+from unswayed.models.calls import Prompt
+from unswayed.models.replies import Unusable
+from unswayed.proposals import diffs, voting
+from unswayed.proposals.bodies import NewOpinion
+from unswayed.proposals.briefing import briefing
+from unswayed.proposals.resources import Vote
+from unswayed.proposals.state import SeatedVoter, State
+from unswayed.text import templates
+from unswayed.text.fields import refusal
+
+
+# The reasons come first, so that the vote is written after them. Its docstring would be sent too.
+class Ballot(BaseModel):
+    rationale: str
+    concerns: list[str] = Field(json_schema_extra={"minItems": 2})
+    vote: Vote
+    changed_because: str | None = None
+
+
+class ShortBallot(Ballot):
+    concerns: list[str] = Field(json_schema_extra={"minItems": 2, "maxItems": 2})
+
+
+def is_slow(seat: SeatedVoter) -> bool:
+    return names.is_embedded(seat.model or "")
+
+
+def shape(seat: SeatedVoter) -> type[Ballot]:
+    return ShortBallot if is_slow(seat) else Ballot
+
+
+def shared_text(state: State, files: Sequence[Attached]) -> str:
+    """The same for every seat, so that a model with a cache reads the proposal once."""
+    text = diffs.numbered(state.round.description)
+    return _render("proposal", title=state.title, text=text, files=files, briefing=briefing(state))
+
+
+def opinion_prompt(state: State, seat: SeatedVoter, shared: str) -> Prompt:
+    earlier, text = state.revealed_rounds[-1:], state.round.description
+    task = _render(
+        "opinion",
+        seat=seat,
+        earlier=state.earlier_opinion(seat.id),
+        amended=any(round.description != text for round in earlier),
+        is_diff=diffs.is_diff(text),
+        short=is_slow(seat),
+    )
+    if is_slow(seat):
+        return Prompt(shared, task, max_tokens=450, temperature=0.3)
+    return Prompt(shared, task, max_tokens=2000)
+
+
+def opposing_prompt(state: State, seat: SeatedVoter, shared: str) -> Prompt:
+    task = _render("opposing", verdict=state.round.consensus, short=is_slow(seat))
+    return Prompt(shared, task, max_tokens=400 if is_slow(seat) else 1000)
+
+
+def as_opinion(ballot: Ballot, state: State, seat: SeatedVoter) -> NewOpinion:
+    """Held to the same rules as a person's."""
+    try:
+        opinion = NewOpinion(
+            vote=ballot.vote,
+            reasoning=ballot.rationale,
+            concerns=ballot.concerns,
+            changed_because=ballot.changed_because,
+            round=state.round.number,
+        )
+        voting.reason_for_change(state, seat.id, opinion)
+    except ValidationError as error:
+        raise Unusable(refusal(error).detail) from None
+    except Invalid as error:
+        raise Unusable(error.detail) from None
+    return opinion
+
+
+def _render(name: str, **values: object) -> str:
+    return templates.render("unswayed.proposals", name, **values)

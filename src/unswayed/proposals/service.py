@@ -1,0 +1,63 @@
+"""The moves on a proposal that is open, for every door."""
+
+from collections.abc import Callable
+from datetime import datetime
+
+import sqlalchemy as sa
+
+from unswayed.attachments import service as attachments
+from unswayed.errors import NotFound
+from unswayed.orgs.callers import Caller
+from unswayed.proposals import moves, reading, record, storage, voting
+from unswayed.proposals.bodies import FlagReview, NewDecision, NewOpinion, NewRound, Noted
+from unswayed.proposals.resources import Flag, Proposal
+from unswayed.proposals.state import State
+from unswayed.proposals.tables import flags
+from unswayed.runs import service as runs
+
+
+def submit(caller: Caller, id: str, opinion: NewOpinion) -> Proposal:
+    voter = caller.agent.id
+    embed = record.rehearse(caller.tenant, id, voter, opinion)
+    return _move(caller, id, lambda state, now: voting.submit(state, now, voter, opinion, embed))
+
+
+def start_round(caller: Caller, id: str, new: NewRound) -> Proposal:
+    return _move(caller, id, lambda state, now: moves.start_round(state, now, caller.agent, new))
+
+
+def escalate(caller: Caller, id: str, why: Noted) -> Proposal:
+    return _move(caller, id, lambda state, now: moves.escalate(state, now, caller.agent, why.note))
+
+
+def withdraw(caller: Caller, id: str, why: Noted) -> Proposal:
+    return _move(caller, id, lambda state, now: moves.withdraw(state, now, caller.agent, why.note))
+
+
+def decide(caller: Caller, id: str, decision: NewDecision) -> Proposal:
+    return _move(caller, id, lambda state, now: moves.decide(state, now, caller.agent, decision))
+
+
+def review_flag(caller: Caller, id: str, review: FlagReview) -> Flag:
+    with caller.tenant.read() as tx:
+        of = tx.execute(sa.select(flags.c.proposal_id).where(flags.c.id == id)).scalar()
+    if of is None:
+        raise NotFound(f"There is no flag {id!r}.")
+    proposal = _move(
+        caller, of, lambda state, now: moves.review_flag(state, now, caller.agent, id, review)
+    )
+    return next(flag for flag in proposal.flags if flag.id == id)
+
+
+def delete(caller: Caller, id: str) -> None:
+    with caller.tenant.write() as tx:
+        storage.load(tx, id)
+        caller.must_be_admin("delete a proposal")
+        attachments.detach_all(tx, id)
+        runs.delete(tx, id)
+
+
+def _move(caller: Caller, id: str, move: Callable[[State, datetime], State]) -> Proposal:
+    with caller.tenant.write() as tx:
+        state = record.change(tx, id, lambda state: move(state, tx.now))
+        return reading.views(tx, caller, [state])[0]

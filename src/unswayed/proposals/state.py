@@ -1,0 +1,144 @@
+"""A proposal as it is stored, sealed parts and all. Readers get `sealing.view` of it."""
+
+from datetime import datetime
+from typing import Literal, Self
+
+from pydantic import BaseModel
+
+from unswayed.crux.resources import Card
+from unswayed.proposals import consensus
+from unswayed.proposals.policy import Policy, Reason
+from unswayed.proposals.resources import (
+    Concern,
+    Failure,
+    Flag,
+    Opinion,
+    OpposingCase,
+    Resolution,
+    Status,
+    Step,
+    Verdict,
+    Vote,
+    Voter,
+)
+
+
+class SeatedVoter(Voter):
+    brief: str | None = None
+
+
+class SeatFailure(Failure):
+    quote: str | None = None
+
+
+class RoundState(BaseModel):
+    number: int
+    description: str
+    note: str | None = None
+    started_at: datetime
+    ended_at: datetime | None = None
+    revealed: bool = False
+    opinions: list[Opinion] = []
+    failures: list[SeatFailure] = []
+    concerns: list[Concern] = []
+    unchecked: list[Reason] = []
+    cards: list[Card] = []
+    notices: list[str] = []
+    # Whether the model work that follows its reveal, a crux room or an opposing case, is done.
+    followed_up: bool = False
+
+    @property
+    def votes(self) -> list[Vote]:
+        return [opinion.vote for opinion in self.opinions]
+
+    @property
+    def consensus(self) -> Verdict | None:
+        return consensus.consensus(self.votes, len(self.votes)) if self.revealed else None
+
+    def opinion_of(self, voter: str) -> Opinion | None:
+        return next((opinion for opinion in self.opinions if opinion.agent_id == voter), None)
+
+
+class State(BaseModel):
+    id: str
+    project_id: str
+    title: str
+    created_by: str
+    created_at: datetime
+    resolved_at: datetime | None = None
+    deadline: datetime
+    ref: str | None = None
+    complex: bool = False
+    policy: Policy
+    voters: list[SeatedVoter]
+    status: Status = "open"
+    resolution: Resolution | None = None
+    rounds: list[RoundState]
+    flags: list[Flag] = []
+    history: list[Step] = []
+    opposing_case: OpposingCase | None = None
+
+    @property
+    def round(self) -> RoundState:
+        return self.rounds[-1]
+
+    @property
+    def revealed_rounds(self) -> list[RoundState]:
+        return [round for round in self.rounds if round.revealed]
+
+    @property
+    def is_live(self) -> bool:
+        return self.status in ("open", "debating")
+
+    @property
+    def is_between_rounds(self) -> bool:
+        return self.is_live and self.round.revealed
+
+    @property
+    def seats(self) -> list[SeatedVoter]:
+        return [voter for voter in self.voters if voter.kind == "model"]
+
+    @property
+    def has_only_seats(self) -> bool:
+        return len(self.seats) == len(self.voters)
+
+    @property
+    def waiting_for(self) -> list[SeatedVoter]:
+        if self.round.ended_at:
+            return []
+        return [voter for voter in self.voters if not self.round.opinion_of(voter.id)]
+
+    @property
+    def awaited(self) -> list[str]:
+        """Those in whose inbox it lies."""
+        if self.is_between_rounds and not self.has_only_seats:
+            return [self.created_by]
+        return [voter.id for voter in self.waiting_for if voter.kind != "model"]
+
+    @property
+    def due(self) -> Literal["opinions", "crux", "round", "opposing_case"] | None:
+        """The model work that comes next."""
+        if any(voter.kind == "model" for voter in self.waiting_for):
+            return "opinions"
+        if self.seats and not self.round.followed_up:
+            if self.is_held:
+                return "opposing_case"
+            if self.is_between_rounds and self.policy.crux:
+                return "crux"
+        return "round" if self.is_between_rounds and self.has_only_seats else None
+
+    @property
+    def is_held(self) -> bool:
+        return self.status == "escalated" and self.history[-1].reason == "sycophancy"
+
+    def voter(self, id: str) -> SeatedVoter | None:
+        return next((voter for voter in self.voters if voter.id == id), None)
+
+    def earlier_opinion(self, voter: str) -> Opinion | None:
+        """From the last full round before this one. A round cut short does not count."""
+        earlier = [round for round in self.rounds[:-1] if round.revealed]
+        return earlier[-1].opinion_of(voter) if earlier else None
+
+    def draft(self) -> Self:
+        """A copy to change, so that a rule leaves what it was given alone."""
+        return self.model_copy(deep=True)

@@ -1,0 +1,94 @@
+import sqlalchemy as sa
+
+from unswayed.store.tables import TENANT, Json, Moment, part_of
+
+projects = sa.Table(
+    "projects",
+    TENANT,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("folded_name", sa.Text, nullable=False, unique=True),
+    sa.Column("policy", Json, nullable=False),
+    sa.Column("created_at", Moment, nullable=False),
+)
+
+proposals = sa.Table(
+    "proposals",
+    TENANT,
+    sa.Column("id", sa.Text, part_of("runs.id"), primary_key=True),
+    sa.Column("project_id", sa.Text, sa.ForeignKey("projects.id"), nullable=False),
+    sa.Column("title", sa.Text, nullable=False),
+    sa.Column("created_by", sa.Text, nullable=False),
+    sa.Column("created_at", Moment, nullable=False),
+    sa.Column("resolved_at", Moment),
+    sa.Column("deadline", Moment, nullable=False),
+    sa.Column("ref", sa.Text, index=True),
+    sa.Column("complex", sa.Boolean, nullable=False),
+    sa.Column("status", sa.Text, nullable=False),
+    sa.Column("resolution", sa.Text),
+    sa.Column("has_open_flags", sa.Boolean, nullable=False),
+    sa.Column("policy", Json, nullable=False),
+    sa.Column("voters", Json, nullable=False),
+    sa.Column("history", Json, nullable=False),
+    sa.Column("opposing_case", Json),
+    sa.Index(None, "project_id", "id"),
+    sa.Index(None, "status", "id"),
+    sa.Index(None, "has_open_flags", "id"),
+)
+
+rounds = sa.Table(
+    "debate_rounds",
+    TENANT,
+    sa.Column("proposal_id", sa.Text, part_of("proposals.id"), primary_key=True),
+    sa.Column("number", sa.Integer, primary_key=True),
+    sa.Column("note", sa.Text),
+    sa.Column("started_at", Moment, nullable=False),
+    sa.Column("ended_at", Moment),
+    sa.Column("revealed", sa.Boolean, nullable=False),
+    sa.Column("followed_up", sa.Boolean, nullable=False),
+    sa.Column("failures", Json, nullable=False),
+    sa.Column("concerns", Json, nullable=False),
+    sa.Column("unchecked", Json, nullable=False),
+    sa.Column("cards", Json, nullable=False),
+    sa.Column("notices", Json, nullable=False),
+    sa.Column("description", sa.Text, nullable=False),
+)
+
+opinions = sa.Table(
+    "opinions",
+    TENANT,
+    sa.Column("proposal_id", sa.Text, part_of("proposals.id"), primary_key=True),
+    sa.Column("round", sa.Integer, primary_key=True),
+    sa.Column("agent_id", sa.Text, primary_key=True),
+    sa.Column("vote", sa.Text, nullable=False),
+    sa.Column("reasoning", sa.Text, nullable=False),
+    sa.Column("concerns", Json, nullable=False),
+    sa.Column("changed_because", sa.Text),
+    sa.Column("submitted_at", Moment, nullable=False),
+)
+
+flags = sa.Table(
+    "sycophancy_flags",
+    TENANT,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("proposal_id", sa.Text, part_of("proposals.id"), nullable=False, index=True),
+    sa.Column("position", sa.Integer, nullable=False),
+    sa.Column("round", sa.Integer, nullable=False),
+    sa.Column("reason", sa.Text, nullable=False),
+    sa.Column("evidence", sa.Text, nullable=False),
+    sa.Column("holds", sa.Boolean, nullable=False),
+    sa.Column("flagged_at", Moment, nullable=False),
+    sa.Column("reviewed", sa.Boolean, nullable=False),
+    sa.Column("reviewed_by", sa.Text),
+    sa.Column("reviewed_at", Moment),
+    sa.Column("note", sa.Text),
+    sa.Column("false_alarm", sa.Boolean, nullable=False),
+)
+
+# Who a proposal waits for, kept as it changes, so that an inbox is one short index scan.
+inbox = sa.Table(
+    "inbox",
+    TENANT,
+    sa.Column("agent_id", sa.Text, primary_key=True),
+    sa.Column("proposal_id", sa.Text, part_of("proposals.id"), primary_key=True, index=True),
+)

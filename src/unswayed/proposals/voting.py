@@ -1,0 +1,92 @@
+"""An opinion is final, and the last one reveals the round."""
+
+from datetime import datetime
+
+from unswayed.errors import Conflict, Forbidden, Invalid
+from unswayed.proposals import concerns, flags, moves, rights
+from unswayed.proposals.bodies import NewOpinion
+from unswayed.proposals.resources import Opinion
+from unswayed.proposals.state import RoundState, State
+from unswayed.text import grouping
+from unswayed.text.embeddings import Embed
+
+
+def submit(state: State, now: datetime, voter: str, new: NewOpinion, embed: Embed) -> State:
+    """Model seats vote through this too."""
+    seated = state.voter(voter)
+    if seated is None or not seated.can_vote:
+        raise Forbidden("Only this proposal's required voters may vote, and no viewer.")
+    if _is_known(state, voter, new):
+        return state
+    _must_be_due(state, voter, new)
+    changed_because = reason_for_change(state, voter, new)
+
+    state = state.draft()
+    fields = new.model_dump(include={"vote", "reasoning", "concerns"})
+    opinion = Opinion(agent_id=voter, changed_because=changed_because, submitted_at=now, **fields)
+    state.round.opinions.append(opinion)
+    state.round.opinions.sort(key=lambda o: [v.id for v in state.voters].index(o.agent_id))
+    state.round.failures = [f for f in state.round.failures if f.agent_id != voter]
+    return state if state.waiting_for else _reveal(state, now, embed)
+
+
+def reason_for_change(state: State, voter: str, new: NewOpinion) -> str | None:
+    earlier = state.earlier_opinion(voter)
+    if earlier is None or earlier.vote == new.vote:
+        return None
+    if not (new.changed_because and new.changed_because.strip()):
+        raise Invalid(
+            f"Your vote changed from {earlier.vote} to {new.vote}. "
+            "Name the argument that moved you in changed_because.",
+            field="changed_because",
+        )
+    return new.changed_because
+
+
+def _repeats(round: RoundState, voter: str, new: NewOpinion) -> bool:
+    old = round.opinion_of(voter)
+    said = (new.vote, new.reasoning, new.concerns)
+    return old is not None and (old.vote, old.reasoning, old.concerns) == said
+
+
+def _is_known(state: State, voter: str, new: NewOpinion) -> bool:
+    number = new.round or state.round.number
+    return any(_repeats(round, voter, new) for round in state.rounds if round.number == number)
+
+
+def _must_be_due(state: State, voter: str, new: NewOpinion) -> None:
+    round = state.round
+    if not state.is_live:
+        raise rights.over(state)
+    if new.round not in (None, round.number):
+        raise Conflict(
+            f"That opinion is for round {new.round}, and the proposal is in round {round.number}. "
+            "Read it again, then vote."
+        )
+    if round.opinion_of(voter):
+        raise Conflict(f"You have voted in round {round.number}, and an opinion is final.")
+    amended = [earlier for earlier in state.rounds if earlier.description != round.description]
+    if new.round is None and any(_repeats(earlier, voter, new) for earlier in amended):
+        raise Conflict(
+            "That repeats your opinion on a text that has since been amended. "
+            f"Read the new text, and if it still holds, send it with round {round.number}."
+        )
+
+
+def _reveal(state: State, now: datetime, embed: Embed) -> State:
+    round = state.round
+    round.revealed, round.ended_at = True, now
+    source = f"{state.title}\n\n{round.description}"
+    texts = [text for _, text in concerns.raised(round.opinions)]
+    round.concerns = concerns.matrix(round.opinions, grouping.group(texts, source, embed))
+    raised, round.unchecked = flags.check(state, now, embed)
+    state.flags += raised
+
+    if round.consensus and any(flag.holds for flag in raised):
+        return moves.escalated(state, now, "sycophancy")
+    if round.consensus:
+        return moves.resolved(state, now, round.consensus)
+    if round.number >= state.policy.max_rounds:
+        return moves.escalated(state, now, "no_consensus")
+    state.status = "debating"
+    return state
