@@ -44,6 +44,15 @@ def _end_with_parent(scratch: str) -> None:
     os._exit(0)
 
 
+def _die_when_stdin_closes(on: bool) -> None:
+    """Loading holds the GIL, so the watching thread cannot run. SIGIO needs no thread."""
+    if sys.platform == "linux":
+        import fcntl
+
+        fcntl.fcntl(0, fcntl.F_SETOWN, os.getpid())
+        fcntl.fcntl(0, fcntl.F_SETFL, os.O_ASYNC if on else 0)
+
+
 def main() -> None:
     orders = json.loads(sys.stdin.readline())
     # Whatever llama.cpp prints goes to the log, so that the answer has stdout to itself.
@@ -51,7 +60,9 @@ def main() -> None:
     os.dup2(2, 1)
     watch = threading.Thread(target=_end_with_parent, args=[orders["scratch"]], daemon=True)
     watch.start()
+    _die_when_stdin_closes(True)
     server = _serve(orders)
+    _die_when_stdin_closes(False)
     os.write(answer, f"{server.listening_address}\n".encode())
     watch.join()
 
