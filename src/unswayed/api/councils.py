@@ -1,3 +1,42 @@
-from fastapi import APIRouter
+from typing import Annotated
 
-router = APIRouter(prefix="/api")
+from fastapi import APIRouter, Query
+
+from unswayed.api.access import Me
+from unswayed.api.lists import Pager
+from unswayed.councils import service
+from unswayed.councils.resources import Council, NewCouncil, NewSynthesis
+
+router = APIRouter(prefix="/api/councils", tags=["councils"])
+
+
+@router.get("")
+def list_councils(
+    me: Me,
+    pager: Pager,
+    search: Annotated[str | None, Query(max_length=300, description="In the question.")] = None,
+) -> list[Council]:
+    return pager.items(service.listing(me, pager.paging, search))
+
+
+@router.post("", status_code=201)
+def start_council(me: Me, new: NewCouncil) -> Council:
+    """Answers at once. Follow the council's events, or read it until it is no longer running."""
+    return service.start(me, new)
+
+
+@router.get("/{id}")
+def get_council(me: Me, id: str) -> Council:
+    return service.get(me, id)
+
+
+@router.delete("/{id}", status_code=204)
+def delete_council(me: Me, id: str) -> None:
+    """Admins only. Its files, saved calls and events go with it."""
+    service.delete(me, id)
+
+
+@router.post("/{id}/syntheses", status_code=201)
+def synthesise(me: Me, id: str, new: NewSynthesis) -> Council:
+    """Has the chair write again from the same answers and rankings, for one call."""
+    return service.synthesise(me, id, new)

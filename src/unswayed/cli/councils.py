@@ -1,3 +1,79 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
 import typer
 
+from unswayed.cli.running import AsJson, MaxCost, Pack
+
+if TYPE_CHECKING:
+    from unswayed.client import Client
+    from unswayed.councils.resources import Council
+
 app = typer.Typer()
+
+_STRATEGY = "How the chair writes. See: unswayed list strategies."
+
+
+@app.command()
+def council(
+    question: Annotated[str, typer.Argument(help="The question, or - to read it from stdin.")],
+    pack: Pack = None,
+    strategy: Annotated[str | None, typer.Option(metavar="ID", help=_STRATEGY)] = None,
+    model: Annotated[
+        list[str] | None, typer.Option(metavar="PROVIDER:NAME", help="Each seats one member.")
+    ] = None,
+    chair: Annotated[
+        str | None, typer.Option(metavar="PROVIDER:NAME", help="The model that writes the answer.")
+    ] = None,
+    file: Annotated[
+        list[Path] | None,
+        typer.Option(readable=False, help="A PDF, DOCX, Markdown or text file to attach."),
+    ] = None,
+    follows: Annotated[
+        str | None, typer.Option(metavar="ID", help="Follow up that council, with its thread.")
+    ] = None,
+    max_cost: MaxCost = None,
+    as_json: AsJson = False,
+) -> None:
+    """Ask a council: members answer alone, rank each other blind, and a chair writes one answer."""
+    from unswayed.catalog.pack_files import unpack
+    from unswayed.cli.connecting import connect, starting
+    from unswayed.client.calls import given
+    from unswayed.text import files
+
+    if question == "-":
+        question = files.read("stdin", typer.get_binary_stream("stdin").read(files.MAX_BYTES + 1))
+    asked: dict[str, Any] = unpack(pack) | given(strategy=strategy, chair=chair, models=model)
+    with connect() as client:
+        asked |= {"files": [client.upload(path).id for path in file or []], "follows": follows}
+        started = starting(lambda: client.start_council(question, max_cost=max_cost, **asked))
+        _see_through(client, started, as_json)
+
+
+@app.command()
+def synthesise(
+    id: Annotated[str, typer.Argument(help="A finished council.")],
+    strategy: Annotated[str, typer.Option(metavar="ID", help=_STRATEGY)],
+    as_json: AsJson = False,
+) -> None:
+    """Have a council's chair write again under another strategy, for one call."""
+    from unswayed.cli.connecting import connect, starting
+
+    with connect() as client:
+        _see_through(client, starting(lambda: client.synthesise(id, strategy)), as_json)
+
+
+def _see_through(client: "Client", started: "Council", as_json: bool) -> None:
+    from unswayed.cli import council_view
+    from unswayed.cli.connecting import resumable
+    from unswayed.cli.terminal import print_json, tell
+
+    with resumable(client, started.id):
+        ended = council_view.watch(client, started.id)
+    if as_json:
+        print_json(ended)
+    else:
+        council_view.show(ended)
+    if ended.status != "finished":
+        tell(f"Error: {ended.error} Go on with: unswayed retry {ended.id}", "red")
+        raise typer.Exit(1)

@@ -1,10 +1,53 @@
-from unswayed.client.blocking import Calls
+from collections.abc import Sequence
+
+from unswayed.catalog.resources import PersonaChoice
+from unswayed.client.blocking import Calls, blocking
+from unswayed.client.calls import given, route
 from unswayed.client.runs import AsyncRuns
+from unswayed.councils.resources import Council, Turn
 
 
 class AsyncCouncils(AsyncRuns):
-    pass
+    async def start_council(
+        self,
+        question: str,
+        *,
+        pack: str | None = None,
+        personas: Sequence[PersonaChoice | dict[str, str]] | None = None,
+        models: Sequence[str] | None = None,
+        chair: str | None = None,
+        strategy: str | None = None,
+        files: Sequence[str] | None = None,
+        follows: str | None = None,
+        history: Sequence[Turn | dict[str, str]] | None = None,
+        max_cost: float | None = None,
+    ) -> Council:
+        """Returns at once: `wait` for it, or `follow` it. `files` are ids that `upload` gave."""
+        body = given(question=question, pack=pack, personas=personas, models=models, chair=chair)
+        body |= given(strategy=strategy, files=files, follows=follows, history=history)
+        return await self._one(Council, "POST", "/api/councils", body | given(max_cost=max_cost))
+
+    async def get_council(self, id: str) -> Council:
+        return await self._one(Council, "GET", route("/api/councils/{}", id))
+
+    async def list_councils(
+        self, limit: int | None = None, *, search: str | None = None
+    ) -> list[Council]:
+        """The newest first."""
+        return await self._many(Council, "/api/councils", limit, search=search)
+
+    async def delete_council(self, id: str) -> None:
+        await self._send("DELETE", route("/api/councils/{}", id))
+
+    async def synthesise(self, id: str, strategy: str) -> Council:
+        """Have the chair write again under a strategy, for one call. Returns at once."""
+        path = route("/api/councils/{}/syntheses", id)
+        return await self._one(Council, "POST", path, {"strategy": strategy})
 
 
 class Councils(Calls):
-    pass
+    start_council = blocking(AsyncCouncils.start_council)
+    get_council = blocking(AsyncCouncils.get_council)
+    list_councils = blocking(AsyncCouncils.list_councils)
+    delete_council = blocking(AsyncCouncils.delete_council)
+    synthesise = blocking(AsyncCouncils.synthesise)

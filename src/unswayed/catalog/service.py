@@ -1,0 +1,165 @@
+"""Reading and changing the catalog."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from typing import Any
+
+import sqlalchemy as sa
+from pydantic import ValidationError
+
+from unswayed.catalog import entries, references, slugs, system
+from unswayed.catalog.kinds import PACKS, PERSONAS, STRATEGIES, D, E, Kind, Stored
+from unswayed.catalog.resources import Change
+from unswayed.errors import Conflict, Forbidden, Invalid, NotFound, Stale
+from unswayed.orgs.callers import Caller
+from unswayed.settings import Settings
+from unswayed.store.paging import Page, Paging
+from unswayed.store.tenant import Tx
+from unswayed.text.fields import refusal
+
+
+def listing(caller: Caller, kind: Kind[Any, E], paging: Paging) -> Page[E]:
+    with caller.tenant.read() as tx:
+        found = entries.page(tx, caller.settings, kind, paging)
+    return paging.page([_shown(caller, kind, entry) for entry in found])
+
+
+def get(caller: Caller, kind: Kind[Any, E], id: str) -> E:
+    with caller.tenant.read() as tx:
+        return _shown(caller, kind, _find(tx, caller, kind, id))
+
+
+def create(caller: Caller, kind: Kind[D, E], new: D) -> E:
+    """A custom entry, for the caller's organisation only."""
+    caller.must_be_admin(f"add a {kind.noun}")
+    with caller.tenant.write() as tx:
+        taken = system.ids(caller.settings, kind)
+        id = new.id or slugs.slug(new.display_name) or kind.noun
+        if new.id in taken:
+            raise Conflict(f"A system {kind.noun} has the id {id!r}. Choose another.", field="id")
+        alike = sa.select(kind.table.c.id).where(kind.table.c.id.startswith(id, autoescape=True))
+        taken.update(tx.execute(alike).scalars())
+        if new.id in taken:
+            raise Conflict(f"There is a {kind.noun} {id!r} already. Choose another id.", field="id")
+        references.check(tx, caller.settings, new)
+        id = slugs.free(id, taken)
+        row = new.model_dump() | {"id": id, "created_at": tx.now, "updated_at": tx.now}
+        tx.execute(kind.table.insert(), row)
+        tx.emit(f"{kind.noun}.created", id, by=caller.agent.id)
+        return _shown(caller, kind, _find(tx, caller, kind, id))
+
+
+def update(
+    caller: Caller, kind: Kind[Any, E], id: str, change: Change, if_match: str | None = None
+) -> E:
+    with _changing(caller, kind, id, if_match) as (tx, entry):
+        if change.id not in (None, id):
+            raise Invalid("An id cannot change. Add a copy under the new one.", field="id")
+        fields = entry.content.model_dump() | change.model_dump(exclude_unset=True) | {"id": id}
+        try:
+            content = kind.draft.model_validate(fields)
+        except ValidationError as error:
+            raise refusal(error) from None
+        # Every organisation reads a system pack, so it may name only system entries.
+        references.check(None if entry.is_system else tx, caller.settings, content)
+        if entry.is_system:
+            system.write(caller.settings, kind, id, content)
+        else:
+            row = content.model_dump() | {"updated_at": tx.now}
+            tx.execute(kind.table.update().where(kind.table.c.id == id).values(row))
+        tx.emit(f"{kind.noun}.updated", id, by=caller.agent.id)
+        return _shown(caller, kind, _find(tx, caller, kind, id))
+
+
+def delete(caller: Caller, kind: Kind[Any, Any], id: str, if_match: str | None = None) -> None:
+    with caller.tenant.write() as tx:
+        entry = _find(tx, caller, kind, id)
+        if entry.is_system:
+            raise Forbidden(
+                f"Nobody may delete a system {kind.noun}. An instance admin can edit or reset it."
+            )
+        caller.must_be_admin(f"delete a {kind.noun}")
+        _must_match(entry, if_match)
+        references.must_be_unused(tx, caller.settings, kind, id)
+        tx.execute(kind.table.delete().where(kind.table.c.id == id))
+        tx.emit(f"{kind.noun}.deleted", id, by=caller.agent.id)
+
+
+def reset(caller: Caller, kind: Kind[Any, E], id: str, if_match: str | None = None) -> E:
+    """Back to the packaged text."""
+    with _changing(caller, kind, id, if_match) as (tx, entry):
+        if not (entry.is_system and system.is_packaged(kind, id)):
+            raise Conflict(f"The {kind.noun} {id!r} has no packaged text to go back to.")
+        system.remove_overlay(caller.settings, kind, id)
+        tx.emit(f"{kind.noun}.reset", id, by=caller.agent.id)
+        return _shown(caller, kind, _find(tx, caller, kind, id))
+
+
+def problems(settings: Settings) -> list[str]:
+    """What is wrong in the defaults folder. It names paths, so it is for instance admins."""
+    kinds: list[Kind[Any, Any]] = [STRATEGIES, PERSONAS, PACKS]
+    found = [problem for kind in kinds for problem in system.problems(settings, kind)]
+    for pack in entries.every(None, settings, PACKS):
+        try:
+            references.check(None, settings, pack.content)
+        except Invalid as error:
+            found.append(f"The system pack {pack.id!r} cannot be used. {error.detail}")
+    return found
+
+
+def _may_edit(caller: Caller, entry: Stored[Any]) -> bool:
+    return caller.agent.instance_admin if entry.is_system else caller.is_admin
+
+
+@contextmanager
+def _changing(
+    caller: Caller, kind: Kind[D, Any], id: str, if_match: str | None
+) -> Iterator[tuple[Tx, Stored[D]]]:
+    with caller.tenant.write() as tx:
+        entry = _find(tx, caller, kind, id)
+        if not _may_edit(caller, entry):
+            raise Forbidden(
+                f"Only an instance admin may change a system {kind.noun}. An admin can add a copy."
+                if entry.is_system
+                else f"Only an admin may change a {kind.noun}."
+            )
+        with system.changing(caller.settings) if entry.is_system else nullcontext():
+            # Again, since the tenant's lock does not keep another organisation from the file.
+            entry = _find(tx, caller, kind, id)
+            _must_match(entry, if_match)
+            yield tx, entry
+
+
+def _find(tx: Tx, caller: Caller, kind: Kind[D, Any], id: str) -> Stored[D]:
+    if entry := entries.find(tx, caller.settings, kind, id):
+        return entry
+    raise NotFound(f"There is no {kind.noun} {id!r}.")
+
+
+def _etag(entry: Stored[Any]) -> str:
+    content = entry.content.model_dump_json(exclude={"id"})
+    return f'"{hashlib.sha256(content.encode()).hexdigest()[:20]}"'
+
+
+def _must_match(entry: Stored[Any], if_match: str | None) -> None:
+    if if_match is None:
+        return
+    # A proxy that compresses marks the tag as weak, though the entry is the same.
+    tags = {tag.strip().removeprefix("W/").strip('"') for tag in if_match.split(",")}
+    if not tags & {"*", _etag(entry).strip('"')}:
+        raise Stale("It has changed since you read it. Read it again, then redo your change.")
+
+
+def _shown(caller: Caller, kind: Kind[Any, E], entry: Stored[Any]) -> E:
+    return kind.resource(
+        **entry.content.model_dump(exclude={"id", "description"}),
+        id=entry.id,
+        description=entry.content.description or "",
+        source="system" if entry.is_system else "custom",
+        is_editable=_may_edit(caller, entry),
+        is_overlaid=entry.is_overlaid,
+        created_at=entry.created_at,
+        updated_at=entry.updated_at,
+        etag=_etag(entry),
+    )

@@ -1,0 +1,95 @@
+"""From a request to the council that it asks for."""
+
+from typing import Any
+
+from unswayed.attachments import service as attachments
+from unswayed.catalog import entries, panels
+from unswayed.catalog.kinds import STRATEGIES
+from unswayed.catalog.resources import InlinePersona, Seat
+from unswayed.councils import blinding
+from unswayed.councils.resources import MAX_MEMBERS, NewCouncil
+from unswayed.councils.state import State, load
+from unswayed.errors import Conflict, Invalid, NotFound
+from unswayed.orgs.callers import Caller
+from unswayed.settings import Settings
+from unswayed.store.stamps import new_id
+from unswayed.store.tenant import Tx
+
+DEFAULT_PACK = "council"
+DEFAULT_STRATEGY = "balanced"
+
+
+def convene(tx: Tx, caller: Caller, new: NewCouncil) -> tuple[State, list[str]]:
+    """The council, and the ids of its files."""
+    settings, files = caller.settings, new.files or []
+    thread = [(str(turn.role), turn.content) for turn in new.history or []]
+    personas, chair, strategy = new.personas, None, DEFAULT_STRATEGY
+    if new.follows is not None:
+        before = _followed(tx, new.follows)
+        thread = [*before.thread, ("user", before.question), ("assistant", _reply(before)), *thread]
+        files = [file.id for file in attachments.of(tx, [before.id])[before.id]] + files
+        if entries.find(tx, settings, STRATEGIES, before.strategy):
+            strategy = before.strategy
+        if new.pack is None and not personas:
+            personas = [
+                InlinePersona.model_construct(name=seat.name, brief=seat.brief, model=seat.model)
+                for seat in before.seats
+            ]
+            chair = None if new.models else before.chair
+
+    panel = panels.assemble(
+        tx, settings, default_pack=DEFAULT_PACK, pack=new.pack, personas=personas, models=new.models
+    )
+    if len(panel.seats) > MAX_MEMBERS:
+        raise Invalid(
+            f"A council has at most {MAX_MEMBERS} members; got {len(panel.seats)}.",
+            field="models" if new.models else "personas",
+        )
+    if len(set(files)) > attachments.MAX_FILES:
+        raise Invalid(f"A thread has at most {attachments.MAX_FILES} files.", field="files")
+    state = State(
+        id=new_id(),
+        created_by=caller.agent.id,
+        created_at=tx.now,
+        question=new.question,
+        follows=new.follows,
+        thread=thread,
+        seats=panel.seats,
+        chair=new.chair or panel.chair or chair or _default_chair(settings, panel.seats),
+        **copy_of(
+            tx, settings, (panel.strategy or strategy) if new.strategy is None else new.strategy
+        ),
+    )
+    return state, files
+
+
+def copy_of(tx: Tx, settings: Settings, strategy: str) -> dict[str, Any]:
+    found = entries.named(tx, settings, STRATEGIES, strategy)
+    return {
+        "strategy": strategy,
+        "strategy_name": found.display_name,
+        "strategy_text": found.prompt_content,
+    }
+
+
+def _default_chair(settings: Settings, seats: list[Seat]) -> str:
+    """Whoever names every member's model does not expect a download for the chair."""
+    models = [seat.model for seat in seats]
+    return settings.model if settings.model_is_chosen or settings.model in models else models[0]
+
+
+def _followed(tx: Tx, id: str) -> State:
+    try:
+        before = load(tx, id)
+    except NotFound as error:
+        raise Invalid(error.detail, field="follows") from None
+    if before.stage != "done":
+        raise Conflict("That council has not finished. Wait for it, or retry it.", field="follows")
+    return before
+
+
+def _reply(before: State) -> str:
+    if before.synthesis:
+        return before.synthesis
+    [(member, opinion)] = before.said.items()
+    return blinding.unsigned(opinion, before.seat(member), before.question)

@@ -1,0 +1,89 @@
+"""Writes a running council down. News that comes close together shares one commit."""
+
+import asyncio
+import time
+from collections.abc import Coroutine
+from typing import Any
+
+from unswayed.councils import state as stored
+from unswayed.councils.state import State
+from unswayed.runs.run import Run, together
+from unswayed.store.tenant import Tx
+
+# Seconds that news may wait for more. The synthesis goes from the first to the last as it grows.
+SHORTEST_WAIT, LONGEST_WAIT = 0.1, 1.0
+
+
+class Minutes:
+    def __init__(self, run: Run, state: State) -> None:
+        self._run, self._state = run, state
+        self._changed: set[str] = set()
+        self._events: list[tuple[str, dict[str, Any]]] = []
+        self._due = asyncio.Event()
+        self._timer: asyncio.TimerHandle | None = None
+        self._turn = asyncio.Lock()
+        self._first_word = 0.0
+
+    async def during(self, work: Coroutine[Any, Any, None]) -> None:
+        """Commits news as it falls due, while `work` runs."""
+
+        async def then_stop() -> None:
+            await work
+            done.set()
+            self._due.set()
+
+        async def keep_up() -> None:
+            while not done.is_set():
+                await self._due.wait()
+                await self.commit()
+
+        done = asyncio.Event()
+        await together([then_stop(), keep_up()])
+
+    def note(self, event: str, /, **data: object) -> None:
+        self._events.append((event, data))
+        self._within(SHORTEST_WAIT)
+
+    def change(self, **fields: object) -> None:
+        """They are saved with the next event."""
+        for name, value in fields.items():
+            setattr(self._state, name, value)
+        self._changed.update(fields)
+
+    def notice(self, *notices: str | None) -> None:
+        self.change(notices=list(dict.fromkeys(filter(None, [*self._state.notices, *notices]))))
+
+    async def hear(self, text: str) -> None:
+        """More of the synthesis. Its first words go out at once."""
+        is_first = not self._state.draft
+        self.change(draft=(self._state.draft or "") + text)
+        if self._events and self._events[-1][0] == "synthesis.delta":
+            self._events[-1][1]["text"] += text
+        else:
+            self._events.append(("synthesis.delta", {"text": text}))
+        if is_first:
+            self._first_word = time.monotonic()
+            self._due.set()
+        else:
+            age = time.monotonic() - self._first_word
+            self._within(min(SHORTEST_WAIT + age / 10, LONGEST_WAIT))
+
+    async def commit(self) -> None:
+        async with self._turn:
+            if self._timer:
+                self._timer.cancel()
+            self._due.clear()
+            columns, events = self._state.model_dump(include=self._changed), self._events
+            self._timer, self._changed, self._events = None, set(), []
+
+            def write(tx: Tx) -> None:
+                if columns:
+                    stored.save(tx, self._state.id, columns)
+                for name, data in events:
+                    tx.emit(name, self._state.id, **data)
+
+            if columns or events:
+                await self._run.write(write)
+
+    def _within(self, seconds: float) -> None:
+        self._timer = self._timer or asyncio.get_running_loop().call_later(seconds, self._due.set)

@@ -1,0 +1,54 @@
+"""A council as its readers get it. All but the synthesis comes from code, whatever the strategy."""
+
+from unswayed.attachments.resources import File
+from unswayed.councils import tally
+from unswayed.councils.resources import Council, Dissent, Member, Ranking
+from unswayed.councils.state import State
+from unswayed.runs.resources import RunState, Usage
+
+_AS_STORED = Council.model_fields.keys() & State.model_fields.keys() - {"draft", "notices"}
+
+
+def of(state: State, run: RunState, usage: Usage, files: list[File]) -> Council:
+    return Council(
+        **{name: getattr(state, name) for name in _AS_STORED},
+        status=run.status,
+        error=run.error,
+        files=files,
+        members=[Member(id=seat.id, name=seat.name, model=seat.model) for seat in state.seats],
+        rankings=[Ranking(**ballot.model_dump()) for ballot in state.ballots],
+        standing=tally.standing(state.said, _counted(state)),
+        agreement=tally.agreement(_counted(state)),
+        draft=state.draft if run.status == "running" else None,
+        minority_report=[
+            Dissent(member=ballot.member, dissent=ballot.dissent)
+            for ballot in state.ballots
+            if ballot.dissent
+        ],
+        notices=_notices(state),
+        usage=usage,
+        last_event=run.last_event,
+    )
+
+
+def _counted(state: State) -> list[list[str]]:
+    """A standing from the first ballots alone would mislead."""
+    return [] if state.stage == "rankings" else state.orders
+
+
+def _notices(state: State) -> list[str]:
+    notices = [
+        f"{state.seat(answer.member).name} ({answer.model}) did not answer. {answer.error}"
+        for answer in state.answers
+        if answer.error
+    ]
+    notices += state.notices
+    if state.stage != "answers" and len(state.said) == 1:
+        notices.append("Only one member answered, so this is one opinion, not a council's.")
+    elif state.stage != "answers" and len(state.said) < tally.FEWEST_TO_RANK:
+        notices.append("Only two members answered, so their answers were not ranked.")
+    return notices + [
+        f"The ranking by {state.seat(ballot.member).name} was left out. {ballot.error}"
+        for ballot in state.ballots
+        if ballot.error
+    ]

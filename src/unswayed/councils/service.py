@@ -1,0 +1,94 @@
+"""Starting, reading and deleting councils."""
+
+from collections.abc import Sequence
+
+import sqlalchemy as sa
+
+from unswayed.attachments import service as attachments
+from unswayed.councils import convening, report
+from unswayed.councils.resources import MAX_MEMBERS, Council, NewCouncil, NewSynthesis, Synthesis
+from unswayed.councils.state import State, load, save
+from unswayed.councils.tables import councils
+from unswayed.errors import Conflict
+from unswayed.orgs.allowance import check_models
+from unswayed.orgs.callers import Caller
+from unswayed.runs import service as runs
+from unswayed.store.paging import Page, Paging
+from unswayed.store.tenant import Tx
+
+# Two tries for the chair and for each who could stand in.
+_SYNTHESIS_CALLS = 2 * (1 + MAX_MEMBERS)
+_LISTED = sa.select(*(c for c in councils.c if c.name not in ("strategy_text", "thread")))
+
+
+def start(caller: Caller, new: NewCouncil) -> Council:
+    caller.must_be_member("ask a council")
+    with caller.tenant.read() as tx:
+        state, files = convening.convene(tx, caller, new)
+    check_models(caller, _models(state), max_cost=new.max_cost)
+    with caller.tenant.write() as tx:
+        most = 4 * len(state.seats) + _SYNTHESIS_CALLS
+        runs.create(
+            tx, state.id, "council", by=caller.agent.id, max_calls=most, max_cost=new.max_cost
+        )
+        tx.execute(councils.insert(), state.model_dump())
+        attachments.attach(tx, state.id, files)
+        tx.emit("council.started", state.id, by=caller.agent.id)
+        tx.emit("stage.started", state.id, stage=state.stage)
+    return get(caller, state.id)
+
+
+def get(caller: Caller, id: str) -> Council:
+    with caller.tenant.read() as tx:
+        return _reports(tx, [load(tx, id)])[0]
+
+
+def listing(caller: Caller, paging: Paging, search: str | None = None) -> Page[Council]:
+    query = _LISTED
+    for word in (search or "").split():
+        query = query.where(councils.c.question.icontains(word, autoescape=True))
+    with caller.tenant.read() as tx:
+        rows = tx.execute(paging.of(query, councils.c.id)).mappings()
+        return paging.page(_reports(tx, [State(**row) for row in rows]))
+
+
+def delete(caller: Caller, id: str) -> None:
+    with caller.tenant.write() as tx:
+        load(tx, id)
+        caller.must_be_admin("delete a council")
+        attachments.detach_all(tx, id)
+        runs.delete(tx, id)
+
+
+def synthesise(caller: Caller, id: str, new: NewSynthesis) -> Council:
+    """From the same answers and rankings. The synthesis that there was is kept."""
+    with caller.tenant.read() as tx:
+        state, run = load(tx, id), runs.find(tx, id)
+    caller.must_be_member("ask for a synthesis")
+    check_models(caller, _models(state), max_cost=run.max_cost)
+    with caller.tenant.write() as tx:
+        state = load(tx, id)
+        strategy = convening.copy_of(tx, caller.settings, new.strategy)
+        if runs.find(tx, id).status == "running" or state.stage in ("answers", "rankings"):
+            raise Conflict("This council has not finished. Wait for it, or retry it.")
+        if len(state.said) < 2:
+            raise Conflict("Only one member answered, so there is nothing to synthesise.")
+        earlier = [synthesis.model_dump() for synthesis in state.earlier_syntheses]
+        if state.synthesis:
+            written_under = state.model_dump(include=set(Synthesis.model_fields))
+            earlier.append(written_under | {"content": state.synthesis})
+        anew = {"stage": "synthesis", "edition": state.edition + 1, "synthesis": None}
+        save(tx, id, strategy | anew | {"draft": None, "earlier_syntheses": earlier})
+        runs.wake(tx, id, more_calls=_SYNTHESIS_CALLS)
+        tx.emit("stage.started", id, stage="synthesis")
+    return get(caller, id)
+
+
+def _models(state: State) -> list[str]:
+    return [*(seat.model for seat in state.seats), state.chair]
+
+
+def _reports(tx: Tx, states: Sequence[State]) -> list[Council]:
+    ids = [state.id for state in states]
+    run, usage, files = runs.states(tx, ids), runs.usage(tx, ids), attachments.of(tx, ids)
+    return [report.of(one, run[one.id], usage[one.id], files[one.id]) for one in states]

@@ -1,0 +1,66 @@
+"""A council as it is stored, with its own copy of all that it started with."""
+
+from datetime import datetime
+from typing import Any
+
+import sqlalchemy as sa
+from pydantic import BaseModel
+
+from unswayed.catalog.resources import Seat
+from unswayed.councils.resources import Answer, Ranking, Stage, Synthesis
+from unswayed.councils.tables import councils
+from unswayed.errors import NotFound
+from unswayed.store.tenant import Tx
+
+_BY_ID = sa.select(councils).where(councils.c.id == sa.bindparam("council"))
+_UPDATE = councils.update().where(councils.c.id == sa.bindparam("council"))
+
+
+class Ballot(Ranking):
+    dissent: str | None
+
+
+class State(BaseModel):
+    id: str
+    created_by: str
+    created_at: datetime
+    question: str
+    follows: str | None
+    seats: list[Seat]
+    chair: str
+    strategy: str
+    strategy_name: str
+    # A list of councils does not load these two.
+    strategy_text: str = ""
+    thread: list[tuple[str, str]] = []
+
+    stage: Stage = "answers"
+    edition: int = 1
+    answers: list[Answer] = []
+    ballots: list[Ballot] = []
+    notices: list[str] = []
+    draft: str | None = None
+    synthesis: str | None = None
+    earlier_syntheses: list[Synthesis] = []
+
+    @property
+    def said(self) -> dict[str, str]:
+        """The answer of each member who gave one."""
+        return {answer.member: answer.content for answer in self.answers if answer.content}
+
+    @property
+    def orders(self) -> list[list[str]]:
+        return [ballot.order for ballot in self.ballots if ballot.order]
+
+    def seat(self, member: str) -> Seat:
+        return next(seat for seat in self.seats if seat.id == member)
+
+
+def load(tx: Tx, id: str) -> State:
+    if row := tx.execute(_BY_ID, {"council": id}).mappings().first():
+        return State(**row)
+    raise NotFound(f"There is no council {id!r}.")
+
+
+def save(tx: Tx, id: str, columns: dict[str, Any]) -> None:
+    tx.execute(_UPDATE, columns | {"council": id})

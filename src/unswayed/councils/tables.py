@@ -1,0 +1,28 @@
+import sqlalchemy as sa
+
+from unswayed.store.tables import TENANT, Json, Moment, part_of
+
+councils = sa.Table(
+    "councils",
+    TENANT,
+    sa.Column("id", sa.Text, part_of("runs.id"), primary_key=True),
+    sa.Column("created_by", sa.Text, nullable=False),
+    sa.Column("created_at", Moment, nullable=False),
+    sa.Column("follows", sa.Text),
+    sa.Column("stage", sa.Text, nullable=False),
+    sa.Column("chair", sa.Text, nullable=False),
+    sa.Column("strategy", sa.Text, nullable=False),
+    sa.Column("strategy_name", sa.Text, nullable=False),
+    # Numbers the syntheses that were asked for, so that each has saved calls of its own.
+    sa.Column("edition", sa.Integer, nullable=False),
+    sa.Column("question", sa.Text, nullable=False),
+    sa.Column("seats", Json, nullable=False),
+    sa.Column("answers", Json, nullable=False),
+    sa.Column("ballots", Json, nullable=False),
+    sa.Column("notices", Json, nullable=False),
+    sa.Column("draft", sa.Text),
+    sa.Column("synthesis", sa.Text),
+    sa.Column("earlier_syntheses", Json, nullable=False),
+    sa.Column("strategy_text", sa.Text, nullable=False),
+    sa.Column("thread", Json, nullable=False),
+)
