@@ -1,3 +1,92 @@
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
+from unswayed.cli.running import AsJson, MaxCost, Pack
+
+if TYPE_CHECKING:
+    from unswayed.client import Client
+
 app = typer.Typer()
+
+
+class Turns(StrEnum):
+    attention = "attention"
+    round_robin = "round_robin"
+
+
+@app.command()
+def debate(
+    topic: Annotated[str, typer.Argument(help="What to talk about.")],
+    pack: Pack = None,
+    model: Annotated[
+        list[str] | None, typer.Option(help="As provider:name. Each seats one persona.")
+    ] = None,
+    messages: Annotated[
+        int | None, typer.Option(min=1, help="At most this many. Default: 30, or 9 if embedded.")
+    ] = None,
+    rooms: Annotated[
+        int | None, typer.Option(min=0, help="At most this many. Default: 6, or 2 if embedded.")
+    ] = None,
+    turns: Annotated[Turns, typer.Option(help="How the floor is offered.")] = Turns.attention,
+    seed: Annotated[int | None, typer.Option(help="Fixes the order of turns.")] = None,
+    threshold: Annotated[
+        float | None,
+        typer.Option(min=0, max=1, help="The confidence that a room needs. Default: 0.7."),
+    ] = None,
+    max_cost: MaxCost = None,
+    as_json: AsJson = False,
+) -> None:
+    """Let personas debate, and get a crux card for each real disagreement."""
+    from unswayed.catalog.pack_files import unpack
+    from unswayed.cli.connecting import connect, starting
+
+    cast = unpack(pack)
+    with connect() as client:
+        started = starting(
+            lambda: client.start_debate(
+                topic,
+                pack=cast.get("pack"),
+                personas=cast.get("personas"),
+                models=model,
+                max_messages=messages,
+                max_rooms=rooms,
+                turns=turns.value,
+                seed=seed,
+                threshold=threshold,
+                max_cost=max_cost,
+            )
+        )
+        _see_through(client, started.id, 0, as_json)
+
+
+@app.command()
+def challenge(
+    card: Annotated[str, typer.Argument(help="The card's id, which stands under it.")],
+    text: Annotated[str, typer.Argument(help="What the card gets wrong, or misses.")],
+    as_json: AsJson = False,
+) -> None:
+    """Challenge a crux card: its personas go into a new room with your argument."""
+    from unswayed.cli.connecting import connect, starting
+
+    with connect() as client:
+        made = starting(lambda: client.challenge(card, text))
+        _see_through(client, made.debate_id, made.after_event, as_json)
+
+
+def _see_through(client: "Client", id: str, after: int, as_json: bool) -> None:
+    from unswayed.cli import debate_view, terminal
+    from unswayed.cli.connecting import resumable
+
+    with resumable(client, id):
+        ended = debate_view.watch(client, id, after)
+    if as_json:
+        terminal.print_json(ended)
+    else:
+        debate_view.show(
+            ended, with_chat=not (terminal.out.is_terminal and terminal.err.is_terminal)
+        )
+    if ended.status != "finished":
+        terminal.tell(f"Error: {ended.ended_because}\nGo on with: unswayed retry {id}", "red")
+        raise typer.Exit(1)

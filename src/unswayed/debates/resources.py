@@ -74,7 +74,7 @@ class NewDebate(Body):
     models: list[ModelName] | None = Field(default=None, description="Each seats one persona.")
     max_messages: int | None = Field(default=None, ge=1, le=1000)
     max_rooms: int | None = Field(
-        default=None, ge=0, le=50, description="Those that challenges open come on top."
+        default=None, ge=0, le=50, description="A person's challenge opens one all the same."
     )
     turns: Turns = "attention"
     seed: int | None = Field(default=None, ge=-(2**31), lt=2**31)
@@ -98,3 +98,4 @@ class Challenge(Message):
 
     debate_id: str
     room_id: str
+    after_event: int = Field(description="Follow the debate from here, to hear only what is new.")

@@ -1,0 +1,71 @@
+"""They ask each other why, name the root cause, and test it."""
+
+from dataclasses import dataclass
+from functools import cache
+from itertools import cycle
+from typing import Any, Literal, get_args
+
+from pydantic import BaseModel, create_model
+
+from unswayed.catalog.resources import Seat
+from unswayed.crux.resources import DisagreementType
+from unswayed.crux.talk import Said, Talk
+from unswayed.models.replies import Unusable
+from unswayed.text.substance import has_substance
+
+# The causes that one side can grant for the sake of argument.
+TESTABLE = ("horizon", "evidence", "definition")
+
+
+@dataclass(frozen=True)
+class Cause:
+    kind: DisagreementType
+    diagnosis: str
+
+
+class Granted(BaseModel):
+    reply: str
+    then: Literal["agree", "still disagree"]
+
+
+async def find_cause(talk: Talk) -> Cause:
+    await _ask_why(talk)
+    kinds = get_args(DisagreementType)
+    # This ends: each lap rules out one kind, and three of them need no test.
+    turns = cycle(talk.ring())
+    while True:
+        _, seat = next(turns)
+        named = await talk.ask(seat, "cause", _shape(kinds), _check, kinds=kinds)
+        await talk.add(seat, named.diagnosis)
+        if named.kind not in TESTABLE or await _holds(talk, seat, named.kind):
+            return Cause(named.kind, named.diagnosis)
+        kinds = tuple(kind for kind in kinds if kind != named.kind)
+
+
+async def _ask_why(talk: Talk) -> None:
+    for asker, asked in talk.ring():
+        question = await talk.ask(asker, "why", Said, asked=asked)
+        await talk.add(asker, question.reply)
+        answer = await talk.ask(asked, "because", Said, asker=asker)
+        await talk.add(asked, answer.reply)
+
+
+async def _holds(talk: Talk, proposer: Seat, kind: DisagreementType) -> bool:
+    """A cause is the root if the quarrel goes away once it is granted."""
+    for seat in talk.setting.seats:
+        if seat != proposer:
+            granted = await talk.ask(seat, "grant", Granted, proposer=proposer, kind=kind)
+            await talk.add(seat, granted.reply)
+            if granted.then != "agree":
+                return False
+    return True
+
+
+@cache
+def _shape(kinds: tuple[str, ...]) -> type[Any]:
+    return create_model("Cause", diagnosis=(str, ...), kind=(Literal[kinds], ...))
+
+
+def _check(named: Any) -> None:
+    if not has_substance(named.diagnosis):
+        raise Unusable("The diagnosis must say what divides you.")

@@ -1,0 +1,32 @@
+"""A room begins by naming the disagreement as a yes-or-no question, narrower than the topic."""
+
+from pydantic import BaseModel
+
+from unswayed.crux.talk import Talk
+from unswayed.models.replies import Unusable
+from unswayed.text.overlap import stock, words
+from unswayed.text.subject import content, stem
+
+_OPEN_ENDED = stock("what which who why how where")
+
+
+class Question(BaseModel):
+    question: str
+
+
+async def name_question(talk: Talk) -> str:
+    seat, topic = talk.setting.seats[0], talk.setting.topic
+    asked = await talk.ask(seat, "entry", Question, lambda asked: check(asked.question, topic))
+    await talk.add(seat, asked.question)
+    return asked.question
+
+
+def check(question: str, topic: str) -> None:
+    if _OPEN_ENDED.intersection(words(question)[:1]):
+        raise Unusable("The question must be one that yes or no answers.")
+    if _terms(question) <= _terms(topic):
+        raise Unusable("The question only repeats the topic. Ask about one point within it.")
+
+
+def _terms(text: str) -> set[str]:
+    return {stem(word) for word in content(words(text))}

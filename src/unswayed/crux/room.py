@@ -1,0 +1,61 @@
+"""A crux room, from its question to its card. Debates and proposals both hold them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from unswayed.crux import diagnosis, entry, resolution, steelman
+from unswayed.crux.resources import Card, Line, Phase
+from unswayed.crux.talk import Audience, Setting, Stalled, Talk
+from unswayed.runs.run import Run
+from unswayed.store.stamps import new_id
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A card, or why there is none."""
+
+    phase: Phase
+    transcript: list[Line]
+    notices: list[str]
+    card: Card | None = None
+    stalled_because: str | None = None
+
+
+def most_calls(seats: int) -> int:
+    """A generous bound on one room's calls, for a run's cap."""
+    return 30 * seats
+
+
+async def hold(
+    run: Run,
+    setting: Setting,
+    room_id: str,
+    sources: Sequence[str] = (),
+    audience: Audience | None = None,
+) -> Outcome:
+    """Raises `Failed` at one of the run's caps, so that a retry goes on from the same line."""
+    talk = Talk(run, setting, audience)
+    try:
+        question = await entry.name_question(talk)
+        talk.phase = "steelman"
+        await steelman.go_round(talk)
+        talk.phase = "diagnosis"
+        cause = await diagnosis.find_cause(talk)
+        talk.phase = "resolution"
+        sides = await resolution.take_sides(talk, question)
+        changed = await resolution.what_changed(talk, sides)
+    except Stalled as stall:
+        return Outcome(talk.phase, talk.lines, talk.notices, stalled_because=str(stall))
+    card = Card(
+        id=new_id(),
+        room_id=room_id,
+        question=question,
+        personas=sides,
+        disagreement_type=cause.kind,
+        diagnosis=cause.diagnosis,
+        resolved=changed is not None,
+        resolution=changed,
+        source_messages=list(sources),
+        transcript=talk.lines,
+    )
+    return Outcome("card", talk.lines, talk.notices, card)

@@ -1,0 +1,35 @@
+"""Each states the next one's position, until its owner confirms it."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from unswayed.catalog.resources import Seat
+from unswayed.crux.talk import Stalled, Talk
+
+TRIES = 3
+
+
+class Steelman(BaseModel):
+    steelman: str
+
+
+class Verdict(BaseModel):
+    reply: str
+    accurate: Literal["yes", "no"]
+
+
+async def go_round(talk: Talk) -> None:
+    for speaker, owner in talk.ring():
+        await _until_confirmed(talk, speaker, owner)
+
+
+async def _until_confirmed(talk: Talk, speaker: Seat, owner: Seat) -> None:
+    for attempt in range(TRIES):
+        stated = await talk.ask(speaker, "steelman", Steelman, owner=owner, corrected=attempt > 0)
+        await talk.add(speaker, stated.steelman, about=owner.id)
+        verdict = await talk.ask(owner, "verdict", Verdict, speaker=speaker, said=stated.steelman)
+        await talk.add(owner, verdict.reply, confirms=verdict.accurate == "yes")
+        if verdict.accurate == "yes":
+            return
+    raise Stalled(f"{speaker.name} could not state {owner.name}'s position in {TRIES} tries.")

@@ -1,0 +1,63 @@
+"""Each persona commits to a position before anyone speaks, so that nobody is anchored."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from unswayed.crux import speech
+from unswayed.debates import channel
+from unswayed.debates.state import Persona, State, change
+from unswayed.models.calls import Prompt
+from unswayed.models.replies import Unusable
+from unswayed.runs.run import Answer, Failed, Run, together
+from unswayed.store.tenant import Tx
+from unswayed.text.templates import render
+
+_SIDES = {"for": "in favour", "against": "against"}
+
+
+class Opening(BaseModel):
+    opening: str
+    stance: Literal["for", "against", "mixed"]
+
+
+async def commit(run: Run, state: State) -> None:
+    """All are stored in one transaction, which is the seal: until then there is none to read."""
+    due = [persona for persona in state.working if persona.opening is None]
+    if not due:
+        return
+    answers = await together(_ask(run, state, persona) for persona in due)
+    if capped := next((answer for answer in answers if answer.capped), None):
+        raise Failed(capped.full_error)
+
+    def reveal(tx: Tx, state: State) -> None:
+        for asked, answer in zip(due, answers, strict=True):
+            persona = state.persona(asked.id)
+            if answer.value:
+                persona.opening = _sentence(answer.value, persona, state)
+                persona.stance = answer.value.stance
+            else:
+                channel.drop(tx, state, persona, answer.full_error, run.retries)
+        positions = {persona.id: persona.opening for persona in state.working}
+        tx.emit("debate.opened", state.id, openings=positions)
+        stances = [persona.stance or "mixed" for persona in state.working]
+        if len(stances) > 1 and len(set(stances)) == 1 and (side := _SIDES.get(stances[0])):
+            channel.warn(tx, state, f"All agree at the start: every opening position is {side}.")
+        state.progress.opened = True
+
+    await change(run, reveal)
+
+
+async def _ask(run: Run, state: State, persona: Persona) -> Answer[Opening]:
+    def check(opening: Opening) -> None:
+        if not _sentence(opening, persona, state):
+            raise Unusable("Give your position in one sentence.")
+
+    place = state.personas.index(persona)
+    task = render("unswayed.debates", "opening", persona=persona)
+    prompt = Prompt(channel.transcript(state, 0), task, 200, 0.3, state.terms.seed + place)
+    return await run.ask(f"channel/openings/{place}", persona.model, prompt, Opening, check=check)
+
+
+def _sentence(opening: Opening, persona: Persona, state: State) -> str:
+    return speech.cut(speech.own_words(opening.opening, persona.name, state.names.values()), 1)

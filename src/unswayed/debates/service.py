@@ -1,0 +1,183 @@
+"""Starting and reading debates, and what people do in them."""
+
+import sqlalchemy as sa
+
+from unswayed.catalog import panels
+from unswayed.debates import channel, rooms, tables, terms, views
+from unswayed.debates.resources import (
+    Challenge,
+    Debate,
+    Message,
+    NewChallenge,
+    NewDebate,
+    NewMessage,
+)
+from unswayed.debates.state import Persona, Progress, State, load
+from unswayed.debates.tables import debates, messages
+from unswayed.errors import Conflict, Invalid, NotFound
+from unswayed.orgs.allowance import check_models
+from unswayed.orgs.callers import Caller
+from unswayed.runs import service as runs
+from unswayed.runs.tables import runs as runs_table
+from unswayed.store.paging import Page, Paging
+from unswayed.store.stamps import new_id
+from unswayed.store.tenant import Tx
+
+
+def start(caller: Caller, new: NewDebate) -> Debate:
+    caller.must_be_member("start a debate")
+    personas = _personas(caller, new)
+    models = [persona.model for persona in personas]
+    agreed = terms.settle(new, models, _judge(caller, models))
+    check_models(caller, [*models, agreed.judge], max_cost=new.max_cost)
+    id, by = new_id(), caller.agent.id
+    with caller.tenant.write() as tx:
+        max_calls = agreed.most_calls(len(personas))
+        runs.create(tx, id, "debate", by=by, max_calls=max_calls, max_cost=new.max_cost)
+        row = {
+            "id": id,
+            "topic": new.topic.strip(),
+            "created_by": by,
+            "created_at": tx.now,
+            "terms": agreed.model_dump(),
+            "seats": [persona.model_dump() for persona in personas],
+            "progress": Progress().model_dump(),
+        }
+        tx.execute(debates.insert(), row)
+        tx.emit("debate.started", id, topic=row["topic"], by=by)
+    return get(caller, id)
+
+
+def get(caller: Caller, id: str) -> Debate:
+    with caller.tenant.read() as tx:
+        rows = tx.execute(sa.select(debates).where(debates.c.id == id)).mappings().all()
+        if not rows:
+            raise NotFound(f"There is no debate {id!r}.")
+        return views.of(tx, rows)[0]
+
+
+def listing(caller: Caller, paging: Paging, search: str | None = None) -> Page[Debate]:
+    query = sa.select(debates)
+    if search:
+        query = query.where(debates.c.topic.icontains(search, autoescape=True))
+    with caller.tenant.read() as tx:
+        rows = tx.execute(paging.of(query, debates.c.id)).mappings().all()
+        return paging.page(views.of(tx, rows))
+
+
+def delete(caller: Caller, id: str) -> None:
+    with caller.tenant.write() as tx:
+        load(tx, id)
+        caller.must_be_admin("delete a debate")
+        runs.delete(tx, id)
+
+
+def post(caller: Caller, id: str, new: NewMessage) -> Message:
+    agent = caller.agent
+    with caller.tenant.write() as tx:
+        state = load(tx, id)
+        caller.must_be_member("post in a debate")
+        known = sa.select(messages.c.id).where(messages.c.debate_id == id)
+        parent = known.where(messages.c.id == new.reply_to)
+        if new.reply_to is not None and not tx.execute(parent).first():
+            raise Invalid(f"This debate has no message {new.reply_to!r}.", field="reply_to")
+        if runs.find(tx, id).status != "running":
+            raise Conflict("This debate has ended. Challenge one of its cards to reopen it.")
+        said = channel.post(
+            tx,
+            state,
+            "say",
+            new.content,
+            author=agent.name,
+            agent_id=agent.id,
+            reply_to=new.reply_to,
+        )
+        runs.wake(tx, id, more_calls=2 * len(state.personas))
+    return Message(**said.model_dump())
+
+
+def challenge(caller: Caller, card_id: str, new: NewChallenge) -> Challenge:
+    agent = caller.agent
+    with caller.tenant.read() as tx:
+        state = _debate_of(tx, card_id)
+    caller.must_be_member("challenge a card")
+    check_models(caller, [*(persona.model for persona in state.personas), state.terms.judge])
+    with caller.tenant.write() as tx:
+        state = _debate_of(tx, card_id)
+        if rooms.is_open_for(state, state.room_of(card_id).personas):
+            raise Conflict(
+                "This card's personas are in a room together. Wait for it to end or, "
+                "if the debate was stopped, retry the debate first."
+            )
+        said = channel.post(
+            tx,
+            state,
+            "say",
+            new.content,
+            author=agent.name,
+            agent_id=agent.id,
+            reply_to=channel.card_post(tx, state, card_id).id,
+            card_id=card_id,
+        )
+        room_id = rooms.open_challenge(tx, state, card_id, said)
+        _renew_allowance(tx, state)
+        after = tx.last_event()
+    return Challenge(**said.model_dump(), debate_id=state.id, room_id=room_id, after_event=after)
+
+
+def _personas(caller: Caller, new: NewDebate) -> list[Persona]:
+    if new.personas is not None:
+        _check_count(len(new.personas))
+    with caller.tenant.read() as tx:
+        panel = panels.assemble(
+            tx,
+            caller.settings,
+            default_pack="debate",
+            pack=new.pack,
+            personas=new.personas,
+            models=new.models,
+        )
+    _check_count(len(panel.seats))
+    return [
+        Persona(
+            id=seat.id,
+            name=seat.name,
+            brief=seat.brief,
+            model=seat.model,
+            opening=None,
+            stance=None,
+            error=None,
+        )
+        for seat in panel.seats
+    ]
+
+
+def _check_count(count: int) -> None:
+    if not terms.MIN_PERSONAS <= count <= terms.MAX_PERSONAS:
+        raise Invalid(f"A debate takes two to eight personas; got {count}.", field="personas")
+
+
+def _judge(caller: Caller, models: list[str]) -> str:
+    """Someone who named a model for every seat should not have to download the embedded one."""
+    settings = caller.settings
+    if settings.fast_model or settings.model_is_chosen or settings.model in models:
+        return settings.judge
+    return models[0]
+
+
+def _debate_of(tx: Tx, card_id: str) -> State:
+    query = sa.select(tables.rooms.c.debate_id).where(tables.rooms.c.card_id == card_id)
+    if id := tx.execute(query).scalar():
+        return load(tx, id)
+    raise NotFound(f"No debate has a card {card_id!r}.")
+
+
+def _renew_allowance(tx: Tx, state: State) -> None:
+    run = runs.find(tx, state.id)
+    if run.status != "running":
+        tx.emit("debate.reopened", state.id)
+        if (allowed := state.terms.max_cost) is not None:
+            spent = runs.usage(tx, [state.id])[state.id].cost or 0
+            cap = max(spent + allowed, run.max_cost or 0)
+            tx.execute(runs_table.update().where(runs_table.c.id == state.id).values(max_cost=cap))
+    runs.wake(tx, state.id, more_calls=state.terms.most_calls(len(state.personas)))

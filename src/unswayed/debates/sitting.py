@@ -1,0 +1,84 @@
+"""Holds one of a debate's rooms: each line is stored as it comes, and only the card goes back."""
+
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+
+from unswayed.catalog.resources import Seat
+from unswayed.crux.resources import Line, Phase
+from unswayed.crux.room import Outcome, hold
+from unswayed.crux.talk import Setting
+from unswayed.debates import channel
+from unswayed.debates.state import RoomHead, State, change
+from unswayed.debates.tables import lines, rooms
+from unswayed.runs.run import Run
+from unswayed.store.tenant import Tx
+from unswayed.text.templates import render
+
+
+@dataclass
+class _Record:
+    run: Run
+    room_id: str
+    # The lines from before a restart, which the room goes through again from its saved calls.
+    stored: int
+
+    async def typing(self, number: int, phase: Phase, seat: Seat) -> None:
+        def note(tx: Tx) -> None:
+            _update(tx, self.room_id, phase=phase, typing=seat.id)
+            tx.emit("persona.typing", self.run.id, persona_id=seat.id, room_id=self.room_id)
+
+        if number >= self.stored:
+            await self.run.write(note)
+
+    async def line(self, number: int, line: Line) -> None:
+        def store(tx: Tx) -> None:
+            row = line.model_dump() | {"room_id": self.room_id}
+            tx.execute(lines.insert(), row | {"number": number})
+            tx.emit("line.added", self.run.id, **row)
+
+        if number >= self.stored:
+            await self.run.write(store)
+
+
+async def sit(run: Run, state: State, room: RoomHead) -> None:
+    stored = sa.select(sa.func.count()).where(lines.c.room_id == room.id).scalar_subquery()
+    query = sa.select(rooms, stored.label("stored")).where(rooms.c.id == room.id)
+    row = await run.read(lambda tx: tx.execute(query).one())
+    setting = Setting(
+        path=f"room/{room.number}",
+        topic=state.topic,
+        subject=row.topic,
+        background=row.background,
+        seats=[state.persona(id).seat for id in room.personas],
+        challenge=row.challenge,
+        seed=state.terms.seed,
+    )
+    record = _Record(run, room.id, row.stored)
+    outcome = await hold(run, setting, room.id, room.source_messages, record)
+    await change(run, lambda tx, state: _close(tx, state, room, outcome))
+
+
+def _close(tx: Tx, state: State, room: RoomHead, outcome: Outcome) -> None:
+    _update(tx, room.id, phase=outcome.phase, typing=None, ended_at=tx.now)
+    for notice in outcome.notices:
+        channel.warn(tx, state, notice)
+    if card := outcome.card:
+        owed = [id for id in state.names if id not in room.personas]
+        kept = card.model_dump(exclude={"transcript"})
+        _update(tx, room.id, status="finished", card_id=card.id, card=kept, owed=owed)
+        tx.emit("room.finished", state.id, room_id=room.id, card_id=card.id)
+        tx.emit("card.posted", state.id, **kept)
+        text = render("unswayed.crux", "card", card=card, names=state.names)
+        channel.post(tx, state, "card", text, card_id=card.id)
+    else:
+        because = outcome.stalled_because
+        _update(tx, room.id, status="stalled", stalled_because=because)
+        tx.emit("room.stalled", state.id, room_id=room.id, phase=outcome.phase, because=because)
+        who = " and ".join(state.names[id] for id in room.personas)
+        notice = f"The room of {who} stalled at the {outcome.phase}. {because}"
+        channel.post(tx, state, "notice", " ".join(notice.split()))
+
+
+def _update(tx: Tx, room_id: str, **values: object) -> None:
+    tx.execute(rooms.update().where(rooms.c.id == room_id), values)

@@ -1,0 +1,82 @@
+"""Debates as their readers see them, in the same few queries however many there are."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+import sqlalchemy as sa
+
+from unswayed.crux.resources import Card, Line, Room
+from unswayed.debates.resources import Debate
+from unswayed.debates.tables import candidates, lines, messages, rooms
+from unswayed.runs import service as runs
+from unswayed.runs.resources import RunState
+from unswayed.store.tables import events
+from unswayed.store.tenant import Tx
+
+Rows = dict[str, list[dict[str, Any]]]
+
+
+def of(tx: Tx, rows: Sequence[sa.RowMapping]) -> list[Debate]:
+    ids = [row["id"] for row in rows]
+    states, usage = runs.states(tx, ids), runs.usage(tx, ids)
+    said, seen, held = (_by(tx, table.c.debate_id, ids) for table in (messages, candidates, rooms))
+    spoken = _by(tx, lines.c.room_id, sa.select(rooms.c.id).where(rooms.c.debate_id.in_(ids)))
+    latest = events.c.id.in_([state.last_event for state in states.values()])
+    times = {event.subject: event.at for event in tx.execute(sa.select(events).where(latest))}
+
+    def debate(row: sa.RowMapping) -> Debate:
+        id = row["id"]
+        run, floor = states[id], row["progress"]["floor"]
+        is_running = run.status == "running"
+        if row["progress"]["opened"]:
+            typing = [floor["persona_id"]] if floor else []
+        else:
+            typing = [seat["id"] for seat in row["seats"]]
+        return Debate.model_validate(
+            {**row, **row["terms"]}
+            | {
+                "status": run.status,
+                "ended_because": None if is_running else run.error or row["ended_because"],
+                "personas": row["seats"],
+                "typing": typing if is_running else [],
+                "messages": said[id],
+                "candidates": seen[id],
+                "rooms": [_room(room, spoken[room["id"]], run, times[id]) for room in held[id]],
+                "cards": [
+                    Card.model_validate(room["card"] | {"transcript": spoken[room["id"]]})
+                    for room in held[id]
+                    if room["card"]
+                ],
+                "usage": usage[id],
+                "last_event": run.last_event,
+            }
+        )
+
+    return [debate(row) for row in rows]
+
+
+def _room(row: dict[str, Any], spoken: list[dict[str, Any]], run: RunState, at: datetime) -> Room:
+    transcript = [Line(**line) for line in spoken]
+    shown = row | {
+        "question": transcript[0].content if transcript else None,
+        "confirmed": [line.persona_id for line in transcript if line.confirms],
+        "typing": [row["typing"]] if row["typing"] else [],
+        "transcript": transcript,
+    }
+    if row["status"] == "running" and run.status != "running":
+        # Only shown as stalled, since a retry takes it up at the same line.
+        because = f"The debate stopped. {run.error}"
+        shown |= {"status": "stalled", "stalled_because": because, "typing": [], "ended_at": at}
+    return Room.model_validate(shown)
+
+
+def _by(tx: Tx, parent: sa.Column[str], ids: Any) -> Rows:
+    table = parent.table
+    columns = [column for column in table.c if column.name != "background"]
+    found: Rows = defaultdict(list)
+    query = sa.select(*columns).where(parent.in_(ids)).order_by(parent, table.c.number)
+    for row in tx.execute(query).mappings():
+        found[row[parent.name]].append(dict(row))
+    return found
