@@ -1,3 +1,158 @@
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from unswayed.cli.running import AsJson, MaxCost, Pack
+
 app = typer.Typer()
+
+File = Annotated[
+    str, typer.Argument(help="Markdown, reST, text, a diff, PDF or DOCX. - reads standard input.")
+]
+Id = Annotated[str, typer.Argument(help="The proposal's id.")]
+Title = Annotated[str | None, typer.Option(help="By default the text's own, or the file's name.")]
+Project = Annotated[str | None, typer.Option(metavar="NAME", help="Whose policy applies.")]
+Ref = Annotated[
+    str | None,
+    typer.Option(help="The same ref and text give the same proposal. New text withdraws the old."),
+]
+
+
+class Vote(StrEnum):
+    approve = "approve"
+    reject = "reject"
+    abstain = "abstain"
+
+
+class Ruling(StrEnum):
+    approve = "approve"
+    reject = "reject"
+
+
+@app.command()
+def review(
+    file: File,
+    title: Title = None,
+    context: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", readable=False, help="Read, but not voted on. Repeatable."),
+    ] = None,
+    pack: Pack = None,
+    model: Annotated[
+        list[str] | None, typer.Option(metavar="PROVIDER:NAME", help="Each one seats a voter.")
+    ] = None,
+    project: Project = None,
+    ref: Ref = None,
+    crux: Annotated[bool, typer.Option("--crux", help="Hold a crux room between rounds.")] = False,
+    advisory: Annotated[
+        bool,
+        typer.Option("--advisory", help="If held only for quick agreement, exit as voters agreed."),
+    ] = False,
+    max_cost: MaxCost = None,
+    as_json: AsJson = False,
+) -> None:
+    """Have model seats vote on a proposal, through all its rounds.
+
+    Exits 0 if approved, 3 if rejected, 4 if escalated, 5 if pending and 1 on a failure.
+    """
+    from unswayed import everyday
+    from unswayed.catalog.pack_files import unpack
+    from unswayed.cli import connecting, documents, proposal_progress, proposal_view
+
+    text, own_title = documents.read(file)
+    seats = everyday.seats(unpack(pack))
+    with connecting.connect() as client:
+        files = [client.upload(path).id for path in context or []]
+        proposal = connecting.starting(
+            lambda: client.propose(
+                title or own_title,
+                text,
+                models=model or None,
+                files=files,
+                project=project,
+                ref=ref,
+                crux=crux,
+                max_cost=max_cost,
+                **seats,
+            )
+        )
+        if proposal.run in ("failed", "cancelled"):
+            client.retry(proposal.id, max_cost=max_cost)
+        proposal = proposal_progress.watch(client, proposal.id)
+    proposal_view.finish(proposal, as_json, advisory=advisory)
+
+
+@app.command()
+def propose(
+    file: File,
+    voter: Annotated[list[str], typer.Option(metavar="NAME", help="A required voter. Repeatable.")],
+    title: Title = None,
+    project: Project = None,
+    ref: Ref = None,
+    wait: Annotated[
+        float, typer.Option(min=0, metavar="SECONDS", help="How long to wait for the result.")
+    ] = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Open a proposal for named voters: a gate for CI.
+
+    Exits 0 if this text is approved, 3 if rejected, 4 if escalated and 5 if pending.
+    """
+    from unswayed.cli import connecting, documents, proposal_progress, proposal_view
+    from unswayed.cli.terminal import tell
+
+    text, own_title = documents.read(file)
+    with connecting.connect() as client:
+        proposal = connecting.starting(
+            lambda: client.propose(title or own_title, text, voters=voter, project=project, ref=ref)
+        )
+        proposal = proposal_progress.await_result(client, proposal, wait)
+    is_for_another_text = proposal.resolution == "approved" and proposal.description != text
+    if is_for_another_text:
+        tell("The voters approved an amended text, which does not cover this one.", "yellow")
+    proposal_view.finish(proposal, as_json, code=3 if is_for_another_text else None)
+
+
+@app.command()
+def vote(
+    id: Id,
+    vote: Vote,
+    reasoning: Annotated[str, typer.Option(help="Why you vote so.")],
+    concern: Annotated[
+        list[str] | None, typer.Option(help="Give two or more, also when you approve.")
+    ] = None,
+    changed_because: Annotated[
+        str | None, typer.Option(help="The argument that moved you, if your vote has changed.")
+    ] = None,
+    round: Annotated[
+        int | None,
+        typer.Option(min=1, help="The round that you read. By default, the present one."),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Submit your sealed opinion. It is final."""
+    from unswayed.cli import connecting, proposal_progress, proposal_view
+
+    with connecting.connect() as client:
+        proposal = client.vote(
+            id, vote.value, reasoning, concern or [], changed_because=changed_because, round=round
+        )
+        proposal = proposal_progress.await_result(client, proposal, 0)
+    proposal_view.finish(proposal, as_json)
+
+
+@app.command()
+def decide(
+    id: Id,
+    ruling: Ruling,
+    note: Annotated[str, typer.Option(help="Why. It stands in the record beside the tally.")],
+    as_json: AsJson = False,
+) -> None:
+    """End an escalation, as a person."""
+    from unswayed.cli import connecting, proposal_view
+
+    with connecting.connect() as client:
+        proposal = client.decide(id, "approved" if ruling == "approve" else "rejected", note)
+    proposal_view.finish(proposal, as_json, brief=True)

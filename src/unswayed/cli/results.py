@@ -1,3 +1,77 @@
+import sys
+from enum import StrEnum
+from typing import Annotated
+
 import typer
 
+from unswayed.cli.running import AsJson, MaxCost
+
 app = typer.Typer()
+
+Id = Annotated[str, typer.Argument(help="A proposal's, debate's or council's id.")]
+
+
+class Kind(StrEnum):
+    inbox = "inbox"
+    escalations = "escalations"
+    proposals = "proposals"
+    debates = "debates"
+    councils = "councils"
+    strategies = "strategies"
+    personas = "personas"
+    packs = "packs"
+    projects = "projects"
+    agents = "agents"
+
+
+class Format(StrEnum):
+    md = "md"
+    html = "html"
+
+
+@app.command("list")
+def list_(
+    kind: Kind,
+    limit: Annotated[int | None, typer.Option(min=1, help="At most this many.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """List what waits for you, past results, or the catalog."""
+    from unswayed.cli import connecting, lists
+
+    with connecting.connect() as client:
+        lists.show(client, kind.value, limit, as_json)
+
+
+@app.command()
+def show(
+    id: Id,
+    format: Annotated[Format | None, typer.Option(help="Print a report.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Print one proposal, debate or council."""
+    from unswayed.cli import connecting, outcomes, proposal_view
+    from unswayed.proposals.resources import Proposal
+
+    if format and as_json:
+        raise typer.BadParameter("Give --format or --json, not both.")
+    with connecting.connect() as client:
+        result = outcomes.fetch(client, id)
+    if format is None:
+        outcomes.finish(result, as_json)
+    from unswayed.transfer import reports
+
+    report = reports.markdown(result) if format == "md" else reports.html(result)
+    sys.stdout.buffer.write(report.encode())
+    raise typer.Exit(proposal_view.exit_code(result) if isinstance(result, Proposal) else 0)
+
+
+@app.command()
+def retry(id: Id, max_cost: MaxCost = None, as_json: AsJson = False) -> None:
+    """Resume a run that failed or was interrupted. No saved call is made again."""
+    from unswayed.cli import connecting, outcomes
+
+    with connecting.connect() as client:
+        before = client.get_run(id)
+        client.retry(id, max_cost=max_cost)
+        result = outcomes.watch(client, before)
+    outcomes.finish(result, as_json)

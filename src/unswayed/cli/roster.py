@@ -1,3 +1,120 @@
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
+from unswayed.cli.running import AsJson
+
+if TYPE_CHECKING:
+    from unswayed.orgs.resources import AgentWithKey
+
 app = typer.Typer()
+orgs = typer.Typer(help="Add an organisation.", no_args_is_help=True)
+agents = typer.Typer(help="Add people and outside agents, and let them in.", no_args_is_help=True)
+app.add_typer(orgs, name="org")
+app.add_typer(agents, name="agent")
+
+Org = Annotated[str | None, typer.Option(help="Another organisation than your own.")]
+
+
+class Kind(StrEnum):
+    person = "person"
+    external = "external"
+    model = "model"
+
+
+class Role(StrEnum):
+    admin = "admin"
+    member = "member"
+    viewer = "viewer"
+
+
+@orgs.command("add")
+def add_org(
+    org: Annotated[str, typer.Argument(help="Small letters, digits, - and _.")],
+    allow: Annotated[
+        list[str] | None, typer.Option(metavar="MODEL", help="Allow only these. Repeatable.")
+    ] = None,
+    budget: Annotated[
+        float | None, typer.Option(min=0, metavar="DOLLARS", help="For each month.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Add an organisation, with a database of its own."""
+    from unswayed.cli import connecting, terminal
+
+    with connecting.connect() as client:
+        added = client.add_org(org, allowed_models=allow or None, monthly_budget=budget)
+    if as_json:
+        terminal.print_json(added)
+        return
+    print(f"Added {added.id}. Give it an admin:")
+    print(f"  unswayed agent add NAME --org {added.id} --kind person --role admin")
+
+
+@agents.command("add")
+def add_agent(
+    name: str,
+    kind: Annotated[Kind, typer.Option()],
+    org: Org = None,
+    role: Role = Role.member,
+    instance_admin: Annotated[
+        bool, typer.Option("--instance-admin", help="Also manages organisations and defaults.")
+    ] = False,
+    persona: Annotated[str | None, typer.Option(help="For a model seat.")] = None,
+    model: Annotated[str | None, typer.Option(help="For a model seat.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Add an agent, and print its key, this once."""
+    from unswayed.cli import connecting
+
+    with connecting.connect() as client:
+        added = connecting.starting(
+            lambda: client.add_agent(
+                name,
+                kind.value,
+                role=role.value,
+                instance_admin=instance_admin,
+                persona=persona,
+                model=model,
+                org=org,
+            )
+        )
+    _print_key(added, as_json)
+
+
+@agents.command()
+def invite(name: str, org: Org = None, as_json: AsJson = False) -> None:
+    """Print a person's sign-in link, which works once."""
+    from unswayed.cli import connecting, terminal
+    from unswayed.client.proposals import named
+
+    with connecting.connect() as client:
+        invitation = client.invite(named(client.list_agents(org=org), name, "agent"), org=org)
+    if as_json:
+        terminal.print_json(invitation)
+    else:
+        print(invitation.url)
+
+
+@agents.command()
+def key(name: str, org: Org = None, as_json: AsJson = False) -> None:
+    """Print a new key for an agent. The old one stops working."""
+    from unswayed.cli import connecting
+    from unswayed.client.proposals import named
+
+    with connecting.connect() as client:
+        renewed = client.renew_key(named(client.list_agents(org=org), name, "agent"), org=org)
+    _print_key(renewed, as_json)
+
+
+def _print_key(agent: "AgentWithKey", as_json: bool) -> None:
+    from unswayed.cli import terminal
+
+    if as_json:
+        terminal.print_json(agent)
+        return
+    print(f"id: {agent.id}\nname: {terminal.visible(agent.name)}")
+    if agent.key:
+        print(f"key: {agent.key}")
+        terminal.tell("Keep the key now: it is not shown again.")

@@ -80,7 +80,11 @@ def explained(error: Exception, model: str, address: Address, *, both_ways: bool
     """`both_ways` is whether a schema was refused both natively and as a tool."""
     quote = " ".join(clean(_without_secrets(said(error), address)).split())[:300].rstrip(".")
     cause, remedy, ask_again = _diagnosis(error, address, both_ways)
-    return Reply(error=f"{model} {cause} ({quote}). {remedy}".strip(), ask_again=ask_again)
+    if is_too_long(error):
+        # These words hold both sizes, and come before the model has written anything.
+        return Reply(error=f"{model} {cause} ({quote}). {remedy}")
+    message = f"{model} {cause}. {remedy}".strip()
+    return Reply(error=message, quote=f"It said: {quote}.", ask_again=ask_again)
 
 
 def _diagnosis(error: Exception, address: Address, both_ways: bool) -> tuple[str, str, bool]:

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -64,10 +65,13 @@ class Models:
             if self._resolve or not names.is_embedded(model):
                 line = await self._line(model)
                 return await line.call(prompt, schema, on_text, queue)
-            async with self.embedded.turn(names.split(model)[1], prompt.shared) as server:
+            own_tokens = len(prompt.task) // 3 + prompt.max_tokens
+            name = names.split(model)[1]
+            async with self.embedded.turn(name, prompt.shared, own_tokens) as server:
                 line = await self._line(model, names.Address(server.url, server.key))
-                line.extra_body = server.extra_body
-                return await line.call(prompt, schema, on_text, queue)
+                on_its_slot = replace(line, extra_body=server.extra_body)
+                reply = await on_its_slot.call(prompt, schema, on_text, queue)
+            return replace(reply, cached_tokens=max(reply.cached_tokens - server.read_ahead, 0))
         except UnswayedError as error:
             return Reply(error=error.detail)
         except Exception as error:

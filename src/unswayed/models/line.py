@@ -136,7 +136,8 @@ class Line:
         )
         text = outcomes.answer(response)
         if fault := outcomes.fault(response, text):
-            return replace(spent, error=f"{self.name} {fault[0]}", ask_again=fault[1])
+            error, quote = f"{self.name} {fault[0]}", outcomes.refusal(response)
+            return replace(spent, error=error, quote=quote, ask_again=fault[1])
         notice = None
         if self.may_cut and (sent := outcomes.unread(prompt, usage.input_tokens)):
             window = "OLLAMA_CONTEXT_LENGTH" if self.name.startswith("ollama:") else "the window"

@@ -6,6 +6,7 @@ from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from unswayed.errors import Invalid
+from unswayed.models.embedded import weights
 from unswayed.settings import Settings
 
 HOSTED = {
@@ -121,11 +122,11 @@ def _is_web_address(url: str) -> bool:
 
 
 def _check_embedded(name: str) -> None:
+    if weights.is_ready(name) or weights.download_notice(name):
+        return
     if name.lower().endswith(".gguf"):
-        if not os.path.isfile(os.path.expanduser(name)):  # noqa: PTH111, PTH113 (never raise)
-            raise Invalid(f"There is no GGUF file at {name}. Check the path after local:.")
-    elif len(parts := name.split("/")) != 2 or not all(part.strip(".~") for part in parts):
-        raise Invalid(
-            f"local:{name} names no model. Give a GGUF file, or a name on the Hugging Face hub "
-            "such as local:HuggingFaceTB/SmolLM3-3B."
-        )
+        raise Invalid(f"There is no GGUF file at {name}. Check the path after local:.")
+    raise Invalid(
+        f"local:{name} names no model. Give a GGUF file, or a name on the Hugging Face hub "
+        "such as local:HuggingFaceTB/SmolLM3-3B."
+    )

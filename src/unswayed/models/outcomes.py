@@ -18,8 +18,7 @@ def answer(response: ModelResponse) -> str:
 def fault(response: ModelResponse, text: str) -> tuple[str, bool] | None:
     """What is wrong, and whether asking again could help."""
     if response.finish_reason == "content_filter":
-        reason = clean(str((response.provider_details or {}).get("refusal", "")))[:300]
-        return f"declined to answer{f' ({reason})' if reason else ''}. Try another model.", False
+        return "declined to answer. Try another model.", False
     if response.finish_reason == "length":
         return "was cut off at its token limit. The answer must be shorter.", True
     if response.finish_reason == "error":
@@ -27,6 +26,11 @@ def fault(response: ModelResponse, text: str) -> tuple[str, bool] | None:
     if not without_thinking(text):
         return "gave no answer, or only its reasoning. Retry, or use another model.", True
     return None
+
+
+def refusal(response: ModelResponse) -> str | None:
+    reason = clean(str((response.provider_details or {}).get("refusal") or ""))[:300]
+    return f"It said: {reason}" if reason else None
 
 
 def unread(prompt: Prompt, tokens_read: int) -> int | None:

@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: install demo test lint
+
+install: .venv/installed
+
+# The exit codes 3 and 4 are verdicts, not failures.
+demo: install
+	@$(BIN)/unswayed review src/unswayed/examples/cache-prices.md; code=$$?; \
+	case $$code in 0|3|4) echo; echo "To use the command in this shell: . $(BIN)/activate";; *) exit $$code;; esac
+
+test: .venv/installed-dev
+	$(BIN)/pytest -q -n 2 --dist loadfile $(TESTS)
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+.venv/ready:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
+	{ echo "Unswayed needs Python 3.11 or later. Name one: make PYTHON=python3.12"; exit 1; }
+	@$(PYTHON) -m venv .venv || \
+	{ echo "Python's venv module is missing. On Debian or Ubuntu: apt install python3-venv"; exit 1; }
+	@touch $@
+
+.venv/installed: .venv/ready pyproject.toml constraints.txt
+	@echo "Installing Unswayed into .venv. This takes a minute or two."
+	@$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable .
+	@touch $@
+
+.venv/installed-dev: .venv/ready pyproject.toml constraints.txt
+	@echo "Installing Unswayed and its test tools into .venv. This takes a minute or two."
+	@$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	@touch $@ .venv/installed

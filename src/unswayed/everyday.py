@@ -1,0 +1,134 @@
+"""One call from a question to its result, on a server if UNSWAYED_URL names one."""
+
+import functools
+from collections.abc import Callable, Coroutine, Mapping, Sequence
+from os import PathLike
+from typing import Any, ParamSpec, TypeVar
+
+from anyio.from_thread import start_blocking_portal
+
+from unswayed.catalog.pack_files import unpack
+from unswayed.client import AsyncClient
+from unswayed.client.calls import given
+from unswayed.councils.resources import Council
+from unswayed.debates.resources import Debate, Turns
+from unswayed.errors import Invalid
+from unswayed.proposals.resources import Proposal
+from unswayed.proposals.titles import title_of
+
+P = ParamSpec("P")
+T = TypeVar("T")
+File = str | PathLike[str]
+Personas = Sequence[str | Mapping[str, Any]]
+
+
+async def areview(
+    text: str,
+    *,
+    title: str | None = None,
+    context: Sequence[File] = (),
+    pack: File | None = None,
+    personas: Personas | None = None,
+    models: Sequence[str] | None = None,
+    project: str | None = None,
+    ref: str | None = None,
+    crux: bool = False,
+    max_cost: float | None = None,
+) -> Proposal:
+    """Have model seats vote on a text, through all its rounds.
+
+    If a seat fails, the proposal comes back sealed, with the causes in its last round's `failed`.
+    """
+    if not text.strip():
+        raise Invalid("The text is empty, so there is nothing to review.", field="text")
+    async with AsyncClient() as client:
+        proposal = await client.propose(
+            title or title_of(text),
+            text,
+            files=[(await client.upload(file)).id for file in context],
+            models=models,
+            project=project,
+            ref=ref,
+            crux=crux,
+            max_cost=max_cost,
+            **seats(unpack(pack)) | given(personas=personas),
+        )
+        if proposal.run in ("failed", "cancelled"):
+            await client.retry(proposal.id, max_cost=max_cost)
+        await client.wait(proposal.id)
+        return await client.get_proposal(proposal.id)
+
+
+async def acouncil(
+    question: str,
+    *,
+    pack: File | None = None,
+    personas: Personas | None = None,
+    models: Sequence[str] | None = None,
+    chair: str | None = None,
+    strategy: str | None = None,
+    files: Sequence[File] = (),
+    follows: str | None = None,
+    max_cost: float | None = None,
+) -> Council:
+    """Have members answer alone and rank each other blind, and a chair write one answer."""
+    async with AsyncClient() as client:
+        council = await client.start_council(
+            question,
+            models=models,
+            files=[(await client.upload(file)).id for file in files],
+            follows=follows,
+            max_cost=max_cost,
+            **unpack(pack) | given(personas=personas, chair=chair, strategy=strategy),
+        )
+        await client.wait(council.id)
+        return await client.get_council(council.id)
+
+
+async def adebate(
+    topic: str,
+    *,
+    pack: File | None = None,
+    personas: Personas | None = None,
+    models: Sequence[str] | None = None,
+    max_messages: int | None = None,
+    max_rooms: int | None = None,
+    turns: Turns = "attention",
+    seed: int | None = None,
+    max_cost: float | None = None,
+) -> Debate:
+    """Have personas debate a topic, and turn their disagreements into crux cards."""
+    async with AsyncClient() as client:
+        debate = await client.start_debate(
+            topic,
+            models=models,
+            max_messages=max_messages,
+            max_rooms=max_rooms,
+            turns=turns,
+            seed=seed,
+            max_cost=max_cost,
+            **seats(unpack(pack)) | given(personas=personas),
+        )
+        await client.wait(debate.id)
+        return await client.get_debate(debate.id)
+
+
+def seats(pack: dict[str, Any]) -> dict[str, Any]:
+    """A pack without its strategy and chair, which only a council has."""
+    return {name: pack[name] for name in ("pack", "personas") if name in pack}
+
+
+def _sync(twin: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, T]:
+    @functools.wraps(twin)
+    def call(*args: P.args, **kwargs: P.kwargs) -> T:
+        # On a thread of its own, since a notebook's thread already runs a loop.
+        with start_blocking_portal() as portal:
+            return portal.call(lambda: twin(*args, **kwargs))
+
+    call.__name__ = call.__qualname__ = twin.__name__.removeprefix("a")
+    return call
+
+
+review = _sync(areview)
+council = _sync(acouncil)
+debate = _sync(adebate)
