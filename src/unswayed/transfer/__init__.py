@@ -1,0 +1,1 @@
+"""Results on their way out: as reports to read, or as a whole organisation."""

@@ -1,0 +1,36 @@
+"""A report in HTML, with its styles inside it and no script."""
+
+from functools import cache
+
+import jinja2
+from markupsafe import Markup
+
+from unswayed.transfer.reports import prose
+from unswayed.transfer.reports.outline import Report
+
+
+def page(report: Report) -> str:
+    return _templates().get_template("page.html").render(report=report)
+
+
+def fragment(report: Report) -> str:
+    return _templates().get_template("report.html").render(report=report)
+
+
+def _prose(text: str) -> Markup:
+    return Markup(prose.PARSER.renderer.render(prose.parse(text), prose.PARSER.options, {}))
+
+
+@cache
+def _templates() -> jinja2.Environment:
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        finalize=lambda value: prose.visible(value) if type(value) is str else value,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    templates.filters |= {"prose": _prose, "kind": lambda block: type(block).__name__}
+    return templates

@@ -1,0 +1,89 @@
+"""A council: what went wrong comes first, and the dissent stands beside the synthesis."""
+
+from collections.abc import Iterator
+
+from unswayed.councils.resources import Council
+from unswayed.transfer.reports.outline import (
+    Block,
+    Box,
+    Line,
+    Prose,
+    Report,
+    Table,
+    Tone,
+    count,
+    footer,
+    headline,
+    items,
+    section,
+)
+
+
+def outline(council: Council) -> Report:
+    title = headline(council.question)
+    notices = items(("", council.error), *(("", notice) for notice in council.notices))
+    dissents: list[Block] = [
+        Box(council.name_of(one.member), [Line(one.dissent)], "dissent", "warning")
+        for one in council.minority_report
+    ]
+    earlier: list[Block] = [
+        Box(one.strategy_name, [Prose(one.content)], one.chair) for one in council.earlier_syntheses
+    ]
+    blocks: list[Block] = [Box("Read this first", notices, tone="warning")] if notices else []
+    if title != council.question:
+        blocks += section("Question", [Box("", [Prose(council.question)])])
+    blocks += items(("Read with it", ", ".join(file.name for file in council.files)))
+    if council.synthesis:
+        synthesis = Box(council.strategy_name, [Prose(council.synthesis)], council.chair)
+        blocks += section("Synthesis", [synthesis])
+    blocks += section("Minority report", dissents)
+    blocks += section("Standing", list(_standing(council)))
+    blocks += section("Answers", list(_answers(council)))
+    blocks += section("Rankings", list(_rankings(council)))
+    blocks += section("Earlier syntheses", earlier)
+    tone: Tone = "plain" if council.status == "finished" else "warning"
+    ending = footer(council.id, council.usage)
+    return Report("Council", title, _outcome(council), tone, blocks, ending)
+
+
+def _outcome(council: Council) -> str:
+    state = "Still running" if council.status == "running" else council.status.capitalize()
+    heard = [answer.model for answer in council.answers if answer.content]
+    models = count(len(set(heard)), "distinct model")
+    return f"{state}. {len(heard)} of {len(council.members)} members answered, on {models}."
+
+
+def _standing(council: Council) -> Iterator[Block]:
+    rows = [
+        [
+            str(place.rank or "-"),
+            council.name_of(place.member),
+            "not ranked" if place.score is None else f"{place.score:.0%}",
+        ]
+        for place in council.standing
+    ]
+    if rows:
+        yield Table(["Rank", "Member", "Pairings won"], rows)
+    if council.agreement is not None:
+        yield Line(f"The rankers agreed on {council.agreement:.0%} of the pairs that they shared.")
+
+
+def _answers(council: Council) -> Iterator[Block]:
+    for answer in council.answers:
+        name = council.name_of(answer.member)
+        if answer.content:
+            yield Box(name, [Prose(answer.content)], answer.model)
+        else:
+            yield Box(name, [Line(answer.error or "", "Did not answer")], answer.model, "bad")
+
+
+def _rankings(council: Council) -> Iterator[Block]:
+    for ranking in council.rankings:
+        labels = [f"{label} is {council.name_of(id)}" for label, id in ranking.labels.items()]
+        blocks = items(
+            ("Best first", ", ".join(map(council.name_of, ranking.order))),
+            ("Reasons", ranking.reasons),
+            ("Unknown to the ranker", ", ".join(labels) if ranking.reasons else None),
+            ("Left out", ranking.error),
+        )
+        yield Box(council.name_of(ranking.member), blocks, tone="bad" if ranking.error else "plain")

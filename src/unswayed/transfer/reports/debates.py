@@ -1,0 +1,76 @@
+"""A debate: its cards first, then the talk that led to them."""
+
+from collections.abc import Mapping
+
+from unswayed.crux.resources import Card, Room
+from unswayed.debates.resources import Debate, Message
+from unswayed.transfer.reports.outline import (
+    Block,
+    Box,
+    Line,
+    Report,
+    Table,
+    Tone,
+    count,
+    footer,
+    headline,
+    items,
+    section,
+)
+
+
+def outline(debate: Debate) -> Report:
+    names = {persona.id: persona.name for persona in debate.personas}
+    openings = [[one.name, one.opening or "", one.model] for one in debate.personas]
+    failures = items(*((f"{one.name} failed", one.error) for one in debate.personas))
+    title = headline(debate.topic)
+    blocks: list[Block] = [Box("Failures", failures, tone="warning")] if failures else []
+    blocks += section("Topic", [] if title == debate.topic else [Line(debate.topic)])
+    blocks += section("Crux cards", [card_box(card, names) for card in debate.cards])
+    blocks += section("Openings", [Table(["Persona", "Sealed opening", "Model"], openings)])
+    blocks += section("The channel", items(*(_said(debate, one) for one in debate.messages)))
+    for number, room in enumerate(debate.rooms, 1):
+        blocks += section(f"Room {number}: {room.question or room.topic}", _room(room, names))
+    tone: Tone = "plain" if debate.status == "finished" else "warning"
+    return Report("Debate", title, _outcome(debate), tone, blocks, footer(debate.id, debate.usage))
+
+
+def card_box(card: Card, names: Mapping[str, str]) -> Box:
+    sides = [
+        [names.get(id, id), side.position, side.reasoning, side.falsifier]
+        for id, side in card.personas.items()
+    ]
+    blocks = [
+        Table(["Persona", "Position", "Because", "Would change its mind"], sides),
+        *items(("Root cause", card.diagnosis), ("What changed", card.resolution)),
+    ]
+    tag = f"{card.disagreement_type}, {'resolved' if card.resolved else 'unresolved'}"
+    return Box(card.question, blocks, tag, "good" if card.resolved else "plain")
+
+
+def _outcome(debate: Debate) -> str:
+    state = "Still running" if debate.status == "running" else debate.status.capitalize()
+    said = sum(message.kind == "say" for message in debate.messages)
+    made = f"{count(said, 'message')} and {count(len(debate.cards), 'card')}"
+    return f"{state}, with {made}. {debate.ended_because or ''}".strip()
+
+
+def _said(debate: Debate, message: Message) -> tuple[str, str]:
+    who = message.author or message.kind.capitalize()
+    if message.kind == "say" and message.card_id:
+        who += ", challenging a card"
+    elif answered := next((one for one in debate.messages if one.id == message.reply_to), None):
+        who += f", to {answered.author or 'a ' + answered.kind}"
+    return who, message.content
+
+
+def _room(room: Room, names: Mapping[str, str]) -> list[Block]:
+    blocks: list[Block] = [Line(", ".join(names.get(id, id) for id in room.personas), "Inside")]
+    if room.status != "finished":
+        cause = [Line(room.stalled_because)] if room.stalled_because else []
+        blocks.append(Box(f"{room.status.capitalize()}: no card", [*cause], room.phase, "warning"))
+    for phase in dict.fromkeys(line.phase for line in room.transcript):
+        lines = [line for line in room.transcript if line.phase == phase]
+        said = [(names.get(line.persona_id, line.persona_id), line.content) for line in lines]
+        blocks += section(phase.capitalize(), items(*said), 3)
+    return blocks
