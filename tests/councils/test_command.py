@@ -1,7 +1,25 @@
+import io
+import json
 
+import pytest
+from pypdf import PdfWriter
 
+from tests import documents
 from tests.councils import scripts
 from tests.councils.scripts import DISSENT, SYNTHESIS, playing
+from tests.standins.openai import Refusal
+
+
+@pytest.fixture(autouse=True)
+def scripted(model):
+    model.script = scripts.council
+
+
+def locked_pdf():
+    writer, file = PdfWriter(io.BytesIO(documents.pdf(["A secret."]))), io.BytesIO()
+    writer.encrypt("password")
+    writer.write(file)
+    return file.getvalue()
 
 
 def test_the_result_goes_to_stdout_and_progress_to_stderr(cli, model):
@@ -10,4 +28,42 @@ def test_the_result_goes_to_stdout_and_progress_to_stderr(cli, model):
     assert result.exit_code == 0
     for part in (SYNTHESIS, "Risk-Averse", f"Sceptic: {DISSENT}", "100%", "9 calls"):
         assert part in result.stdout
-    assert "answered" not in result.stdout
+    assert "3/3 The chair writes." in result.stderr
+    assert "3/3" not in result.stdout
+
+
+def test_a_pack_file_a_follow_up_and_a_new_synthesis(cli, tmp_path):
+    pack = tmp_path / "ours.yaml"
+    pack.write_text("personas: [sceptic, {name: No, brief: Refuse.}]\nstrategy: creative")
+    first = json.loads(cli("council", "-", "--pack", pack, "--json", input="Which?").stdout)
+    assert [member["name"] for member in first["members"]] == ["Sceptic", "No"]
+    assert (first["question"], first["strategy"]) == ("Which?", "creative")
+    second = json.loads(cli("council", "Why?", "--follows", first["id"], "--json").stdout)
+    assert second["members"] == first["members"]
+    assert "Synthesis (Decisive" in cli("synthesise", first["id"], "--strategy", "decisive").stdout
+
+
+def test_one_answer_is_not_titled_as_a_synthesis(cli, model):
+    model.script = lambda request: "List<T> [red]\x1b[2J" if request.model == "a" else Refusal(401)
+    result = cli("council", "Which?", "--model", "openai:a", "--model", "openai:b")
+    assert result.stdout.startswith("! Sceptic (openai:b) did not answer.")
+    assert "The opinion of Pragmatist\nList<T> [red]\\x1b[2J" in result.stdout
+    assert "Synthesis" not in result.stdout
+
+
+def test_a_failed_council_exits_1_and_says_how_to_go_on(cli, model):
+    model.script = lambda request: Refusal(401)
+    result = cli("council", "Which?", "--json")
+    assert result.exit_code == 1
+    assert f"unswayed retry {json.loads(result.stdout)['id']}" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [(locked_pdf, "locked"), (lambda: documents.pdf(["Some text."])[:200], "damaged")],
+)
+def test_a_bad_attachment_says_what_it_is_before_any_call(cli, model, tmp_path, make, cause):
+    (tmp_path / "memo.pdf").write_bytes(make())
+    result = cli("council", "Which?", "--file", tmp_path / "memo.pdf")
+    assert (result.exit_code, model.requests) == (1, [])
+    assert "memo.pdf" in result.stderr and cause in result.stderr

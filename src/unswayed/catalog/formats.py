@@ -102,4 +102,6 @@ def _explained(problem: str) -> str:
         return "YAML is indented with spaces. Replace the tab."
     if "mapping values" in problem:
         return "Put a text that holds a colon in quotes, and check the indentation."
+    if "another document" in problem:
+        return "A file holds one pack. Remove the --- and what follows it."
     return f"{problem[:1].upper()}{problem[1:]}."

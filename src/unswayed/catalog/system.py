@@ -24,8 +24,8 @@ log = logging.getLogger(__name__)
 
 def ids(settings: Settings, kind: Kind[Any, Any]) -> set[str]:
     """Those of files that do not parse, too."""
-    paths = [*_listed(PACKAGED, kind), *_listed(settings.defaults_folder, kind)]
-    return {path.stem for path in paths if ID.fullmatch(path.stem)}
+    names = [*_listed(PACKAGED, kind), *_listed(settings.defaults_folder, kind)]
+    return {stem for stem, suffix in names if suffix in kind.suffixes and ID.fullmatch(stem)}
 
 
 def find(settings: Settings, kind: Kind[D, Any], id: str) -> Stored[D] | None:
@@ -46,13 +46,14 @@ def problems(settings: Settings, kind: Kind[Any, Any]) -> Iterator[str]:
     folder = settings.defaults_folder / kind.folder
     if os.path.lexists(folder) and not (folder.is_dir() and os.access(folder, os.R_OK | os.X_OK)):
         yield f"{folder} is not a folder that the server can read."
-    for path in _listed(settings.defaults_folder, kind):
-        if not ID.fullmatch(path.stem) or path.suffix not in kind.suffixes:
+    for stem, suffix in _listed(settings.defaults_folder, kind):
+        path = folder / f"{stem}{suffix}"
+        if not ID.fullmatch(stem) or suffix not in kind.suffixes:
             yield (
                 f"{path} is skipped. Name it with lower-case letters, digits, - and _, "
                 f"as in legal_review{kind.suffixes[0]}."
             )
-        elif (first := _named(settings.defaults_folder, kind, path.stem)[:1]) and path not in first:
+        elif (first := _named(settings.defaults_folder, kind, stem)[:1]) and path not in first:
             yield f"{path} is hidden by {first[0].name}. Keep one of the two."
         else:
             try:
@@ -99,13 +100,19 @@ def remove_overlay(settings: Settings, kind: Kind[Any, Any], id: str) -> None:
         path.unlink()
 
 
-def _listed(root: Path, kind: Kind[Any, Any]) -> list[Path]:
-    return sorted(
-        path
-        for path in (root / kind.folder).glob("[!.]*")
-        if kind.suffixes[0] in path.name.lower() or path.suffix.lower() in (*kind.suffixes, ".txt")
-        if path.stem != "README" and not path.name.endswith(("~", "#"))
-    )
+def _listed(root: Path, kind: Kind[Any, Any]) -> list[tuple[str, str]]:
+    """The stem and suffix of each file that looks meant as an entry, also if it is misnamed."""
+    try:
+        # Not as paths: making thousands of them would cost more than the page that is wanted.
+        names = os.listdir(root / kind.folder)  # noqa: PTH208
+    except OSError:
+        return []
+    meant = (*kind.suffixes, ".txt")
+    return [
+        os.path.splitext(name)  # noqa: PTH122
+        for name in sorted(names)
+        if name.lower().endswith(meant) and not name.startswith((".", "README"))
+    ]
 
 
 def _named(root: Path, kind: Kind[Any, Any], id: str) -> list[Path]:

@@ -1,0 +1,76 @@
+"""How many tokens the embedded model reads and writes in each stage of a council with a file."""
+
+import argparse
+import os
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+from unittest.mock import patch
+
+from unswayed.cli import council_view
+from unswayed.client import Client
+from unswayed.models.calls import Reply
+from unswayed.models.embedded.server import Server, Turn
+from unswayed.models.gateway import Models
+from unswayed.settings import EMBEDDED_MODEL
+
+# The server reads a shared text ahead of the first call, whose reply then counts it as cached.
+read_ahead: list[int] = []
+replies: list[Reply] = []
+real_turn, real_call = Server.turn, Models.call
+
+
+@asynccontextmanager
+async def counted_turn(server: Server, text: str, own_tokens: int) -> AsyncIterator[Turn]:
+    async with real_turn(server, text, own_tokens) as turn:
+        read_ahead.append(turn.read_ahead)
+        yield turn
+
+
+async def counted_call(*arguments: Any, **options: Any) -> Reply:
+    replies.append(await real_call(*arguments, **options))
+    return replies[-1]
+
+
+def report(label: str, calls: slice) -> None:
+    sent = sum(reply.input_tokens for reply in replies[calls])
+    own = [reply.input_tokens - reply.cached_tokens for reply in replies[calls]]
+    wrote = [reply.output_tokens for reply in replies[calls]]
+    print(f"{label}: {sent} sent; read {read_ahead[calls]} shared and {own} own; wrote {wrote}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("question")
+    parser.add_argument("file", type=Path)
+    parser.add_argument("--model", default=EMBEDDED_MODEL)
+    parser.add_argument("--again", action="append", default=[], metavar="STRATEGY")
+    given = parser.parse_args()
+    with (
+        TemporaryDirectory() as home,
+        patch.dict(os.environ, UNSWAYED_HOME=home, UNSWAYED_MODEL=given.model),
+        patch.dict(os.environ, UNSWAYED_URL="", UNSWAYED_DATABASE_URL=""),
+        patch.object(Server, "turn", counted_turn),
+        patch.object(Models, "call", counted_call),
+        Client() as client,
+    ):
+        id = client.start_council(given.question, files=[client.upload(given.file).id]).id
+        for strategy in (None, *given.again):
+            started, before = time.perf_counter(), len(replies)
+            if strategy:
+                client.synthesise(id, strategy)
+            council = council_view.watch(client, id)
+            council_view.show(council)
+            print(f"{time.perf_counter() - started:.0f} s, load {os.getloadavg()[0]:.1f}")
+            if not strategy:
+                print(council.model_dump_json(include={"answers", "rankings"}, indent=2))
+                before = len(council.members)
+                report("answers", slice(before))
+            report("synthesis" if strategy else "rankings and synthesis", slice(before, None))
+
+
+if __name__ == "__main__":
+    main()
