@@ -18,6 +18,7 @@ from tests.standins.openai import Answer, OpenAIStandIn, Raw, Request
 from unswayed.client import Client
 
 WORD_SECONDS = 0.02
+ENDINGS = ("council.finished", "council.failed")
 
 
 async def bare(model: OpenAIStandIn, requests: list[Request], repeats: int) -> float:
@@ -47,7 +48,9 @@ def waves(client: Client, model: OpenAIStandIn, members: int, repeats: int) -> N
         model.requests.clear()
         arrivals.clear()
         started = time.perf_counter()
-        council = scripts.ask(client, models=[MODEL] * members)
+        id = client.start_council("Which queue should we use?", models=[MODEL] * members).id
+        next(event for event in client.events(id) if event.name in ENDINGS)
+        council = client.get_council(id)
         taken.append(time.perf_counter() - started)
         assert council.synthesis, council.error
     count = 1 + sum(later - sooner > model.delay * 0.9 for sooner, later in pairwise(arrivals))

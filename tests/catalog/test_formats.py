@@ -52,6 +52,8 @@ def test_a_pack_reads_as_it_was_typed(tmp_path, encoding):
         ("personas:\n- name: A\n  brief: B\n  name: C", "line 4: `name` is given twice"),
         ("a: &a [b, b]\npersonas: [*a, *a]", "line 1: An alias"),
         ("personas: [a]\n---\npersonas: [b]", "line 2: A file holds one pack"),
+        ("personas:\n\xa0\xa0- a", "line 2: There is a no-break space"),
+        ("```yaml\npersonas: [a]\n```", "line 1: Remove the code fence"),
         ("- sceptic", "line 1: Write fields"),
         ("personas: " + "[" * 5000, "nested too deeply"),
         ("", "personas: Field required"),
@@ -59,7 +61,7 @@ def test_a_pack_reads_as_it_was_typed(tmp_path, encoding):
     ids=lambda value: value[:30],
 )
 def test_a_fault_names_its_line(tmp_path, text, message):
-    (tmp_path / "ours.yaml").write_text(text)
+    (tmp_path / "ours.yaml").write_text(text, "utf-8")
     with pytest.raises(Invalid, match=message):
         unpack(tmp_path / "ours.yaml")
 

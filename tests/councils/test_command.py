@@ -32,6 +32,11 @@ def test_the_result_goes_to_stdout_and_progress_to_stderr(cli, model):
     assert "3/3" not in result.stdout
 
 
+def test_a_label_in_a_dissent_is_explained(cli, model):
+    model.script = playing(ranking=lambda request: scripts.ranking(request, "Answer B errs."))
+    assert cli("council", "Which?").stdout.count("(Answer B is by ") == 4
+
+
 def test_a_pack_file_a_follow_up_and_a_new_synthesis(cli, tmp_path):
     pack = tmp_path / "ours.yaml"
     pack.write_text("personas: [sceptic, {name: No, brief: Refuse.}]\nstrategy: creative")

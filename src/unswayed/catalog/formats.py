@@ -16,6 +16,8 @@ D = TypeVar("D", bound=Draft)
 Place = tuple[str | int, ...]
 
 _FRONT_MATTER = re.compile(r"(\s*---[ \t]*\n(?:.*?\n)??)---[ \t]*(?:\n|\Z)", re.DOTALL)
+# Where YAML needs a space. It comes with text that is copied from a web page, and looks the same.
+_NO_BREAK_SPACE = re.compile(r"^ *(?:- *)?(?:[a-z_]+:)?\xa0", re.MULTILINE)
 _UNCLOSED = re.compile(r"\s*---[ \t]*\n\s*\w+:")
 
 
@@ -29,8 +31,8 @@ def parse(name: str, data: bytes, draft: type[D]) -> D:
         text = found[1] if found else ""
     lines: dict[Place, int] = {}
     fields = _fields(name, text, lines)
-    if "name" not in fields:
-        fields.setdefault("display_name", re.sub("[_-]+", " ", PurePath(name).stem).title()[:100])
+    if "name" not in fields and not fields.get("display_name"):
+        fields["display_name"] = re.sub("[_-]+", " ", PurePath(name).stem).title()[:100]
     try:
         return draft.model_validate(fields | body)
     except ValidationError as error:
@@ -53,6 +55,9 @@ def dump(content: Draft) -> bytes:
 def _fields(name: str, text: str, lines: dict[Place, int]) -> dict[str, Any]:
     if len(text) > MAX_DOCUMENT:
         raise Invalid(f"{name} has more than {MAX_DOCUMENT:,} characters of YAML. Shorten it.")
+    if found := _NO_BREAK_SPACE.search(text):
+        line = text.count("\n", 0, found.end()) + 1
+        raise Invalid(f"{name}, line {line}: There is a no-break space. Type a plain one.")
     try:
         root = yaml.compose(text, yaml.SafeLoader)
         fields = root and _value(root, (), lines, set())
@@ -102,6 +107,8 @@ def _explained(problem: str) -> str:
         return "YAML is indented with spaces. Replace the tab."
     if "mapping values" in problem:
         return "Put a text that holds a colon in quotes, and check the indentation."
+    if "'`'" in problem:
+        return "Remove the code fence, or put a text that begins with ` in quotes."
     if "another document" in problem:
         return "A file holds one pack. Remove the --- and what follows it."
     return f"{problem[:1].upper()}{problem[1:]}."

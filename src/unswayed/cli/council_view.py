@@ -12,6 +12,7 @@ from unswayed.cli.terminal import cost_line, count, err, out, plain, tell, visib
 from unswayed.client import Client
 from unswayed.councils.resources import Council
 from unswayed.models.embedded import speed
+from unswayed.models.embedded.known import WINDOW
 from unswayed.models.names import is_embedded
 
 _STAGES = {
@@ -71,6 +72,8 @@ def show(council: Council) -> None:
         _line("\nMinority report", "bold")
         for one in council.minority_report:
             _line(f"{council.name_of(one.member)}: {one.dissent}")
+            for label, member in one.labels.items():
+                _line(f"  ({label} is by {council.name_of(member)}.)", "dim")
     if council.standing:
         _line("\nStanding (share of pairings won)", "bold")
         out.print(_standing(council))
@@ -122,7 +125,7 @@ def _embedded_seconds(council: Council) -> float:
     }
     left = list(stages.values())[list(stages).index(council.stage) :]
     shared = (len(council.question) + sum(file.characters for file in council.files)) // 4
-    return speed.estimate(shared, 0) + sum(speed.estimate(*tokens) for tokens in left)
+    return speed.estimate(min(shared, WINDOW), 0) + sum(speed.estimate(*tokens) for tokens in left)
 
 
 @contextmanager

@@ -72,15 +72,19 @@ class AsyncCatalog(AsyncCalls):
         body |= given(personas=personas, strategy=strategy, chair=chair)
         return await self._one(Pack, "POST", _PACKS, body)
 
-    async def update_strategy(self, id: str, *, etag: str | None = None, **fields: Any) -> Strategy:
+    async def update_strategy(
+        self, /, id: str, *, etag: str | None = None, **fields: Any
+    ) -> Strategy:
         path = route(_STRATEGIES + "/{}", id)
         return await self._one(Strategy, "PUT", path, fields, headers=_if_match(etag))
 
-    async def update_persona(self, id: str, *, etag: str | None = None, **fields: Any) -> Persona:
+    async def update_persona(
+        self, /, id: str, *, etag: str | None = None, **fields: Any
+    ) -> Persona:
         path = route(_PERSONAS + "/{}", id)
         return await self._one(Persona, "PUT", path, fields, headers=_if_match(etag))
 
-    async def update_pack(self, id: str, *, etag: str | None = None, **fields: Any) -> Pack:
+    async def update_pack(self, /, id: str, *, etag: str | None = None, **fields: Any) -> Pack:
         path = route(_PACKS + "/{}", id)
         return await self._one(Pack, "PUT", path, fields, headers=_if_match(etag))
 

@@ -3,7 +3,7 @@
 from unswayed.attachments.resources import File
 from unswayed.councils import tally
 from unswayed.councils.resources import Council, Dissent, Member, Ranking
-from unswayed.councils.state import State
+from unswayed.councils.state import Ballot, State
 from unswayed.runs.resources import RunState, Usage
 
 _AS_STORED = Council.model_fields.keys() & State.model_fields.keys() - {"draft", "notices"}
@@ -20,15 +20,16 @@ def of(state: State, run: RunState, usage: Usage, files: list[File]) -> Council:
         standing=tally.standing(state.said, _counted(state)),
         agreement=tally.agreement(_counted(state)),
         draft=state.draft if run.status == "running" else None,
-        minority_report=[
-            Dissent(member=ballot.member, dissent=ballot.dissent)
-            for ballot in state.ballots
-            if ballot.dissent
-        ],
+        minority_report=[_dissent(one, one.dissent) for one in state.ballots if one.dissent],
         notices=_notices(state),
         usage=usage,
         last_event=run.last_event,
     )
+
+
+def _dissent(ballot: Ballot, text: str) -> Dissent:
+    labels = {label: member for label, member in ballot.labels.items() if label in text}
+    return Dissent(member=ballot.member, dissent=text, labels=labels)
 
 
 def _counted(state: State) -> list[list[str]]:

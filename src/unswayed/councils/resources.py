@@ -71,6 +71,7 @@ class Place(BaseModel):
 class Dissent(BaseModel):
     member: str
     dissent: str
+    labels: dict[str, str] = Field(default={}, description="Whose answer each label in it means.")
 
 
 class Synthesis(BaseModel):
