@@ -9,7 +9,8 @@ from pydantic import BaseModel, create_model
 
 from unswayed.catalog.resources import Seat
 from unswayed.crux.resources import DisagreementType
-from unswayed.crux.talk import Said, Talk
+from unswayed.crux.talk import Talk
+from unswayed.models.names import is_embedded
 from unswayed.models.replies import Unusable
 from unswayed.text.substance import has_substance
 
@@ -21,6 +22,14 @@ TESTABLE = ("horizon", "evidence", "definition")
 class Cause:
     kind: DisagreementType
     diagnosis: str
+
+
+class Ground(BaseModel):
+    ground: str
+
+
+class Probe(Ground):
+    question: str
 
 
 class Granted(BaseModel):
@@ -43,11 +52,17 @@ async def find_cause(talk: Talk) -> Cause:
 
 
 async def _ask_why(talk: Talk) -> None:
-    for asker, asked in talk.ring():
-        question = await talk.ask(asker, "why", Said, asked=asked)
-        await talk.add(asker, question.reply)
-        answer = await talk.ask(asked, "because", Said, asker=asker)
-        await talk.add(asked, answer.reply)
+    """Each gives the ground for its view, and asks for the next one's. A second lap digs deeper."""
+    laps = 1 if any(is_embedded(seat.model) for seat in talk.setting.seats) else 2
+    *turns, (last, _) = talk.ring() * laps
+    for number, (seat, asked) in enumerate(turns):
+        deeper = number >= len(talk.setting.seats)
+        probe = await talk.ask(seat, "why", Probe, asked=asked, deeper=deeper)
+        await talk.add(seat, f"{probe.ground} {probe.question}")
+        talk.grounds[seat.id] = probe.ground
+    answer = await talk.ask(last, "why", Ground, asked=None, deeper=laps > 1)
+    await talk.add(last, answer.ground)
+    talk.grounds[last.id] = answer.ground
 
 
 async def _holds(talk: Talk, proposer: Seat, kind: DisagreementType) -> bool:
@@ -63,7 +78,8 @@ async def _holds(talk: Talk, proposer: Seat, kind: DisagreementType) -> bool:
 
 @cache
 def _shape(kinds: tuple[str, ...]) -> type[Any]:
-    return create_model("Cause", diagnosis=(str, ...), kind=(Literal[kinds], ...))
+    kind: Any = Literal[kinds]
+    return create_model("Cause", diagnosis=(str, ...), kind=(kind, ...))
 
 
 def _check(named: Any) -> None:

@@ -1,6 +1,6 @@
 """The conversation in a room: each line is written by one seat, which has read all before it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol, TypeVar
 
@@ -12,6 +12,7 @@ from unswayed.crux.resources import Line, Phase
 from unswayed.models.calls import Prompt
 from unswayed.models.replies import Unusable
 from unswayed.runs.run import Failed, Run
+from unswayed.text.overlap import words
 from unswayed.text.templates import render
 
 Shape = TypeVar("Shape", bound=BaseModel)
@@ -30,6 +31,8 @@ class Setting:
     subject: str
     background: str
     seats: Sequence[Seat]
+    # What each seat came in with. Quoted beside a task, it keeps a small model on its own side.
+    views: Mapping[str, str]
     challenge: str | None = None
     seed: int = 0
 
@@ -46,10 +49,6 @@ class Stalled(Exception):
     """The room cannot get to a card. The message says why."""
 
 
-class Said(BaseModel):
-    reply: str
-
-
 @dataclass
 class Talk:
     run: Run
@@ -57,6 +56,8 @@ class Talk:
     audience: Audience | None
     phase: Phase = "entry"
     lines: list[Line] = field(default_factory=list)
+    # What each seat's view rests on, once it has said.
+    grounds: dict[str, str] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)
 
     def ring(self) -> list[tuple[Seat, Seat]]:
@@ -80,7 +81,9 @@ class Talk:
 
         def usable(answer: Shape) -> None:
             spoken = self._spoken(seat, answer)
-            if blank := [name for name, value in spoken if value == ""]:
+            if blank := [
+                name for name, value in spoken if isinstance(value, str) and not words(value)
+            ]:
                 raise Unusable(f"Write {blank[0]} yourself, as {seat.name}.")
             if check:
                 check(spoken)
@@ -110,9 +113,10 @@ class Talk:
         setting = self.setting
         names = {seat.id: seat.name for seat in setting.seats}
         others = " and ".join(name for id, name in names.items() if id != seat.id)
+        values |= {"seat": seat, "others": others, "grounds": self.grounds}
         return Prompt(
             shared=render("unswayed.crux", "room", setting=setting, names=names, lines=self.lines),
-            task=render("unswayed.crux", task, setting=setting, seat=seat, others=others, **values),
+            task=render("unswayed.crux", task, setting=setting, **values),
             max_tokens=MAX_TOKENS,
             temperature=TEMPERATURE,
             seed=setting.seed + len(self.lines),

@@ -3,33 +3,38 @@
 import random
 from collections.abc import Sequence
 
-from unswayed.debates.state import Persona, Post
+from unswayed.debates.state import Persona, State
 from unswayed.text.overlap import words
 from unswayed.text.subject import content, stem
 
-MENTION, REPLY, RELEVANCE = 3.0, 1.5, 1.0
-# For each message since it last spoke, so that two who answer each other cannot keep the floor.
+# For being named or replied to.
+BY_PERSON, BY_PERSONA = 10.0, 1.5
+RELEVANCE = 1.0
+# For each message since its last turn, so that two who answer each other cannot keep the floor.
 WAITING = 0.5
 CHANCE = 0.1
 
 
-def keenest(
-    personas: Sequence[Persona], chat: Sequence[Post], topic: str, dice: random.Random
-) -> Persona:
-    return max(personas, key=lambda persona: pull(persona, chat, topic) + CHANCE * dice.random())
+def keenest(personas: Sequence[Persona], state: State) -> Persona:
+    dice = random.Random(f"{state.terms.seed}/{state.progress.offers}")
+    return max(personas, key=lambda persona: pull(persona, state) + CHANCE * dice.random())
 
 
-def pull(persona: Persona, chat: Sequence[Post], topic: str) -> float:
-    own = [place for place, post in enumerate(chat) if post.persona_id == persona.id]
-    unanswered = chat[own[-1] + 1 :] if own else chat
-    own_ids = {chat[place].id for place in own}
-    # Personas name each other out of habit, so only a person's mention outweighs a long wait.
-    mentions = [MENTION if p.agent_id else REPLY for p in unanswered if persona.id in p.mentions]
-    replies = [REPLY for post in unanswered if post.reply_to in own_ids]
+def pull(persona: Persona, state: State) -> float:
+    chat = state.chat
+    own = {post.id: post.number for post in chat if post.persona_id == persona.id}
+    last_turn = max([state.progress.passed.get(persona.id, 0), *own.values()])
+    unanswered = [post for post in chat if post.number > last_turn]
+    # Personas name each other out of habit, so only a person's call outweighs a long wait.
+    calls = [
+        BY_PERSON if post.agent_id else BY_PERSONA
+        for post in unanswered
+        if persona.id in post.mentions or post.reply_to in own
+    ]
     return (
-        max(mentions + replies, default=0)
-        + RELEVANCE * _relevance(persona.brief, chat[-1].content if chat else topic)
-        + WAITING * min(len(unanswered), 5)
+        max(calls, default=0)
+        + RELEVANCE * _relevance(persona.brief, chat[-1].content if chat else state.topic)
+        + WAITING * len(unanswered)
     )
 
 

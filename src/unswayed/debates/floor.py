@@ -36,8 +36,7 @@ def _is_ready(persona: Persona, state: State) -> bool:
 def _choose(ready: list[Persona], state: State) -> Persona:
     terms, progress = state.terms, state.progress
     if terms.turns == "attention":
-        dice = random.Random(f"{terms.seed}/{progress.offers}")
-        return attention.keenest(ready, state.chat, state.topic, dice)
+        return attention.keenest(ready, state)
     order = random.Random(terms.seed).sample(list(state.names), len(state.personas))
     start = order.index(progress.last_offered) + 1 if progress.last_offered else 0
     return min(ready, key=lambda persona: (order.index(persona.id) - start) % len(order))

@@ -19,7 +19,7 @@ _COURTESY = stock("""
 def is_empty(message: str, earlier: Sequence[str], names: Iterable[str]) -> bool:
     """True for thanks, and for what one earlier message already said in the same words."""
     said = set(words(message)) - set(words(" ".join(names)))
-    if set(content(said)) <= _COURTESY:
+    if set(content(said)) <= _COURTESY and not said & {"no", "not"}:
         return True
     return any(said - _COURTESY <= set(words(text)) for text in earlier)
 

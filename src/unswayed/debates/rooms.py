@@ -35,24 +35,31 @@ def why_no_challenge(state: State, card_id: str, challenger: str) -> str | None:
 
 
 def open_for(tx: Tx, state: State, candidate: Candidate) -> str:
-    return _open(tx, state, candidate.topic, candidate.personas, candidate.messages)
+    sources = [post for post in state.chat if post.id in candidate.messages]
+    views = {
+        id: next(post.content for post in sources if post.persona_id == id)
+        for id in candidate.personas
+    }
+    return _open(tx, state, candidate.topic, views, candidate.messages)
 
 
 def open_challenge(tx: Tx, state: State, card_id: str, challenge: Post) -> str:
     """A persona takes the first seat, so that it puts the question."""
-    room, card = state.room_of(card_id), channel.card_post(tx, state, card_id)
-    challenger = [challenge.persona_id] if challenge.persona_id else []
-    is_shown = card in channel.window(state, state.last_number)
+    room, posted = state.room_of(card_id), channel.card_post(tx, state, card_id)
+    card = tx.execute(sa.select(rooms.c.card).where(rooms.c.id == room.id)).scalar_one()
+    challenger = {challenge.persona_id: challenge.content} if challenge.persona_id else {}
+    views = challenger | {id: card["personas"][id]["reasoning"] for id in room.personas}
+    is_shown = posted in channel.window(state, state.last_number)
     return _open(
         tx,
         state,
-        tx.execute(sa.select(rooms.c.card).where(rooms.c.id == room.id)).scalar_one()["question"],
-        challenger + room.personas,
+        card["question"],
+        views,
         [challenge.id],
         challenges=card_id,
         depth=room.depth + 1 if challenger else 0,
         challenge=render(
-            "unswayed.debates", "challenge", card=card, is_shown=is_shown, challenge=challenge
+            "unswayed.debates", "challenge", card=posted, is_shown=is_shown, challenge=challenge
         ),
     )
 
@@ -71,7 +78,7 @@ def _open(
     tx: Tx,
     state: State,
     topic: str,
-    personas: list[str],
+    views: dict[str, str],
     sources: list[str],
     *,
     challenges: str | None = None,
@@ -81,7 +88,7 @@ def _open(
     head = RoomHead(
         id=new_id(),
         number=len(state.rooms) + 1,
-        personas=personas,
+        personas=list(views),
         status="running",
         challenges=challenges,
         depth=depth,
@@ -95,6 +102,7 @@ def _open(
         "phase": "entry",
         "started_at": tx.now,
         "challenge": challenge,
+        "views": views,
         "background": channel.transcript(state, state.last_number),
     }
     tx.execute(rooms.insert(), head.model_dump() | rest)

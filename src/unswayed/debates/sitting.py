@@ -51,6 +51,7 @@ async def sit(run: Run, state: State, room: RoomHead) -> None:
         subject=row.topic,
         background=row.background,
         seats=[state.persona(id).seat for id in room.personas],
+        views=row.views,
         challenge=row.challenge,
         seed=state.terms.seed,
     )

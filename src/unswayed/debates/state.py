@@ -111,7 +111,7 @@ class State:
         return next(room for room in self.rooms if room.card_id == card_id)
 
 
-_ID = sa.bindparam("id")
+_ID = sa.bindparam("id", type_=sa.Text)
 _DEBATE = sa.select(debates).where(debates.c.id == _ID)
 _RECENT = (
     sa.select(messages)

@@ -69,6 +69,7 @@ rooms = sa.Table(
     sa.Column("ended_at", Moment),
     sa.Column("card", Json),
     sa.Column("challenge", sa.Text),
+    sa.Column("views", Json, nullable=False),
     sa.Column("background", sa.Text, nullable=False),
     sa.UniqueConstraint("debate_id", "number"),
 )

@@ -75,7 +75,8 @@ async def _ask(
     shared = channel.transcript(state, offer.upto)
     prompt = Prompt(shared, task, MAX_TOKENS, TEMPERATURE, state.terms.seed + number)
     path = f"channel/turns/{number}" + ("/again" if fault else "")
-    answer = await run.ask(path, persona.model, prompt, Comment if card else _shape(*choices))
+    shape: type[Any] = Comment if card else _shape(*choices)
+    answer = await run.ask(path, persona.model, prompt, shape)
     if (turn := answer.value) is None:
         return Answer(error=answer.error, quote=answer.quote, capped=answer.capped)
     said = Speech(
@@ -88,8 +89,8 @@ async def _ask(
 
 @lru_cache(maxsize=256)
 def _shape(*labels: str) -> type[Any]:
-    reply_to = (Literal[(*labels, "none")], ...)
-    return create_model("Turn", reply_to=reply_to, message=(str, ...))
+    label: Any = Literal[(*labels, "none")]
+    return create_model("Turn", reply_to=(label, ...), message=(str, ...))
 
 
 def _record(

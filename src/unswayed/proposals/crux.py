@@ -1,7 +1,7 @@
 """A crux room between two rounds, for one model seat from each side."""
 
 from unswayed.catalog.resources import Seat
-from unswayed.crux import room
+from unswayed.crux import room, speech
 from unswayed.crux.resources import Card
 from unswayed.crux.talk import Setting
 from unswayed.proposals import diffs
@@ -24,6 +24,7 @@ async def hold_room(run: Run, state: State) -> tuple[Card | None, str | None]:
         subject="whether this proposal should go ahead",
         background=render("unswayed.crux", "proposal", title=state.title, text=text, sides=sides),
         seats=[seat for seat, _ in sides],
+        views={seat.id: f"I {said.vote}. {speech.cut(said.reasoning)}" for seat, said in sides},
     )
     outcome = await room.hold(run, setting, new_id())
     if outcome.card is None:

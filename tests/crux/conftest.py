@@ -1,0 +1,3 @@
+from tests.debates.conftest import hold
+
+__all__ = ["hold"]

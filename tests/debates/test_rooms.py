@@ -1,0 +1,128 @@
+import asyncio
+
+import pytest
+
+from tests.debates.scripts import LIVELY, lively, speaker, step
+from tests.standins.openai import Refusal
+
+
+def test_a_room_opens_at_the_thresholds_and_its_card_comes_back(hold):
+    debate = hold(2, {"detector": {"confidence": 0.71}})
+    [room], [card], [candidate] = debate.rooms, debate.cards, debate.candidates
+    assert (room.status, room.phase, room.card_id) == ("finished", "card", card.id)
+    assert candidate.room_id == card.room_id == room.id
+    assert card.source_messages == [message.id for message in debate.messages[:3]]
+    assert (debate.messages[3].kind, debate.messages[3].card_id) == ("card", card.id)
+
+
+@pytest.mark.parametrize(
+    ("personas", "detector", "cause"),
+    [
+        (2, {"confidence": 0.7}, "The confidence is not above 0.7."),
+        (2, {"confidence": 0.0, "personas": []}, "Fewer than two personas are opposed."),
+        (2, {"personas": ["Trader", "Trader"]}, "Fewer than two personas are opposed."),
+        (3, {}, "It spans fewer than three messages."),
+    ],
+)
+def test_below_a_threshold_the_candidate_is_kept_and_no_room_opens(hold, personas, detector, cause):
+    debate = hold(personas, {"detector": detector}, turns="round_robin")
+    assert debate.rooms == []
+    assert [candidate.passed_over for candidate in debate.candidates] == [cause]
+
+
+def test_two_messages_are_not_even_judged(hold):
+    assert hold(2, max_messages=2).candidates == []
+
+
+def test_the_threshold_can_be_tuned(hold):
+    assert len(hold(2, {"detector": {"confidence": 0.5}}, threshold=0.4).rooms) == 1
+
+
+def test_the_fast_model_judges(monkeypatch, model, request):
+    monkeypatch.setenv("UNSWAYED_FAST_MODEL", "openai:fast")
+    request.getfixturevalue("hold")(2)
+    assert {step(r) for r in model.requests if r.model == "fast"} == {"detector"}
+
+
+def test_a_detector_that_fails_says_so_once_and_the_talk_goes_on(hold):
+    debate = hold(2, {"detector": Refusal(401)}, max_messages=7)
+    assert [message.kind for message in debate.messages].count("notice") == 1
+    assert (debate.status, debate.candidates) == ("finished", [])
+
+
+def test_a_message_sources_one_room_at_most_and_the_cap_on_rooms_holds(hold):
+    debate = hold(2, max_messages=12, max_rooms=2)
+    first, second = debate.rooms
+    assert not set(first.source_messages) & set(second.source_messages)
+    assert sum(message.kind == "say" for message in debate.messages) == 12
+
+
+def test_two_rooms_overlap_in_time_and_a_challenge_opens_a_third(hold):
+    seated, both_open = set(), asyncio.Event()
+
+    async def script(request):
+        if step(request) == "entry":
+            seated.add(speaker(request))
+            if len(seated) == 2:
+                both_open.set()
+            await both_open.wait()
+        return lively(request)
+
+    debate = hold(4, script, **LIVELY)
+    first, second, third = debate.rooms
+    assert second.started_at < first.ended_at
+    assert not set(first.personas) & set(second.personas)
+    challenged = next(room for room in (first, second) if room.card_id == third.challenges)
+    challenge = next(m for m in debate.messages if m.id in third.source_messages)
+    assert third.personas == [challenge.persona_id, *challenged.personas]
+    assert len(debate.cards) == 3
+
+
+def test_a_room_sees_the_channel_as_at_entry_and_only_its_card_comes_back(hold, model):
+    debate = hold(4, {"comment": {"move": "comment"}}, **LIVELY | {"max_rooms": 1})
+    [room] = debate.rooms
+    later = [m for m in debate.messages if m.kind == "say" and m.timestamp > room.started_at]
+    inside = [request for request in model.requests if "step aside" in request.system]
+    outside = [request for request in model.requests if request not in inside]
+    assert later
+    assert not any(message.content in request.text for message in later for request in inside)
+    assert not any(room.transcript[1].content in request.text for request in outside)
+    assert any(debate.cards[0].diagnosis in request.text for request in outside)
+
+
+def test_of_three_the_third_waits_for_the_card_and_may_challenge_it(hold, model):
+    debate = hold(3, max_messages=6, max_rooms=2, turns="round_robin")
+    first, second = debate.rooms
+    between = [m for m in debate.messages if first.started_at < m.timestamp < first.ended_at]
+    assert between == []
+    assert (second.challenges, len(second.personas)) == (first.card_id, 3)
+    challenge = next(m for m in debate.messages if m.id in second.source_messages)
+    assert f"challenges their earlier card: {challenge.content}" in model.requests[-1].system
+
+
+def test_each_outsider_is_offered_a_card_once_also_past_the_cap(hold, model):
+    debate = hold(4, {"comment": {"move": "comment"}}, max_messages=6, turns="round_robin")
+    offered = sorted(speaker(r).lower() for r in model.requests if step(r) == "comment")
+    assert offered == sorted({p.id for p in debate.personas} - set(debate.rooms[0].personas))
+    card, *comments = debate.messages[6:]
+    assert [comment.reply_to for comment in comments] == [card.id, card.id]
+
+
+def test_challenges_to_challenges_stop_at_their_cap(hold):
+    debate = hold(4, max_messages=6, max_rooms=50, turns="round_robin")
+    by_card = {room.card_id: room for room in debate.rooms}
+
+    def depth(room):
+        return 1 + depth(by_card[room.challenges]) if room.challenges else 0
+
+    assert debate.status == "finished"
+    assert max(map(depth, debate.rooms)) == 2
+
+
+def test_a_room_that_fails_posts_one_line_and_the_debate_goes_on(hold):
+    debate = hold(2, {"why": Refusal(401)}, max_messages=5)
+    [room] = debate.rooms
+    assert (room.status, room.phase, len(room.transcript)) == ("stalled", "diagnosis", 5)
+    assert [m.kind for m in debate.messages] == ["say"] * 3 + ["notice"] + ["say"] * 2
+    assert "stalled at the diagnosis" in debate.messages[3].content
+    assert (debate.status, debate.cards) == ("finished", [])
