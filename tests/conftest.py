@@ -4,7 +4,10 @@ import pytest
 from hypothesis import settings
 from typer.testing import CliRunner
 
+from tests import postgres
+from tests.proposals.teams import Team
 from tests.servers import Server, environment
+from tests.standins.hooks import Hook
 from tests.standins.openai import OpenAIStandIn, Refusal
 from unswayed.cli import app
 from unswayed.client import Client
@@ -25,10 +28,31 @@ def no_outside_settings():
         yield
 
 
+def pytest_addoption(parser):
+    parser.addoption("--database", choices=["sqlite", "postgresql"], default="sqlite")
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    if not postgres.programs():
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(postgres.MISSING)
+    with postgres.Cluster() as cluster:
+        yield cluster
+
+
+@pytest.fixture(scope="session", autouse=True)
+def database(request):
+    """Which one stands behind `model`, `client`, `cli` and every server."""
+    if request.config.option.database == "postgresql":
+        postgres.Cluster.in_use = request.getfixturevalue("cluster")
+    return request.config.option.database
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("UNSWAYED_HOME", str(tmp_path / "home"))
-    return tmp_path / "home"
+    yield tmp_path / "home"
+    postgres.drop_for(tmp_path / "home")
 
 
 @pytest.fixture
@@ -83,3 +107,14 @@ def server(shared_model, tmp_path_factory):
 @pytest.fixture
 def org(server, model):
     return server.org()
+
+
+@pytest.fixture
+def team(org):
+    return Team(org)
+
+
+@pytest.fixture
+def hook():
+    with Hook() as hook:
+        yield hook

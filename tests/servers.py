@@ -13,6 +13,7 @@ from unittest.mock import patch
 
 import httpx2
 
+from tests import postgres
 from unswayed.client import Client
 
 MODEL = "openai:scripted"
@@ -22,7 +23,8 @@ def environment(home, standin=None, **variables):
     models = {}
     if standin:
         models = {"OPENAI_BASE_URL": standin.url, "OPENAI_API_KEY": "test", "UNSWAYED_MODEL": MODEL}
-    return os.environ | {"UNSWAYED_HOME": str(home)} | models | variables
+    store = {"UNSWAYED_HOME": str(home), "UNSWAYED_DATABASE_URL": postgres.url_for(home)}
+    return os.environ | store | models | variables
 
 
 def eventually(probe, seconds=60):

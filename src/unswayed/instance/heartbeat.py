@@ -1,40 +1,45 @@
 """Which workers are alive. One that is frozen counts as dead."""
 
-from datetime import UTC, datetime, timedelta
+import time
+from datetime import timedelta
 
 import sqlalchemy as sa
 
 from unswayed.instance.tables import workers
 from unswayed.store.databases import Database
-from unswayed.store.stamps import now
 
 BEAT = timedelta(seconds=2)
 SILENCE = timedelta(seconds=10)
+# A worker that was taken for dead may wake, take a job and die before its next beat.
+REMEMBERED = timedelta(days=1)
 
 
-def beat(database: Database, worker: str) -> None:
-    _record(database, worker, now())
+class Heartbeat:
+    def __init__(self, database: Database, worker: str) -> None:
+        self._database, self._worker = database, worker
+        self._last: float | None = None
+        self._doubtful_until = 0.0
 
+    def beat(self) -> list[str]:
+        """Gives the workers that have fallen silent."""
+        with self._database.transaction() as connection:
+            now = self._database.clock(connection)
+            self._record(connection, beat_at=now)
+            connection.execute(workers.delete().where(workers.c.beat_at < now - REMEMBERED))
+            silent = sa.select(workers.c.id).where(workers.c.beat_at < now - SILENCE)
+            found = list(connection.execute(silent).scalars())
+        last, self._last = self._last, time.monotonic()
+        if last and self._last - last > SILENCE.total_seconds() / 2:
+            # What kept this worker quiet, such as a database that was away, kept the others too.
+            self._doubtful_until = self._last + SILENCE.total_seconds() / 2
+        return found if self._last >= self._doubtful_until else []
 
-def stop(database: Database, worker: str) -> None:
-    """The next worker need not wait out the silence."""
-    _record(database, worker, datetime.fromtimestamp(0, UTC))
+    def stop(self) -> None:
+        """The next worker need not wait out the silence."""
+        with self._database.transaction() as connection:
+            self._record(connection, beat_at=self._database.clock(connection) - SILENCE)
 
-
-def dead(database: Database) -> list[str]:
-    with database.snapshot() as connection:
-        silent = sa.select(workers.c.id).where(workers.c.beat_at < now() - SILENCE)
-        return list(connection.execute(silent).scalars())
-
-
-def forget(database: Database, ids: list[str]) -> None:
-    with database.transaction() as connection:
-        silent = workers.c.beat_at < now() - SILENCE
-        connection.execute(workers.delete().where(workers.c.id.in_(ids), silent))
-
-
-def _record(database: Database, worker: str, at: datetime) -> None:
-    with database.transaction() as connection:
-        known = workers.update().where(workers.c.id == worker).values(beat_at=at)
+    def _record(self, connection: sa.Connection, **values: object) -> None:
+        known = workers.update().where(workers.c.id == self._worker).values(values)
         if not connection.execute(known).rowcount:
-            connection.execute(workers.insert().values(id=worker, beat_at=at))
+            connection.execute(workers.insert().values(id=self._worker, **values))

@@ -4,29 +4,22 @@ import asyncio
 import logging
 import threading
 from collections.abc import Callable
-from importlib import import_module
 
+from unswayed.councils import protocol as councils
+from unswayed.debates import protocol as debates
 from unswayed.instance import schema
 from unswayed.models.embedded import weights
 from unswayed.models.gateway import Models
 from unswayed.notify.sending import Sender
+from unswayed.proposals import protocol as proposals
 from unswayed.proposals import record
 from unswayed.runs import driver
-from unswayed.runs.run import Run
 from unswayed.settings import Settings
-from unswayed.store.databases import Databases
+from unswayed.store import databases
 from unswayed.store.jobs import Dispatcher, JobKind
 from unswayed.store.tenant import Tenant
 
-
-def _protocol(package: str) -> driver.Advance:
-    async def advance(run: Run) -> None:
-        await import_module(f"unswayed.{package}.protocol").advance(run)
-
-    return advance
-
-
-PROTOCOLS = {kind: _protocol(f"{kind}s") for kind in ("proposal", "debate", "council")}
+PROTOCOLS = {"proposal": proposals.advance, "debate": debates.advance, "council": councils.advance}
 
 
 def _announce(name: str) -> None:
@@ -42,29 +35,31 @@ class Instance:
         self.address = settings.public_url or "http://127.0.0.1:8000"
         self.on_download: Callable[[str], None] = _announce
         url = settings.database_url
-        self._databases = Databases(settings.home, url.get_secret_value() if url else None)
+        self._databases = databases.connect(settings.home, url.get_secret_value() if url else None)
         self._dispatcher = dispatcher
         self._sender = Sender(settings)
         self._tenants: dict[str, Tenant] = {}
-        self._opening = threading.Lock()
+        self._opening: dict[str, threading.Lock] = {}
         self.database = self._databases.of_instance()
-        schema.migrate(self.database, "instance", settings.home)
+        schema.migrate(self.database, schema.INSTANCE)
 
     def tenant(self, org: str) -> Tenant:
         if org not in self._tenants:
-            with self._opening:
+            with self._opening.setdefault(org, threading.Lock()):
                 if org not in self._tenants:
                     database = self._databases.of_org(org)
-                    schema.migrate(database, "tenant", self.settings.home)
+                    schema.migrate(database, schema.TENANT)
                     self._tenants[org] = Tenant(org, database, self._dispatcher)
         return self._tenants[org]
 
     def before_download(self, name: str) -> None:
         self.on_download(name)
 
-    async def do(self, kind: JobKind, org: str, subject: str) -> None:
+    async def do(
+        self, kind: JobKind, org: str, subject: str, ticket: driver.Ticket | None = None
+    ) -> None:
         if kind == "advance":
-            await driver.drive(self, self.models, PROTOCOLS, org, subject)
+            await driver.drive(self, self.models, PROTOCOLS, org, subject, ticket)
             return
         tenant = await asyncio.to_thread(self.tenant, org)
         if kind == "deadline":
@@ -75,4 +70,6 @@ class Instance:
     async def aclose(self) -> None:
         await self.models.aclose()
         await self._sender.aclose()
+        for tenant in list(self._tenants.values()):
+            await tenant.settle()
         self._databases.close()

@@ -1,9 +1,12 @@
 """A process that takes jobs from the durable queues, and takes over from workers that died."""
 
 import asyncio
+import contextvars
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 
 import stamina
 from dbos import DBOS
@@ -11,12 +14,23 @@ from dbos import DBOS
 from unswayed.errors import Unavailable
 from unswayed.instance import heartbeat, queues
 from unswayed.instance.instance import Instance
+from unswayed.orgs.service import DEFAULT
+from unswayed.runs.driver import Ticket
 from unswayed.settings import Settings
+from unswayed.store import postgres
 from unswayed.store.jobs import Job, JobKind
+from unswayed.store.outages import cause
 from unswayed.store.stamps import new_id
 
-RUNS_AT_ONCE = 256
-ERRANDS_AT_ONCE = 32
+RUNS_AT_ONCE = 2048
+# For one organisation on one provider, so that its burst or its wait leaves room for the others.
+RUNS_OF_A_KIND = 256
+ERRANDS_AT_ONCE = 1024
+# With this many jobs in hand, a worker leaves its own new ones to whichever worker looks first.
+BUSY = 8
+POLL_SECONDS = 0.2
+SWEEP_SECONDS, SWEEP_MOST = 15.0, 1000
+THREADS, CONNECTIONS = 32, 5
 
 log = logging.getLogger(__name__)
 
@@ -26,81 +40,126 @@ class Worker:
         self._id = new_id()
         self._queues = queues.Queues(settings)
         self._working = False
-        self._jobs: set[asyncio.Task[None]] = set()
+        self._jobs: dict[str, asyncio.Task[None]] = {}
         self.instance = Instance(settings, self)
+        # A store from a newer release is refused here, before anything has been written to it.
+        self.instance.tenant(DEFAULT)
+        self._heartbeat = heartbeat.Heartbeat(self.instance.database, self._id)
 
     def enqueue(self, org: str, job: Job) -> None:
         self._queues.add(org, job)
 
     def committed(self, org: str, job: Job) -> None:
-        if self._working and job.at is None:
+        if self._working and job.at is None and len(self._jobs) < BUSY:
             DBOS.wake_queue(queues.queue_of(job))
 
     @asynccontextmanager
     async def working(self) -> AsyncIterator[None]:
         """DBOS is a singleton, so a process enters this once."""
-        await asyncio.to_thread(self._queues.open)
-        await asyncio.to_thread(heartbeat.beat, self.instance.database, self._id)
-        await self._launch()
+        loop = asyncio.get_running_loop()
+        loop.set_default_executor(ThreadPoolExecutor(THREADS))
+        await asyncio.to_thread(self._prepare)
+        self._launch()
         self._working = True
-        beating = asyncio.create_task(self._beat())
+        # Threads of their own, so that a busy worker is not taken for dead.
+        threads = ThreadPoolExecutor(3)
+        chores = [
+            asyncio.create_task(_repeat(threads, chore, seconds))
+            for chore, seconds in (
+                (self._beat, heartbeat.BEAT.total_seconds()),
+                (self._sweep, SWEEP_SECONDS),
+            )
+        ]
         try:
             yield
         finally:
             self._working = False
-            beating.cancel()
-            # First, so that DBOS takes the jobs cut off below for unfinished, not for failed.
-            DBOS.destroy(destroy_registry=True)
-            for job in self._jobs:
-                job.cancel()
+            logging.getLogger("dbos").setLevel(logging.ERROR)  # It would warn of each job cut off.
+            tasks = [*chores, *self._jobs.values()]
+            for task in tasks:
+                task.cancel()
+            await asyncio.wait(tasks)
+            await loop.run_in_executor(threads, partial(DBOS.destroy, destroy_registry=True))
+            await asyncio.to_thread(threads.shutdown)
             with suppress(Unavailable):
-                heartbeat.stop(self.instance.database, self._id)
+                self._heartbeat.stop()
             await self.instance.aclose()
             self._queues.close()
 
-    async def _launch(self) -> None:
+    def _prepare(self) -> None:
+        register = partial(
+            self._queues.open().register_queue,
+            polling_interval_sec=POLL_SECONDS,
+            on_conflict="always_update",
+        )
+        register(
+            queues.RUNS,
+            worker_concurrency=RUNS_AT_ONCE,
+            partition_worker_concurrency=RUNS_OF_A_KIND,
+        )
+        register(queues.ERRANDS, worker_concurrency=ERRANDS_AT_ONCE, partition_concurrency=1)
+        self._heartbeat.beat()
+
+    def _launch(self) -> None:
         DBOS(
             config={
                 "name": queues.APPLICATION,
                 "application_version": queues.VERSION,
                 "system_database_url": self._queues.url,
+                "sys_db_pool_size": CONNECTIONS,
+                "sys_db_idle_transaction_timeout_sec": postgres.FROZEN_SECONDS,
+                "run_migrations": False,
                 "executor_id": self._id,
                 "log_level": "WARNING",
-                "max_executor_threads": 32,
+                "max_executor_threads": THREADS,
             }
         )
 
-        @DBOS.step(name="do")
-        async def do(kind: JobKind, org: str, subject: str) -> None:
-            await self._do(kind, org, subject)
-
-        @DBOS.workflow(name=queues.WORKFLOW)
+        # It has no steps: a job finds what is due in the tenant's own tables.
+        @DBOS.workflow(name=queues.WORKFLOW, max_recovery_attempts=None)
         async def job(kind: JobKind, org: str, subject: str) -> None:
-            await do(kind, org, subject)
+            assert DBOS.workflow_id
+            await self._see_through(DBOS.workflow_id, kind, org, subject)
 
         DBOS.launch()
-        for queue, at_once in ((queues.RUNS, RUNS_AT_ONCE), (queues.ERRANDS, ERRANDS_AT_ONCE)):
-            await DBOS.register_queue_async(
-                queue, partition_concurrency=1, worker_concurrency=at_once
-            )
 
-    async def _do(self, kind: JobKind, org: str, subject: str) -> None:
-        task = asyncio.current_task()
-        assert task
-        self._jobs.add(task)
-        task.add_done_callback(self._jobs.discard)
-        async for attempt in stamina.retry_context(on=Unavailable, attempts=None, timeout=86_400):
+    async def _see_through(self, id: str, kind: JobKind, org: str, subject: str) -> None:
+        if earlier := self._jobs.get(id):
+            earlier.cancel()  # This worker was taken for dead, and has got its own job back.
+        # Outside the workflow's context, where DBOS would record what the job enqueues as steps.
+        work = self._do(Ticket(id, partial(self._may_take, id)), kind, org, subject)
+        task = self._jobs[id] = asyncio.create_task(work, context=contextvars.Context())
+        if not self._working:
+            task.cancel()
+        try:
+            await task  # If it is cancelled, DBOS leaves the job unfinished, for the next worker.
+        finally:
+            if self._jobs.get(id) is task:
+                del self._jobs[id]
+
+    async def _do(self, ticket: Ticket, kind: JobKind, org: str, subject: str) -> None:
+        async for attempt in stamina.retry_context(on=Unavailable, attempts=None, timeout=None):
             with attempt:
-                await self.instance.do(kind, org, subject)
+                await self.instance.do(kind, org, subject, ticket)
 
-    async def _beat(self) -> None:
-        database = self.instance.database
-        while True:
-            try:
-                await asyncio.to_thread(heartbeat.beat, database, self._id)
-                if dead := await asyncio.to_thread(heartbeat.dead, database):
-                    await DBOS.recover_workflows_async(dead)
-                    await asyncio.to_thread(heartbeat.forget, database, dead)
-            except Exception as error:
-                log.warning("The heartbeat failed, and will try again: %s", error)
-            await asyncio.sleep(heartbeat.BEAT.total_seconds())
+    def _may_take(self, id: str, holder: str | None) -> bool:
+        unfinished = self._queues.unfinished([id, holder or id])
+        return unfinished.get(id) == self._id and (holder == id or holder not in unfinished)
+
+    def _beat(self) -> None:
+        silent = self._heartbeat.beat()
+        if silent and self._queues.has_jobs(silent):
+            DBOS.recover_workflows(silent)
+
+    def _sweep(self) -> None:
+        while self._working and self._queues.sweep(SWEEP_MOST) == SWEEP_MOST:
+            pass
+
+
+async def _repeat(threads: ThreadPoolExecutor, chore: Callable[[], None], seconds: float) -> None:
+    while True:
+        try:
+            await asyncio.get_running_loop().run_in_executor(threads, chore)
+        except Exception as error:
+            log.warning("A chore of the worker failed, and will be tried again: %s", cause(error))
+        await asyncio.sleep(seconds)

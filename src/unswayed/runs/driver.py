@@ -5,49 +5,77 @@ import logging
 import traceback
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
+from dataclasses import dataclass
 
 import sqlalchemy as sa
 
+from unswayed import traces
 from unswayed.errors import Unavailable, UnswayedError
 from unswayed.models.gateway import Models
 from unswayed.orgs import service as orgs
 from unswayed.orgs.callers import Directory
 from unswayed.runs import service
-from unswayed.runs.run import Failed, Lost, Run, together
+from unswayed.runs.run import Failed, Lost, Run
 from unswayed.runs.tables import runs
+from unswayed.runs.watch import watching
 from unswayed.store.tenant import Tx
 
 Advance = Callable[[Run], Awaitable[None]]
 
-WATCH_SECONDS = 1.0
+# How long a worker's run waits for a database that is away, with the replies that it has paid for.
+PATIENCE_SECONDS = 60.0
 
 log = logging.getLogger(__name__)
 
-_CLAIM = (
-    runs.update()
-    .where(runs.c.id == sa.bindparam("run"), runs.c.status == "running")
-    .values(epoch=runs.c.epoch + 1)
-    .returning(runs)
-)
+_THIS = runs.c.id == sa.bindparam("run")
+_RUNNING = sa.select(runs).where(_THIS, runs.c.status == "running")
+_CLAIM = runs.update().where(_THIS)
+_WAKES = sa.select(runs.c.wakes).where(_THIS)
+
+
+@dataclass(frozen=True)
+class Ticket:
+    """A job from the queue. It is run again until it returns, so a run may be left to it."""
+
+    id: str
+    # Given the run's holder. False if that job will go on with it, or if this one was taken over.
+    may_take: Callable[[str | None], bool]
 
 
 async def drive(
-    directory: Directory, models: Models, protocols: Mapping[str, Advance], org: str, id: str
+    directory: Directory,
+    models: Models,
+    protocols: Mapping[str, Advance],
+    org: str,
+    id: str,
+    ticket: Ticket | None = None,
 ) -> None:
     """The last claim wins. If the database fails, this raises, and the run can be driven again."""
-    tenant = await asyncio.to_thread(directory.tenant, org)
-    budget = (await asyncio.to_thread(orgs.find, directory, org)).monthly_budget
+    tenant, budget = await asyncio.to_thread(
+        lambda: (directory.tenant(org), orgs.find(directory, org).monthly_budget)
+    )
 
     def claim(tx: Tx) -> Run | None:
-        row = tx.execute(_CLAIM, {"run": id}).mappings().first()
-        return Run(tx, row, budget, tenant, directory.settings, models) if row else None
+        row = tx.execute(_RUNNING, {"run": id}).mappings().first()
+        # A first claim displaces nobody, so it need not ask.
+        if row is None or (ticket and row["epoch"] and not ticket.may_take(row["holder"])):
+            return None
+        taken = {"epoch": row["epoch"] + 1, "holder": ticket.id if ticket else None}
+        tx.execute(_CLAIM, {"run": id} | taken)
+        patience = PATIENCE_SECONDS if ticket else 0
+        return Run(tx, {**row, **taken}, budget, tenant, directory.settings, models, patience)
 
-    if run := await tenant.writing(claim):
-        with suppress(Lost):
-            await together([_advance(run, protocols[run.kind]), _watch(run)])
+    facts: dict[str, traces.Fact] = {"unswayed.org": org, "unswayed.run": id}
+    while run := await tenant.writing(claim):
+        with traces.activity(f"advance {run.kind}", facts), suppress(Lost):
+            async with watching(run):
+                if not await _advance(run, protocols[run.kind]):
+                    continue
+        return
 
 
-async def _advance(run: Run, advance: Advance) -> None:
+async def _advance(run: Run, advance: Advance) -> bool:
+    """Whether the run has ended."""
     error = None
     try:
         await advance(run)
@@ -61,18 +89,10 @@ async def _advance(run: Run, advance: Advance) -> None:
         log.error("Run %s stopped on %s:\n%s", run.id, type(fault).__name__, place)
         error = f"Unswayed met a fault of its own ({type(fault).__name__}). The log says where."
 
-    def settle(tx: Tx) -> None:
-        # If it was woken meanwhile, the job from that wake takes it from here.
-        if tx.execute(sa.select(runs.c.wakes).where(runs.c.id == run.id)).scalar() == run.wakes:
+    def settle(tx: Tx) -> bool:
+        was_woken = tx.execute(_WAKES, {"run": run.id}).scalar() != run.wakes
+        if not was_woken:
             service.end(tx, run.id, "failed" if error else "finished", error)
+        return not was_woken
 
-    await run.write(settle)
-    raise Lost  # which also ends the watch
-
-
-async def _watch(run: Run) -> None:
-    """Stops the calls in flight once the run is no longer ours."""
-    while True:
-        await asyncio.sleep(WATCH_SECONDS)
-        with suppress(Unavailable):
-            await run.read(lambda tx: None)
+    return await run.write(settle)

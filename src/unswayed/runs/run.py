@@ -1,14 +1,17 @@
 """What a protocol works with: saved calls, and writes that only the run's holder may make."""
 
 import asyncio
+import time
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Coroutine, Iterable
-from dataclasses import asdict, dataclass, fields, replace
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping
+from dataclasses import dataclass, fields, replace
 from typing import Any, Generic, TypeVar
 
 import sqlalchemy as sa
 from pydantic import BaseModel
 
+from unswayed import traces
+from unswayed.errors import Unavailable
 from unswayed.models import replies
 from unswayed.models.calls import Prompt, Reply
 from unswayed.models.gateway import Models
@@ -29,6 +32,7 @@ _SAVED = (
     .order_by(calls.c.number)
 )
 _EPOCH = sa.select(runs.c.epoch).where(runs.c.id == sa.bindparam("id"))
+_SAVE = calls.insert()
 
 
 class Lost(Exception):
@@ -59,11 +63,12 @@ class Run:
     def __init__(
         self,
         tx: Tx,
-        row: sa.RowMapping,
+        row: Mapping[Any, Any],
         budget: float | None,
         tenant: Tenant,
         settings: Settings,
         models: Models,
+        patience: float = 0,
     ) -> None:
         self.id: str = row["id"]
         self.kind: str = row["kind"]
@@ -71,7 +76,8 @@ class Run:
         self.wakes: int = row["wakes"]
         self.tenant, self.settings, self.models = tenant, settings, models
         self.caps = Caps(row["max_calls"], row["max_cost"], budget)
-        self._epoch = row["epoch"]
+        self.epoch: int = row["epoch"]
+        self._patience = patience
         self._saved: dict[str, list[tuple[int, Reply]]] = defaultdict(list)
         for path, retry, *columns in tx.execute(_SAVED, {"id": self.id}):
             reply = Reply(*columns)
@@ -80,13 +86,13 @@ class Run:
             self.caps.cost += reply.cost or 0
 
     def is_held(self, tx: Tx) -> bool:
-        return bool(tx.execute(_EPOCH, {"id": self.id}).scalar() == self._epoch)
+        return bool(tx.execute(_EPOCH, {"id": self.id}).scalar() == self.epoch)
 
     async def read(self, query: Callable[[Tx], T]) -> T:
-        return await self.tenant.reading(self._fenced(query))
+        return await self._fenced(self.tenant.reading, query)
 
     async def write(self, change: Callable[[Tx], T]) -> T:
-        return await self.tenant.writing(self._fenced(change))
+        return await self._fenced(self.tenant.writing, change)
 
     async def ask(
         self,
@@ -145,15 +151,17 @@ class Run:
             if cap := await self.caps.take(self.tenant):
                 return Answer(error=cap, capped=True)
             asked = _again(prompt, failures[-1], len(saved)) if failures else prompt
-            reply = await self.models.call(
-                model, asked, schema, on_text=on_text, queue=self.tenant.org
-            )
+            with traces.model_call(self.id, model) as record:
+                reply = await self.models.call(
+                    model, asked, schema, on_text=on_text, queue=self.tenant.org
+                )
+                record.failed = reply.error is not None
             self.caps.cost += reply.cost or 0
             await self._save(path, len(saved), model, asked, reply)
             saved.append((self.retries, reply))
 
     async def _save(self, path: str, number: int, model: str, prompt: Prompt, reply: Reply) -> None:
-        row = asdict(reply) | {
+        row = vars(reply) | {
             "run_id": self.id,
             "path": path,
             "number": number,
@@ -165,19 +173,32 @@ class Run:
         }
 
         def save(tx: Tx) -> None:
-            tx.execute(calls.insert(), row | {"at": tx.now})
+            tx.execute(_SAVE, row | {"at": tx.now})
             if reply.cost:
                 spend.add(tx, reply.cost)
 
         await self.write(save)
 
-    def _fenced(self, work: Callable[[Tx], T]) -> Callable[[Tx], T]:
+    async def _fenced(
+        self, transact: Callable[[Callable[[Tx], T]], Awaitable[T]], work: Callable[[Tx], T]
+    ) -> T:
+        has_begun, give_up = False, time.monotonic() + self._patience
+
         def fenced(tx: Tx) -> T:
+            nonlocal has_begun
             if not self.is_held(tx):
                 raise Lost
+            has_begun = True
             return work(tx)
 
-        return fenced
+        while True:
+            try:
+                return await transact(fenced)
+            except Unavailable:
+                # Work that has begun may have been committed, which only a new claim can tell.
+                if has_begun or time.monotonic() >= give_up:
+                    raise
+            await asyncio.sleep(0.25)
 
 
 async def together(work: Iterable[Coroutine[Any, Any, T]]) -> list[T]:

@@ -1,7 +1,7 @@
 """Starting, waking, stopping and retrying runs."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 import sqlalchemy as sa
 
@@ -13,6 +13,31 @@ from unswayed.store.jobs import Job
 from unswayed.store.tables import events
 from unswayed.store.tenant import Tx
 
+_NEW = runs.insert()
+_END = (
+    runs.update()
+    .where(runs.c.id == sa.bindparam("run"))
+    .values(holder=None, epoch=runs.c.epoch + 1)
+    .returning(runs.c.kind)
+)
+_IDS = sa.bindparam("ids", type_=sa.Text, expanding=True)
+_LATEST = sa.select(sa.func.max(events.c.id)).where(events.c.subject == runs.c.id)
+_STATES = sa.select(runs, sa.func.coalesce(_LATEST.scalar_subquery(), 0).label("last_event")).where(
+    runs.c.id.in_(_IDS)
+)
+_USAGE = (
+    sa.select(
+        calls.c.run_id,
+        calls.c.stage,
+        sa.func.count().label("calls"),
+        sa.func.count(calls.c.cost).label("priced"),
+        *(sa.func.sum(c).label(c.name) for c in calls.c["input_tokens", "output_tokens", "cost"]),
+    )
+    .where(calls.c.run_id.in_(_IDS))
+    .group_by(calls.c.run_id, calls.c.stage)
+    .order_by(calls.c.run_id, calls.c.stage)
+)
+
 
 def create(
     tx: Tx,
@@ -23,18 +48,20 @@ def create(
     max_calls: int,
     max_cost: float | None,
     start: bool = True,
+    models: Iterable[str] = (),
 ) -> None:
     """Every proposal, debate and council has one. Its own rows may refer to `runs.id`."""
     row = {"id": id, "kind": kind, "created_by": by, "max_calls": max_calls, "max_cost": max_cost}
-    status = "running" if start else "finished"
-    tx.execute(runs.insert(), row | {"status": status, "epoch": 0, "wakes": 0, "retries": 0})
+    providers = ",".join(sorted({model.partition(":")[0] for model in models}))
+    row |= {"status": "running" if start else "finished", "providers": providers}
+    tx.execute(_NEW, row | {"epoch": 0, "wakes": 0, "retries": 0})
     if start:
-        tx.later(Job("advance", id))
+        tx.later(Job("advance", id, providers=providers))
 
 
 def wake(tx: Tx, id: str, *, more_calls: int = 0) -> None:
     """Work has fallen due."""
-    tx.execute(
+    providers = tx.execute(
         runs.update()
         .where(runs.c.id == id)
         .values(
@@ -43,18 +70,14 @@ def wake(tx: Tx, id: str, *, more_calls: int = 0) -> None:
             wakes=runs.c.wakes + 1,
             max_calls=runs.c.max_calls + more_calls,
         )
-    )
-    tx.later(Job("advance", id))
+        .returning(runs.c.providers)
+    ).scalar_one()
+    tx.later(Job("advance", id, providers=providers))
 
 
 def end(tx: Tx, id: str, status: RunStatus, error: str | None = None) -> None:
     """Whoever is working on the run can write no more. Everyone can read `error`."""
-    kind = tx.execute(
-        runs.update()
-        .where(runs.c.id == id)
-        .values(status=status, error=error, epoch=runs.c.epoch + 1)
-        .returning(runs.c.kind)
-    ).scalar_one()
+    kind = tx.execute(_END, {"run": id, "status": status, "error": error}).scalar_one()
     # A proposal goes on after its run, until people have had their say.
     noun = "run" if kind == "proposal" else kind
     tx.emit(f"{noun}.{status}", id, error=error)
@@ -68,9 +91,7 @@ def delete(tx: Tx, id: str) -> None:
 
 
 def states(tx: Tx, ids: Collection[str]) -> dict[str, RunState]:
-    latest = sa.select(sa.func.max(events.c.id)).where(events.c.subject == runs.c.id)
-    last_event = sa.func.coalesce(latest.scalar_subquery(), 0).label("last_event")
-    rows = tx.execute(sa.select(runs, last_event).where(runs.c.id.in_(ids))).mappings()
+    rows = tx.execute(_STATES, {"ids": list(ids)}).mappings()
     return {row["id"]: RunState(**row) for row in rows}
 
 
@@ -82,25 +103,12 @@ def find(tx: Tx, id: str) -> RunState:
 
 def usage_by_stage(tx: Tx, ids: Collection[str]) -> dict[str, dict[str, Usage]]:
     """For each run. A stage is the first two steps of a call's path, such as `round/2`."""
-    query = (
-        sa.select(
-            calls.c.run_id,
-            calls.c.stage,
-            sa.func.count().label("calls"),
-            sa.func.count(calls.c.cost).label("priced"),
-            *(sa.func.sum(calls.c[name]).label(name) for name in _SUMMED),
-        )
-        .where(calls.c.run_id.in_(ids))
-        .group_by(calls.c.run_id, calls.c.stage)
-    )
     found: dict[str, dict[str, Usage]] = defaultdict(dict)
-    for row in tx.execute(query).mappings():
-        cost = row["cost"] if row["priced"] == row["calls"] else None
+    for row in tx.execute(_USAGE, {"ids": list(ids)}).mappings():
+        # Rounded, since each database adds in an order of its own.
+        cost = round(row["cost"], 10) if row["priced"] == row["calls"] else None
         found[row["run_id"]][row["stage"]] = Usage(**{**row, "cost": cost})
     return found
-
-
-_SUMMED = ("input_tokens", "output_tokens", "cost")
 
 
 def usage(tx: Tx, ids: Collection[str]) -> dict[str, Usage]:
@@ -121,8 +129,9 @@ def retry(caller: Caller, id: str, retry: Retry) -> RunState:
         if state.status == "finished":
             raise Conflict(f"This {state.kind} has no model work left to retry.")
         this = runs.update().where(runs.c.id == id)
-        if state.status != "running":
-            tx.execute(this.values(retries=runs.c.retries + 1))
+        tx.execute(
+            this.values(holder=None, retries=runs.c.retries + int(state.status != "running"))
+        )
         if retry.max_cost is not None:
             tx.execute(this.values(max_cost=retry.max_cost))
         wake(tx, id)

@@ -12,6 +12,9 @@ runs = sa.Table(
     sa.Column("created_by", sa.Text, nullable=False),
     sa.Column("max_calls", sa.Integer, nullable=False),
     sa.Column("max_cost", sa.Float),
+    sa.Column("providers", sa.Text, nullable=False),
+    # The queued job that is working on the run. Other jobs leave the run to it.
+    sa.Column("holder", sa.Text),
     # Rises whenever the run changes hands, which fences off the worker that had it.
     sa.Column("epoch", sa.Integer, nullable=False),
     # Rises whenever work falls due, so that a worker about to finish looks again.

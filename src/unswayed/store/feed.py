@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import Any
 
 from unswayed.errors import Unavailable
 from unswayed.store.resources import Event
@@ -12,7 +13,7 @@ from unswayed.store.resources import Event
 Read = Callable[[int, str | None, int], Awaitable[tuple[list[Event], int]]]
 
 BATCH = 500
-# How soon another process's commit is seen. This process's own wake the feed at once.
+# How soon another process's commit is seen. This process's own are handed over at once.
 POLL_SECONDS = 0.25
 
 
@@ -37,12 +38,14 @@ class Feed:
         self._followers: dict[str | None, set[_Follower]] = {}
         self._poller: asyncio.Task[None] | None = None
         self._written = asyncio.Event()
+        # Every event up to this one has been handed to those who followed at the time.
+        self._handed = 0
 
-    def wake(self) -> None:
-        """Safe from any thread."""
-        if poller := self._poller:
+    def publish(self, rows: list[dict[str, Any]]) -> None:
+        """Events that this process has just committed. Safe from any thread."""
+        if rows and (poller := self._poller):
             with suppress(RuntimeError):  # its loop has closed
-                poller.get_loop().call_soon_threadsafe(self._written.set)
+                poller.get_loop().call_soon_threadsafe(self._take, rows)
 
     async def follow(self, subject: str | None = None, after: int = 0) -> AsyncGenerator[Event]:
         """Every event after the cursor, in order and once, and then each new one."""
@@ -68,8 +71,8 @@ class Feed:
 
     def _poll_from(self, last: int) -> None:
         if self._poller is None:
-            self._written = asyncio.Event()
-            self._poller = asyncio.create_task(self._poll(last))
+            self._written, self._handed = asyncio.Event(), last
+            self._poller = asyncio.create_task(self._poll())
             # Those who read the log before `last` would miss what lies between.
             for followers in self._followers.values():
                 for follower in followers:
@@ -84,17 +87,27 @@ class Feed:
             self._poller.cancel()
             self._poller = None
 
-    async def _poll(self, after: int) -> None:
+    def _take(self, rows: list[dict[str, Any]]) -> None:
+        if rows[0]["id"] > self._handed + 1:
+            self._written.set()  # Someone else's came first, and only the log has those.
+        else:
+            self._hand([Event(**row) for row in rows])
+
+    def _hand(self, events: list[Event]) -> None:
+        for event in events:
+            if event.id > self._handed:
+                self._handed = event.id
+                for subject in (None, event.subject):
+                    for follower in self._followers.get(subject, ()):
+                        follower.hand(event)
+
+    async def _poll(self) -> None:
         while True:
             self._written.clear()
             batch: list[Event] = []
             with suppress(Unavailable):
-                batch, _ = await self._read(after, None, BATCH)
-            for event in batch:
-                after = event.id
-                for subject in (None, event.subject):
-                    for follower in self._followers.get(subject, ()):
-                        follower.hand(event)
+                batch, _ = await self._read(self._handed, None, BATCH)
+            self._hand(batch)
             if len(batch) < BATCH:
                 with suppress(TimeoutError):
                     async with asyncio.timeout(POLL_SECONDS):

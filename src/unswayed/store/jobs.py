@@ -15,6 +15,8 @@ class Job:
     kind: JobKind
     subject: str
     at: datetime | None = None
+    # The providers that a run calls. Runs that wait for one take no places from the others.
+    providers: str = ""
 
 
 class Dispatcher(Protocol):

@@ -14,6 +14,17 @@ INSTANCE = sa.MetaData(naming_convention=_NAMES)
 TENANT = sa.MetaData(naming_convention=_NAMES)
 
 Json = sa.JSON(none_as_null=True)
+_BYTEWISE = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
+
+
+@sa.event.listens_for(sa.Table, "after_parent_attach")
+def _sort_keys_alike(table: sa.Table, metadata: sa.MetaData) -> None:
+    """PostgreSQL would sort keys by its locale, and pages would differ between the databases."""
+    if metadata in (INSTANCE, TENANT):
+        for column in table.c:
+            is_key = column.primary_key or column.unique or column.foreign_keys
+            if is_key and isinstance(column.type, sa.Text):
+                column.type = _BYTEWISE
 
 
 class Moment(sa.TypeDecorator[datetime]):

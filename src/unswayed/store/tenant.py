@@ -9,16 +9,33 @@ from typing import Any, TypeVar
 import sqlalchemy as sa
 from pydantic_core import to_jsonable_python
 
+from unswayed.errors import Unavailable
+from unswayed.store.batches import Batches
 from unswayed.store.databases import Database
 from unswayed.store.feed import Feed
 from unswayed.store.jobs import Dispatcher, Job
+from unswayed.store.outages import available
 from unswayed.store.resources import Event
 from unswayed.store.stamps import now
 from unswayed.store.tables import events, head
 
 T = TypeVar("T")
 
-_LOCK = head.update().values(last_event=head.c.last_event).returning(head.c.last_event)
+_LOCK = head.update().values(last_event=head.c.last_event)
+_NUMBER = (
+    head.update()
+    .values(last_event=head.c.last_event + sa.bindparam("more"))
+    .returning(head.c.last_event)
+)
+_LAST = sa.select(head.c.last_event)
+_LOG = events.insert()
+_AFTER = (
+    sa.select(events)
+    .where(events.c.id > sa.bindparam("after"))
+    .order_by(events.c.id)
+    .limit(sa.bindparam("most"))
+)
+_ABOUT = _AFTER.where(events.c.subject == sa.bindparam("subject"))
 
 
 class Tx:
@@ -42,13 +59,12 @@ class Tx:
         self.execute(events.delete().where(events.c.subject == subject))
 
     def last_event(self) -> int:
-        return int(self.execute(sa.select(head.c.last_event)).scalar_one())
+        return int(self.execute(_LAST).scalar_one())
 
     def events_after(self, after: int, subject: str | None, limit: int) -> list[Event]:
-        query = sa.select(events).where(events.c.id > after).order_by(events.c.id).limit(limit)
-        if subject:
-            query = query.where(events.c.subject == subject)
-        return [Event(**row) for row in self.execute(query).mappings()]
+        given = {"after": after, "subject": subject, "most": limit}
+        rows = self.execute(_ABOUT if subject else _AFTER, given).mappings()
+        return [Event(**row) for row in rows.all()]
 
 
 class Tenant:
@@ -59,29 +75,24 @@ class Tenant:
         self._dispatcher = dispatcher
         # Writers of one process queue here, so that none holds a connection while it waits.
         self._turn = threading.Lock()
+        self._batches = Batches(self._commit_together)
 
     @contextmanager
-    def read(self) -> Iterator[Tx]:
+    def read(self, *, slowly: bool = False) -> Iterator[Tx]:
         with self._database.snapshot() as connection:
+            if slowly:
+                self._database.allow_pauses(connection)
             yield Tx(connection)
 
     @contextmanager
-    def write(self) -> Iterator[Tx]:
+    def write(self, *, slowly: bool = False) -> Iterator[Tx]:
         """Holds the tenant's one lock: one reveal for each round, and events in commit order."""
-        with self._turn, self._database.transaction() as connection:
-            last = connection.execute(_LOCK).scalar_one()
+        with self._locked() as (connection, done):
+            if slowly:
+                self._database.allow_pauses(connection)
             tx = Tx(connection)
             yield tx
-            if tx.events:
-                rows = [{"id": id} | event for id, event in enumerate(tx.events, last + 1)]
-                connection.execute(events.insert(), rows)
-                connection.execute(head.update(), {"last_event": last + len(rows)})
-            for job in tx.jobs:
-                self._dispatcher.enqueue(self.org, job)
-        if tx.events:
-            self.feed.wake()
-        for job in tx.jobs:
-            self._dispatcher.committed(self.org, job)
+            done.append(_logged(tx))
 
     async def reading(self, query: Callable[[Tx], T]) -> T:
         def in_thread() -> T:
@@ -91,11 +102,44 @@ class Tenant:
         return await asyncio.to_thread(in_thread)
 
     async def writing(self, change: Callable[[Tx], T]) -> T:
-        def in_thread() -> T:
-            with self.write() as tx:
-                return change(tx)
+        """As `write`. Changes that wait at the same time share one commit, and fail alone."""
+        result: T = await self._batches.submit(change)
+        return result
 
-        return await asyncio.to_thread(in_thread)
+    async def settle(self) -> None:
+        """Wait for the commit under way, whose writers may have been cancelled."""
+        await self._batches.drain()
+
+    @contextmanager
+    def _locked(self) -> Iterator[tuple[sa.Connection, list[Tx]]]:
+        done: list[Tx] = []
+        with self._turn, self._database.transaction() as connection:
+            connection.execute(_LOCK)
+            yield connection, done
+            jobs = [job for tx in done for job in tx.jobs]
+            for job in jobs:
+                self._dispatcher.enqueue(self.org, job)
+        self.feed.publish([event for tx in done for event in tx.events])
+        for job in jobs:
+            self._dispatcher.committed(self.org, job)
+
+    def _commit_together(self, changes: list[Callable[[Tx], Any]]) -> list[Any]:
+        if len(changes) == 1:
+            with self.write() as tx:
+                return [changes[0](tx)]
+        results = []
+        with self._locked() as (connection, done):
+            for change in changes:
+                try:
+                    with available(), self._database.savepoint(connection):
+                        result = change(tx := Tx(connection))
+                        done.append(_logged(tx))
+                except Unavailable:
+                    raise  # The database may have undone the others too.
+                except Exception as error:
+                    result = error
+                results.append(result)
+        return results
 
     async def _events_after(
         self, after: int, subject: str | None, limit: int
@@ -103,3 +147,12 @@ class Tenant:
         return await self.reading(
             lambda tx: (tx.events_after(after, subject, limit), tx.last_event())
         )
+
+
+def _logged(tx: Tx) -> Tx:
+    if count := len(tx.events):
+        last = tx.execute(_NUMBER, {"more": count}).scalar_one()
+        for id, event in enumerate(tx.events, last - count + 1):
+            event["id"] = id
+        tx.execute(_LOG, tx.events)
+    return tx
