@@ -1,6 +1,6 @@
 """Starting, reading and deleting councils."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import sqlalchemy as sa
 
@@ -21,7 +21,10 @@ _SYNTHESIS_CALLS = 2 * (1 + MAX_MEMBERS)
 _LISTED = sa.select(*(c for c in councils.c if c.name not in ("strategy_text", "thread")))
 
 
-def start(caller: Caller, new: NewCouncil) -> Council:
+def start(
+    caller: Caller, new: NewCouncil, within: Callable[[Tx, str], None] | None = None
+) -> Council:
+    """`within` gets the id inside the transaction that saves it, and may raise to undo that."""
     caller.must_be_member("ask a council")
     with caller.tenant.read() as tx:
         state, files = convening.convene(tx, caller, new)
@@ -32,6 +35,8 @@ def start(caller: Caller, new: NewCouncil) -> Council:
             tx, state.id, "council", by=caller.agent.id, max_calls=most, max_cost=new.max_cost
         )
         tx.execute(councils.insert(), state.model_dump())
+        if within:
+            within(tx, state.id)
         attachments.attach(tx, state.id, files)
         tx.emit("council.started", state.id, by=caller.agent.id)
         tx.emit("stage.started", state.id, stage=state.stage)
