@@ -12,6 +12,7 @@ from unswayed.api import (
     debates,
     events,
     files,
+    openai,
     orgs,
     problems,
     projects,
@@ -20,6 +21,8 @@ from unswayed.api import (
 )
 from unswayed.api.access import Gate
 from unswayed.api.guard import Guard
+from unswayed.api.openai_errors import OpenAIErrors
+from unswayed.api.tracing import Traced
 from unswayed.instance.instance import Instance
 
 _REFUSAL = {
@@ -38,13 +41,17 @@ def create_app(instance: Instance, *, for_holder: bool = False) -> FastAPI:
         redoc_url=None,
         responses={"4XX": _REFUSAL},
         generate_unique_id_function=lambda route: route.name,
+        # Its own would record queries and the words of exceptions.
+        telemetry={"tracing": False, "metrics": False, "logs": False},
     )
     app.state.gate = Gate(instance, for_holder=for_holder)
     app.state.stopping = asyncio.Event()
-    app.add_middleware(Guard)
+    for middleware in (Guard, OpenAIErrors, Traced):
+        app.add_middleware(middleware)
     problems.install(app)
     for door in (proposals, projects, debates, councils, files, catalog, runs, events, orgs):
         app.include_router(door.router)
+    app.include_router(openai.router)
 
     @app.get("/healthz", tags=["health"])
     def health() -> dict[str, str]:

@@ -1,0 +1,97 @@
+"""A council as one message: its notices, the synthesis, and what no strategy may leave out."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Iterable
+from contextlib import aclosing
+
+from unswayed.councils import service as councils
+from unswayed.councils.resources import Council
+from unswayed.errors import Unavailable, UnswayedError
+from unswayed.orgs.callers import Caller
+from unswayed.store.resources import Event
+
+STARTS_AGAIN = "\n\n> The text above broke off, and does not count. The synthesis starts again.\n\n"
+
+
+class CouncilFailed(UnswayedError):
+    status = 502
+
+
+class Answer:
+    def __init__(self, caller: Caller, council: Council, events: AsyncGenerator[Event]) -> None:
+        self.council = council
+        self._caller, self._events = caller, events
+
+    async def whole(self) -> str:
+        async for _ in self._drafts():
+            pass
+        return _notices(self.council.notices) + self._text() + _appendix(self.council)
+
+    async def pieces(self) -> AsyncGenerator[str]:
+        """What was sent cannot be taken back, so a try that fails is disowned in the text."""
+        sent = ""
+        told: list[str] = []
+        async with aclosing(self._drafts()) as drafts:
+            async for draft in drafts:
+                if not sent:
+                    told = (await self._read()).notices
+                    yield _notices(told)
+                yield draft[len(sent) :] if draft.startswith(sent) else STARTS_AGAIN + draft
+                sent = draft
+        text, later = self._text(), [one for one in self.council.notices if one not in told]
+        if not sent:
+            yield _notices(later) + text
+        else:
+            yield text[len(sent) :] if text.startswith(sent.strip()) else STARTS_AGAIN + text
+            yield f"\n\n{_notices(later)}".rstrip()
+        yield _appendix(self.council)
+
+    async def _drafts(self) -> AsyncGenerator[str]:
+        """The synthesis so far, each time that it grows, until the council ends."""
+        draft = self.council.draft or ""
+        async with aclosing(self._events) as events:
+            while self.council.status == "running":
+                event = await anext(events, None)
+                if event is None:
+                    raise Unavailable("The server is stopping, or the key was revoked. Ask again.")
+                if event.name == "synthesis.started":
+                    draft = ""
+                elif event.name == "synthesis.delta":
+                    draft += event.data["text"]
+                    if draft.strip():
+                        yield draft.lstrip()
+                elif event.name.startswith("council."):
+                    self.council = await self._read()
+
+    async def _read(self) -> Council:
+        return await asyncio.to_thread(councils.get, self._caller, self.council.id)
+
+    def _text(self) -> str:
+        council = self.council
+        if council.status != "finished":
+            causes = " ".join(filter(None, [council.error, *council.notices]))
+            raise CouncilFailed(f"Council {council.id} gave no answer. {causes}")
+        return council.synthesis or next(one.content for one in council.answers if one.content)
+
+
+def _notices(notices: Iterable[str]) -> str:
+    return "".join(f"{_quoted(notice)}\n\n" for notice in notices)
+
+
+def _appendix(council: Council) -> str:
+    parts = [
+        f"**Minority report, {council.name_of(one.member)}:**\n\n{_quoted(one.dissent)}"
+        for one in council.minority_report
+    ]
+    places = [
+        f"{council.name_of(place.member)} {place.score:.0%}"
+        for place in council.standing
+        if place.score is not None
+    ]
+    if places:
+        parts.append(f"**Standing** (share of pairings won): {', '.join(places)}.")
+    return "\n\n".join(["\n\n---", *parts]) if parts else ""
+
+
+def _quoted(text: str) -> str:
+    return "\n".join(f"> {line}" for line in text.splitlines())

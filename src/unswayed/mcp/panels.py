@@ -1,0 +1,136 @@
+"""The tools that put models to work. None reads a file: text comes in the call."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from unswayed.catalog.resources import PersonaChoice
+from unswayed.client import AsyncClient
+from unswayed.councils.resources import Council
+from unswayed.debates.resources import Debate
+from unswayed.mcp.calling import Call, client_of
+from unswayed.mcp.voting import Project, Ref
+from unswayed.proposals.resources import Proposal
+from unswayed.proposals.titles import title_of
+from unswayed.text.fields import Body, Filled, Name
+
+
+class Attachment(Body):
+    name: Name = Field(description="Such as schema.sql. It is only a label.")
+    text: str
+
+
+Context = Annotated[
+    list[Attachment] | None,
+    Field(max_length=20, description="Texts to read alongside. The models see no file of yours."),
+]
+Pack = Annotated[str | None, Field(description="A saved panel, by id.")]
+Personas = Annotated[
+    list[PersonaChoice] | None, Field(description="Your own panel: ids, or names with briefs.")
+]
+Models = Annotated[list[str] | None, Field(description="Each, as provider:name, fills one seat.")]
+MaxCost = Annotated[float | None, Field(description="A cap in US dollars.")]
+
+
+async def review(
+    call: Call,
+    text: Annotated[str, Filled, Field(description="The plan, design or diff itself. Not a path.")],
+    title: str | None = None,
+    context: Context = None,
+    pack: Pack = None,
+    personas: Personas = None,
+    models: Models = None,
+    project: Project = None,
+    ref: Ref = None,
+    crux: Annotated[bool, Field(description="Find the root of a split between rounds.")] = False,
+    max_cost: MaxCost = None,
+) -> Proposal:
+    """Have a panel of models vote on a text in sealed rounds. Returns at once: `wait` for its id.
+
+    Each seat gives a vote, reasoning and concerns. Fast models that all approve are held for a
+    person (`escalated`, flag `instant_consensus`); the round's `consensus` still says how they
+    voted. The concerns are often worth more than the verdict.
+    """
+    client = client_of(call)
+    proposal = await client.propose(
+        title or title_of(text),
+        text,
+        files=await _uploaded(client, context),
+        pack=pack,
+        personas=[one if isinstance(one, str) else one.model_dump() for one in personas or []]
+        or None,
+        models=models,
+        project=project,
+        ref=ref,
+        crux=crux,
+        max_cost=max_cost,
+    )
+    if proposal.run not in ("failed", "cancelled"):
+        return proposal
+    await client.retry(proposal.id, max_cost=max_cost)
+    return await client.get_proposal(proposal.id)
+
+
+async def debate(
+    call: Call,
+    topic: str,
+    pack: Pack = None,
+    personas: Personas = None,
+    models: Models = None,
+    max_messages: int | None = None,
+    max_rooms: int | None = None,
+    max_cost: MaxCost = None,
+) -> Debate:
+    """Have personas debate a topic. Returns at once: `wait` for its id.
+
+    The result is its `cards`. Each names one real disagreement, its root cause, and what would
+    change each side's mind. It explains a dispute, and gives no verdict.
+    """
+    return await client_of(call).start_debate(
+        topic,
+        pack=pack,
+        personas=personas,
+        models=models,
+        max_messages=max_messages,
+        max_rooms=max_rooms,
+        max_cost=max_cost,
+    )
+
+
+async def council(
+    call: Call,
+    question: str,
+    context: Context = None,
+    pack: Pack = None,
+    personas: Personas = None,
+    models: Models = None,
+    chair: Annotated[str | None, Field(description="The model that writes the synthesis.")] = None,
+    strategy: Annotated[
+        str | None, Field(description="Such as balanced, risk_averse, decisive or trade_offs.")
+    ] = None,
+    follows: Annotated[str | None, Field(description="The council that this follows up.")] = None,
+    max_cost: MaxCost = None,
+) -> Council:
+    """Ask a council of models a question. Returns at once: `wait` for its id.
+
+    The members answer alone and rank each other blind, and a chair writes the `synthesis`. Read
+    the `notices` and the `minority_report` with it: the synthesis may leave them out.
+    """
+    client = client_of(call)
+    return await client.start_council(
+        question,
+        files=await _uploaded(client, context),
+        pack=pack,
+        personas=personas,
+        models=models,
+        chair=chair,
+        strategy=strategy,
+        follows=follows,
+        max_cost=max_cost,
+    )
+
+
+async def _uploaded(client: AsyncClient, context: list[Attachment] | None) -> list[str]:
+    # It is text already, whatever kind of file its name says that it came from.
+    named = [(f"{one.name.removesuffix('.txt')}.txt", one.text) for one in context or []]
+    return [(await client.upload(name, text.encode())).id for name, text in named]

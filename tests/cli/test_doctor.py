@@ -1,0 +1,111 @@
+import json
+import socket
+
+import pytest
+
+from tests.servers import MODEL
+from tests.standins.openai import Answer, Refusal
+
+
+def healthy(request):
+    return {"vote": "approve"} if request.schema else "ready"
+
+
+@pytest.fixture
+def doctor(cli, model):
+    model.script = healthy
+
+    def run(*arguments):
+        result = cli("doctor", "--json", *arguments)
+        faults = [one for one in json.loads(result.stdout) if one["status"] != "ok"]
+        assert result.exit_code == any(one["status"] == "failed" for one in faults)
+        assert all(one["remedy"] for one in faults)
+        return {one["check"]: f"{one['status']} {one['detail']} {one['remedy']}" for one in faults}
+
+    return run
+
+
+def test_healthy_set_up_passes_each_check(cli, model):
+    model.script = healthy
+
+    result = cli("doctor")
+
+    checks = ["data folder", "database", "system files", MODEL, "structured output", "window"]
+    assert result.exit_code == 0
+    for line, check in zip(result.stdout.splitlines(), checks, strict=True):
+        assert line.startswith("ok") and check in line
+
+
+def test_wrong_key_names_its_variable(doctor, model):
+    model.script = lambda request: Refusal(401, "Incorrect API key.")
+
+    assert "OPENAI_API_KEY" in doctor()[MODEL]
+
+
+def test_model_that_is_down_names_its_variable(doctor, monkeypatch):
+    monkeypatch.setattr("unswayed.models.line.WAITS", ())
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("OPENAI_BASE_URL", f"http://127.0.0.1:{deaf.getsockname()[1]}/v1")
+
+        assert "OPENAI_BASE_URL" in doctor()[MODEL]
+
+
+def test_model_that_ignores_a_schema_fails(doctor, model):
+    model.script = lambda request: "ready"
+
+    assert list(doctor()) == [f"{MODEL}, structured output"]
+
+
+def test_window_that_cuts_silently_is_found(doctor, model):
+    model.script = lambda r: healthy(r) if r.schema else Answer("ready", input_tokens=2048)
+
+    assert "2,048 tokens" in doctor()[f"{MODEL}, window"]
+
+
+def test_models_of_the_fast_setting_and_of_packs_are_tried_too(doctor, model, home, monkeypatch):
+    monkeypatch.setenv("UNSWAYED_FAST_MODEL", "openai:fast")
+    home.mkdir(mode=0o700)
+    (packs := home / "defaults" / "packs").mkdir(parents=True)
+    (packs / "a.yaml").write_text("display_name: A\npersonas: [tester, analyst]\nchair: openai:big")
+
+    assert doctor() == {}
+    assert {request.model for request in model.requests} == {"scripted", "fast", "big"}
+
+
+def test_embedded_model_is_not_downloaded(doctor):
+    assert doctor("--model", "local:nobody/absent")["local:nobody/absent"].startswith("warning")
+
+
+def test_system_file_that_does_not_parse_is_named(doctor, home):
+    (packs := home / "defaults" / "packs").mkdir(parents=True)
+    (packs / "broken.yaml").write_text("personas: [")
+
+    assert "broken.yaml" in doctor()["system files"]
+
+
+def test_damaged_database_does_not_stop_the_other_checks(doctor, model, home):
+    home.mkdir(mode=0o700)
+    (home / "instance.db").write_text("Not a database. " * 100)
+
+    assert list(doctor()) == ["database"] and model.requests
+
+
+def test_data_folder_that_is_a_file_fails(doctor, home):
+    home.touch()
+
+    assert "UNSWAYED_HOME" in doctor()["data folder"]
+
+
+def test_bad_setting_is_a_finding(doctor, monkeypatch):
+    monkeypatch.setenv("UNSWAYED_MODEL_TIMEOUT", "soon")
+
+    assert "UNSWAYED_MODEL_TIMEOUT" in doctor()["settings"]
+
+
+def test_with_a_url_it_checks_the_server_and_the_key(doctor, org, monkeypatch):
+    monkeypatch.setenv("UNSWAYED_URL", org.server.url)
+    assert list(doctor()) == ["key"]
+
+    monkeypatch.setenv("UNSWAYED_KEY", org.admin.key)
+    assert doctor() == {}
