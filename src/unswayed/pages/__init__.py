@@ -1,5 +1,26 @@
+"""The door for people: pages on the same services as the API."""
+
 from fastapi import FastAPI
+
+from unswayed.pages import (
+    assets,
+    catalog,
+    councils,
+    debates,
+    home,
+    live,
+    members,
+    orgs,
+    projects,
+    proposals,
+    refusals,
+    results,
+    signin,
+)
 
 
 def install(app: FastAPI) -> None:
-    pass
+    refusals.install(app)
+    frame = (assets, signin, live, home)
+    for part in (*frame, proposals, projects, debates, councils, results, catalog, members, orgs):
+        app.include_router(part.router, include_in_schema=False)

@@ -1,0 +1,80 @@
+"""One editor for strategies, personas and packs."""
+
+from typing import Any
+
+from fastapi import APIRouter, Response
+from fastapi.responses import HTMLResponse
+
+from unswayed.catalog import service
+from unswayed.catalog.kinds import PACKS, PERSONAS, STRATEGIES, Kind
+from unswayed.catalog.resources import Change, PackChange, PersonaChange, StrategyChange
+from unswayed.errors import Stale
+from unswayed.pages import prose
+from unswayed.pages.choices import Choices
+from unswayed.pages.forms import Form, Sent, body
+from unswayed.pages.rendering import HEADERS
+from unswayed.pages.visits import AdminVisit, Visitor, every
+
+router = APIRouter(prefix="/admin")
+
+
+@router.post("/preview")
+def preview(visit: AdminVisit, sent: Form) -> Response:
+    text = sent.optional("prompt_content") or "Nothing to preview yet."
+    return HTMLResponse(prose.markdown(text), headers=HEADERS)
+
+
+def _fields(kind: Kind[Any, Any], sent: Sent) -> dict[str, object]:
+    read: dict[str, object] = {name: sent.text(name) for name in ("display_name", "prompt_content")}
+    read |= {name: sent.optional(name) for name in ("description", "model", "strategy", "chair")}
+    read |= {"id": sent.optional("slug"), "personas": sent.personas()}
+    return {name: value for name, value in read.items() if name in kind.draft.model_fields}
+
+
+def _add_routes(plural: str, kind: Kind[Any, Any], change: type[Change]) -> None:
+    home, one = f"/admin/{plural}", f"/{plural}/{{id}}"
+
+    def editor(visit: Visitor, **shown: object) -> Response:
+        entries, choices = every(service.listing, visit.me, kind), Choices(visit.me)
+        around = {"plural": plural, "noun": kind.noun, "entries": entries, "choices": choices}
+        return visit.page("admin/catalog.html", **around, **shown)
+
+    @router.get(f"/{plural}")
+    def entries(visit: AdminVisit, new: bool = False, copy: str | None = None) -> Response:
+        original = service.get(visit.me, kind, copy) if copy else None
+        return editor(visit, entry=original, is_new=new or bool(copy))
+
+    @router.get(one)
+    def entry(visit: AdminVisit, id: str) -> Response:
+        return editor(visit, entry=service.get(visit.me, kind, id), is_new=False)
+
+    @router.post(f"/{plural}")
+    def create(visit: AdminVisit, sent: Form) -> Response:
+        made = service.create(visit.me, kind, body(kind.draft, **_fields(kind, sent)))
+        return sent.done(f"{home}/{made.id}", "Saved.")
+
+    @router.post(one)
+    def save(visit: AdminVisit, id: str, sent: Form) -> Response:
+        try:
+            service.update(
+                visit.me, kind, id, body(change, **_fields(kind, sent)), sent.text("etag")
+            )
+        except Stale:
+            theirs = service.get(visit.me, kind, id)
+            return visit.page("admin/conflict.html", 412, entry=theirs, noun=kind.noun)
+        return sent.done(f"{home}/{id}", "Saved.")
+
+    @router.post(f"{one}/reset")
+    def reset(visit: AdminVisit, id: str, sent: Form) -> Response:
+        service.reset(visit.me, kind, id, sent.optional("etag"))
+        return sent.done(f"{home}/{id}", "It is back to its packaged text.")
+
+    @router.post(f"{one}/delete")
+    def delete(visit: AdminVisit, id: str, sent: Form) -> Response:
+        service.delete(visit.me, kind, id, sent.optional("etag"))
+        return sent.done(home, f"The {kind.noun} is deleted.")
+
+
+_add_routes("strategies", STRATEGIES, StrategyChange)
+_add_routes("personas", PERSONAS, PersonaChange)
+_add_routes("packs", PACKS, PackChange)

@@ -1,0 +1,67 @@
+"""A proposal's rounds, laid out so that agreement, dissent and movement can be seen."""
+
+import difflib
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import pairwise
+
+from unswayed.proposals.resources import Concern, Proposal, Round, Vote
+
+# With more voters than this, those who voted alike in every round share a line.
+MOST_LINES = 8
+
+
+@dataclass(frozen=True)
+class Path:
+    voters: list[str]
+    votes: list[Vote]
+
+    @property
+    def moved(self) -> bool:
+        return len(set(self.votes)) > 1
+
+
+def paths(proposal: Proposal) -> list[Path]:
+    """Each voter's votes across the revealed rounds."""
+    votes: dict[str, list[Vote]] = defaultdict(list)
+    for round in proposal.rounds:
+        for opinion in round.opinions if round.revealed else ():
+            votes[opinion.agent_id].append(opinion.vote)
+    if len(votes) <= MOST_LINES:
+        return [Path([voter], path) for voter, path in votes.items()]
+    alike = defaultdict(list)
+    for voter, path in votes.items():
+        alike[tuple(path)].append(voter)
+    return sorted((Path(v, list(path)) for path, v in alike.items()), key=lambda p: -len(p.voters))
+
+
+def matrix(round: Round) -> list[dict[str, list[str]]]:
+    """For each group of concerns, what each of its authors wrote."""
+    written = {opinion.agent_id: set(opinion.concerns) for opinion in round.opinions}
+
+    def row(group: Concern) -> dict[str, list[str]]:
+        texts = dict.fromkeys(group.texts)
+        return {by: [text for text in texts if text in written[by]] for by in group.raised_by}
+
+    return [row(group) for group in round.concerns]
+
+
+def amendments(proposal: Proposal) -> dict[int, list[tuple[str, str]]]:
+    """By round, the lines that went (`del`) and came (`ins`) since the round before."""
+    return {
+        after.round_number: _changes(before.description, after.description)
+        for before, after in pairwise(proposal.rounds)
+        if before.description != after.description
+    }
+
+
+def _changes(before: str, after: str) -> list[tuple[str, str]]:
+    old, new = before.split("\n"), after.split("\n")
+    changes = []
+    for tag, start, end, new_start, new_end in difflib.SequenceMatcher(
+        None, old, new
+    ).get_opcodes():
+        if tag != "equal":
+            changes += [("del", line) for line in old[start:end] if line.strip()]
+            changes += [("ins", line) for line in new[new_start:new_end] if line.strip()]
+    return changes

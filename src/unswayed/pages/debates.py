@@ -1,0 +1,80 @@
+from collections.abc import Sequence
+
+from fastapi import APIRouter, Response
+
+from unswayed.debates import service
+from unswayed.debates.resources import Message, NewChallenge, NewDebate, NewMessage
+from unswayed.pages.choices import Choices
+from unswayed.pages.forms import Form, body
+from unswayed.pages.visits import Visit
+from unswayed.runs import service as runs
+
+router = APIRouter(prefix="/debates")
+
+_TERMS = ("pack", "max_messages", "max_rooms", "turns", "seed", "threshold", "max_cost")
+
+
+@router.get("")
+def all_debates(visit: Visit) -> Response:
+    page = service.listing(visit.me, visit.paging, visit.search)
+    return visit.page("debates/list.html", page=page, choices=Choices(visit.me))
+
+
+@router.post("")
+def new_debate(visit: Visit, sent: Form) -> Response:
+    new = body(
+        NewDebate,
+        topic=sent.text("topic"),
+        personas=sent.personas() or None,
+        models=sent.lines("models"),
+        **sent.filled(*_TERMS),
+    )
+    return sent.done(f"/debates/{service.start(visit.me, new).id}")
+
+
+@router.get("/{id}")
+def debate(visit: Visit, id: str) -> Response:
+    found = service.get(visit.me, id)
+    return visit.page(
+        "debates/one.html",
+        d=found,
+        run=runs.get(visit.me, id),
+        author=visit.name_of(found.created_by),
+        threads=threads(found.messages),
+        names={persona.id: persona.name for persona in found.personas},
+        hues={persona.id: number for number, persona in enumerate(found.personas)},
+        messages={message.id: message for message in found.messages},
+        cards={card.id: card for card in found.cards},
+    )
+
+
+@router.post("/{id}/messages")
+def say(visit: Visit, id: str, sent: Form) -> Response:
+    new = body(NewMessage, content=sent.text("content"), **sent.filled("reply_to"))
+    service.post(visit.me, id, new)
+    return sent.stay(f"/debates/{id}")
+
+
+@router.post("/{id}/cards/{card}")
+def challenge(visit: Visit, id: str, card: str, sent: Form) -> Response:
+    service.challenge(visit.me, card, body(NewChallenge, content=sent.text("content")))
+    return sent.stay(f"/debates/{id}", "Your challenge has opened a room.")
+
+
+def threads(messages: Sequence[Message]) -> list[list[Message]]:
+    """Each message with all that descends from it, one level deep, so a long chain stays wide.
+
+    A card or a notice starts a thread, and ends those before it unless they are a card's: what is
+    said after it should not appear above it.
+    """
+    found: list[list[Message]] = []
+    open_to_replies: dict[str | None, list[Message]] = {}
+    for message in messages:
+        thread = open_to_replies.get(message.reply_to) if message.kind == "say" else None
+        if message.kind != "say":
+            open_to_replies = {id: t for id, t in open_to_replies.items() if t[0].kind == "card"}
+        if thread is None:
+            found.append(thread := [])
+        thread.append(message)
+        open_to_replies[message.id] = thread
+    return found

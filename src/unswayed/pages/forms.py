@@ -1,0 +1,122 @@
+"""What a form sent, as the bodies that the services take, and the answer to it."""
+
+from collections.abc import AsyncIterator
+from datetime import datetime, timedelta
+from typing import Annotated, Any, TypeVar
+from urllib.parse import quote
+
+from fastapi import Depends, Request, Response
+from fastapi.responses import RedirectResponse
+from pydantic import ValidationError
+from starlette.datastructures import FormData, UploadFile
+
+from unswayed.api.guard import MAX_UPLOAD
+from unswayed.attachments import service as attachments
+from unswayed.errors import Invalid
+from unswayed.orgs.callers import Caller
+from unswayed.pages import forgery
+from unswayed.pages.visits import Visit
+from unswayed.store.stamps import now
+from unswayed.text.fields import Body, refusal
+
+B = TypeVar("B", bound=Body)
+
+
+class Sent:
+    def __init__(self, request: Request, data: FormData) -> None:
+        self._request, self._data = request, data
+
+    def texts(self, name: str) -> list[str]:
+        # A browser sends each line end as CRLF, which would make an unchanged text look amended.
+        values = self._data.getlist(name)
+        return [value.replace("\r\n", "\n") for value in values if isinstance(value, str)]
+
+    def text(self, name: str) -> str:
+        return next(iter(self.texts(name)), "")
+
+    def optional(self, name: str) -> str | None:
+        return self.text(name) if self.text(name).strip() else None
+
+    def filled(self, *names: str) -> dict[str, str]:
+        """A field left blank keeps its default."""
+        return {name: self.text(name).strip() for name in names if self.optional(name)}
+
+    def lines(self, name: str) -> list[str] | None:
+        return [line.strip() for line in self.text(name).split("\n") if line.strip()] or None
+
+    def ticked(self, name: str) -> bool:
+        return name in self._data
+
+    def files(self, name: str) -> list[tuple[str, bytes]]:
+        chosen = [file for file in self._data.getlist(name) if isinstance(file, UploadFile)]
+        return [(file.filename, file.file.read()) for file in chosen if file.filename]
+
+    def attachments(self, me: Caller) -> list[str]:
+        try:
+            return [attachments.upload(me, *file).id for file in self.files("files")]
+        except Invalid as error:
+            raise Invalid(error.detail, field="files") from None
+
+    def deadline(self) -> datetime | None:
+        """It is chosen as hours from now, which needs no time zone."""
+        hours = self.text("deadline")
+        if hours and not (hours.isdecimal() and len(hours) < 6):
+            raise Invalid("Choose a deadline from the list.", field="deadline")
+        return now() + timedelta(hours=int(hours)) if hours else None
+
+    def personas(self) -> list[Any]:
+        """Those ticked in the catalog, then those typed in."""
+        parts = ("name", "brief", "model")
+        rows = zip(*(self.texts(f"persona_{part}") for part in parts), strict=False)
+        typed = [
+            {"name": name, "brief": brief, "model": model.strip() or None}
+            for name, brief, model in rows
+            if (name + brief + model).strip()
+        ]
+        return [*self.texts("personas"), *typed]
+
+    def done(self, url: str, notice: str = "") -> Response:
+        """Go to this page."""
+        if not is_scripted(self._request):
+            return RedirectResponse(url, 303)
+        return Response(None, 204, {"HX-Redirect": url, "Unswayed-Notice": quote(notice)})
+
+    def stay(self, url: str, notice: str = "") -> Response:
+        """The page that sent the form brings itself up to date, and keeps its place."""
+        if not is_scripted(self._request):
+            return RedirectResponse(url, 303)
+        return Response(None, 204, {"Unswayed-Notice": quote(notice)})
+
+
+def is_scripted(request: Request) -> bool:
+    return "hx-request" in request.headers
+
+
+def body(shape: type[B], /, **values: object) -> B:
+    """The first fault is shown beside its field, so it need not name it."""
+    try:
+        return shape.model_validate(values)
+    except ValidationError as error:
+        fault = refusal(error.errors()[:1])
+        *outer, last = (fault.field or "").split(".")
+        cause = fault.detail.removeprefix(f"{fault.field}: ")
+        if any(part.isdecimal() for part in outer):
+            cause = f"Check each {last}. {cause}"
+        raise Invalid(cause, field=fault.field) from None
+
+
+async def _sent(request: Request) -> AsyncIterator[Sent]:
+    async with request.form(max_fields=5000, max_part_size=MAX_UPLOAD) as data:
+        yield Sent(request, data)
+
+
+AnonymousForm = Annotated[Sent, Depends(_sent)]
+
+
+async def _genuine(visit: Visit, sent: AnonymousForm) -> Sent:
+    if visit.kind == "browser":
+        forgery.check(visit.request, visit.secret, sent.text("form_token"))
+    return sent
+
+
+Form = Annotated[Sent, Depends(_genuine)]

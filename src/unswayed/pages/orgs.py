@@ -1,0 +1,44 @@
+from fastapi import APIRouter, Response
+
+from unswayed.catalog import service as catalog
+from unswayed.orgs import agents, service
+from unswayed.orgs.resources import NewOrg, OrgChange
+from unswayed.pages.choices import Choices
+from unswayed.pages.forms import Form, Sent, body
+from unswayed.pages.visits import AdminVisit, every
+
+router = APIRouter(prefix="/admin")
+
+
+@router.get("")
+def dashboard(visit: AdminVisit) -> Response:
+    me = visit.me
+    return visit.page(
+        "admin/dashboard.html",
+        org=service.own(me),
+        members=every(agents.listing, me),
+        choices=Choices(me),
+        problems=catalog.problems(me.settings) if me.agent.instance_admin else [],
+    )
+
+
+@router.get("/orgs")
+def organisations(visit: AdminVisit) -> Response:
+    return visit.page("admin/orgs.html", page=service.listing(visit.me, visit.paging))
+
+
+@router.post("/orgs")
+def new_organisation(visit: AdminVisit, sent: Form) -> Response:
+    org = service.add(visit.me, body(NewOrg, id=sent.text("slug").strip(), **_limits(sent)))
+    return sent.done(f"/admin/members?org={org.id}", "Now add its first admin.")
+
+
+@router.post("/orgs/{id}")
+def save_limits(visit: AdminVisit, id: str, sent: Form) -> Response:
+    service.change(visit.me, id, body(OrgChange, **_limits(sent)))
+    return sent.stay("/admin/orgs", "Saved.")
+
+
+def _limits(sent: Sent) -> dict[str, object]:
+    models = [] if sent.ticked("no_models") else sent.lines("allowed_models")
+    return {"allowed_models": models, "monthly_budget": sent.optional("monthly_budget")}

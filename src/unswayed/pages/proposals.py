@@ -1,0 +1,138 @@
+from fastapi import APIRouter, Response
+
+from unswayed.errors import Invalid
+from unswayed.pages import comparisons
+from unswayed.pages.choices import Choices
+from unswayed.pages.forms import Form, Sent, body
+from unswayed.pages.visits import Visit, Visitor
+from unswayed.proposals import opening, projects, reading, service
+from unswayed.proposals.bodies import (
+    FlagReview,
+    NewDecision,
+    NewOpinion,
+    NewProposal,
+    NewRound,
+    Noted,
+)
+from unswayed.proposals.resources import Project, Status
+from unswayed.store.paging import Paging
+from unswayed.text import files
+
+router = APIRouter()
+
+
+@router.get("/proposals")
+def all_proposals(visit: Visit, status: Status | None = None) -> Response:
+    return _list(visit, None, status)
+
+
+@router.get("/projects/{id}/proposals")
+def project_proposals(visit: Visit, id: str, status: Status | None = None) -> Response:
+    return _list(visit, projects.get(visit.me, id), status)
+
+
+def _list(visit: Visitor, project: Project | None, status: Status | None) -> Response:
+    id = project.id if project else None
+    page = reading.listing(visit.me, visit.paging, project=id, status=status, search=visit.search)
+    return visit.page(
+        "proposals/list.html", page=page, project=project, status=status, choices=Choices(visit.me)
+    )
+
+
+@router.get("/escalations")
+def escalations(visit: Visit, flagged_after: str | None = None) -> Response:
+    return visit.page(
+        "proposals/escalations.html",
+        queue=reading.escalations(visit.me, visit.paging),
+        flagged=reading.flagged(visit.me, Paging(visit.paging.limit, flagged_after)),
+    )
+
+
+@router.post("/proposals")
+def open_proposal(visit: Visit, sent: Form) -> Response:
+    new = body(
+        NewProposal,
+        title=sent.text("title"),
+        description=_description(sent),
+        required=sent.texts("required"),
+        models=sent.lines("models"),
+        files=sent.attachments(visit.me),
+        crux=sent.ticked("crux"),
+        complex=sent.ticked("complex"),
+        deadline=sent.deadline(),
+        **sent.filled("pack", "max_cost"),
+    )
+    return sent.done(f"/proposals/{opening.propose(visit.me, sent.text('project'), new).id}")
+
+
+def _description(sent: Sent) -> str:
+    """What was typed, then the file's text."""
+    try:
+        read = [files.read(*file) for file in sent.files("document")]
+    except Invalid as error:
+        raise Invalid(error.detail, field="document") from None
+    return "\n\n".join(filter(None, [sent.optional("description"), *read]))
+
+
+@router.get("/proposals/{id}")
+def proposal(visit: Visit, id: str) -> Response:
+    found = reading.get(visit.me, id)
+    project = projects.get(visit.me, found.project_id)
+    return visit.page("proposals/one.html", p=found, project=project, compare=comparisons)
+
+
+@router.get("/proposals/{id}/submit")
+def ballot(visit: Visit, id: str) -> Response:
+    return visit.page("proposals/ballot.html", p=reading.get(visit.me, id), compare=comparisons)
+
+
+@router.post("/proposals/{id}/submit")
+def vote(visit: Visit, id: str, sent: Form) -> Response:
+    opinion = body(
+        NewOpinion,
+        vote=sent.text("vote"),
+        reasoning=sent.text("reasoning"),
+        concerns=[concern for concern in sent.texts("concerns") if concern.strip()],
+        round=sent.text("round"),
+        changed_because=sent.optional("changed_because"),
+    )
+    service.submit(visit.me, id, opinion)
+    return sent.done(f"/proposals/{id}", "Your opinion is in.")
+
+
+@router.post("/proposals/{id}/rounds")
+def next_round(visit: Visit, id: str, sent: Form) -> Response:
+    new = body(
+        NewRound,
+        description=sent.optional("description"),
+        note=sent.optional("note"),
+        deadline=sent.deadline(),
+    )
+    number = service.start_round(visit.me, id, new).debate_round
+    return sent.done(f"/proposals/{id}", f"Round {number} has started.")
+
+
+@router.post("/proposals/{id}/escalate")
+def escalate_proposal(visit: Visit, id: str, sent: Form) -> Response:
+    service.escalate(visit.me, id, body(Noted, note=sent.optional("note")))
+    return sent.done(f"/proposals/{id}")
+
+
+@router.post("/proposals/{id}/withdraw")
+def withdraw_proposal(visit: Visit, id: str, sent: Form) -> Response:
+    service.withdraw(visit.me, id, body(Noted, note=sent.optional("note")))
+    return sent.done(f"/proposals/{id}")
+
+
+@router.post("/proposals/{id}/decision")
+def decide_proposal(visit: Visit, id: str, sent: Form) -> Response:
+    decision = body(NewDecision, resolution=sent.text("resolution"), note=sent.text("note"))
+    service.decide(visit.me, id, decision)
+    return sent.done(f"/proposals/{id}", "Your decision is recorded.")
+
+
+@router.post("/proposals/{id}/flags/{flag}")
+def review(visit: Visit, id: str, flag: str, sent: Form) -> Response:
+    found = body(FlagReview, note=sent.text("note"), false_alarm=sent.ticked("false_alarm"))
+    service.review_flag(visit.me, flag, found)
+    return sent.stay(f"/proposals/{id}", "The flag is reviewed.")

@@ -1,0 +1,79 @@
+"""Texts, times and sums as a page shows them."""
+
+import re
+import zlib
+from datetime import datetime
+
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+
+from unswayed.proposals.diffs import is_diff
+from unswayed.store.stamps import now
+
+# This preset passes no HTML. An image would tell another host who reads the page.
+_MARKDOWN = MarkdownIt("js-default").disable("image")
+_UNITS = (("day", 86_400), ("hour", 3600), ("minute", 60))
+HUES = 8
+
+
+def markdown(text: str) -> Markup:
+    tokens = _MARKDOWN.parse(text)
+    for token in tokens:
+        # A table's alignment would be an inline style, which the pages' policy forbids.
+        token.attrs.pop("style", None)
+        if token.type.startswith("heading_"):
+            # The page's own headings are the first two levels.
+            token.tag = f"h{min(int(token.tag[1]) + 2, 6)}"
+        for child in token.children or ():
+            if child.type == "link_open":
+                child.attrs["rel"] = "nofollow noreferrer"
+    html = _MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {})
+    return Markup('<div class="prose" dir="auto">{}</div>').format(Markup(html))
+
+
+def document(text: str) -> Markup:
+    """Markdown would turn a diff's lines into lists."""
+    if not is_diff(text) or "```" in text:
+        return markdown(text)
+    tags = {"+": "ins", "-": "del"}
+    lines = (
+        Markup("<{0}>{1}\n</{0}>").format(tags.get(line[:1], "span"), line)
+        for line in text.split("\n")
+    )
+    return Markup('<pre class="diff">{}</pre>').format(Markup().join(lines))
+
+
+def count(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def span(moment: datetime) -> str:
+    """How far it is from now, either way."""
+    seconds = abs((now() - moment).total_seconds())
+    for unit, length in _UNITS:
+        if seconds >= length:
+            return count(round(seconds / length), unit)
+    return "under a minute"
+
+
+def when(moment: datetime) -> Markup:
+    words = f"in {span(moment)}" if moment > now() else f"{span(moment)} ago"
+    return Markup('<time datetime="{}" title="{}">{}</time>').format(
+        moment.isoformat(timespec="seconds"),
+        f"{moment:%Y-%m-%d %H:%M} UTC",
+        "just now" if words == "under a minute ago" else words,
+    )
+
+
+def dollars(amount: float | None) -> str:
+    if amount is None:
+        return "cost unknown"
+    return f"${amount:.4f}" if 0 < amount < 0.1 else f"${amount:,.2f}"
+
+
+def initials(name: str) -> str:
+    return "".join(word[0] for word in re.findall(r"\w+", name)[:2]).upper() or name[:1]
+
+
+def hue(name: str) -> int:
+    return zlib.crc32(name.encode()) % HUES

@@ -1,0 +1,43 @@
+"""From a template to a response, under a policy that lets a page load only what we serve."""
+
+from typing import Any
+
+import jinja2
+from fastapi.responses import HTMLResponse
+
+from unswayed.pages import assets, prose
+from unswayed.proposals import wording
+
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
+        "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    ),
+    "Cache-Control": "no-store",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.PackageLoader("unswayed.pages"),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_TEMPLATES.globals.update(bundle=assets.bundle, icon=assets.icon, wording=wording)
+_TEMPLATES.filters.update(
+    zip=zip,
+    markdown=prose.markdown,
+    document=prose.document,
+    counted=prose.count,
+    span=prose.span,
+    when=prose.when,
+    dollars=prose.dollars,
+    initials=prose.initials,
+    hue=prose.hue,
+)
+
+
+def render(template: str, status: int = 200, /, **values: Any) -> HTMLResponse:
+    return HTMLResponse(_TEMPLATES.get_template(template).render(values), status, HEADERS)

@@ -1,0 +1,81 @@
+"""Signing in with a key or a one-time link, and out again."""
+
+import re
+from contextlib import suppress
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import RedirectResponse
+
+from unswayed.api.access import address_of, gate_of
+from unswayed.errors import Invalid, Unauthorized
+from unswayed.orgs import keys
+from unswayed.orgs.callers import Caller
+from unswayed.pages import forgery
+from unswayed.pages.forms import AnonymousForm, Form
+from unswayed.pages.rendering import render
+from unswayed.pages.visits import COOKIE, Visit
+
+router = APIRouter()
+
+# A browser reads `//host`, `/\host` and `/<tab>/host` as another site.
+_OWN_PATH = re.compile(r"/(?![/\\])[!-~]*")
+
+
+@router.get("/login")
+def login(request: Request, token: str = "", next: str = "/") -> Response:
+    """Reading a link spends nothing, since chat apps fetch it for a preview. Its page posts it."""
+    present, invited, refused = _present(request), None, None
+    if token:
+        try:
+            invited = gate_of(request).admit(token, address_of(request), "link")
+        except Unauthorized as error:
+            refused = error.detail
+    if present and not invited:
+        return RedirectResponse(_own(next), 303)
+    values = {"link": token, "invited": invited, "present": present, "refused": refused}
+    return render("login.html", 401 if refused else 200, next=_own(next), token="", **values)
+
+
+@router.post("/login")
+def sign_in(request: Request, sent: AnonymousForm) -> Response:
+    forgery.check(request)
+    gate, link = gate_of(request), sent.optional("token")
+    secret = link or sent.optional("key")
+    if not secret:
+        raise Invalid("Paste your key. It begins with uns_.", field="key")
+    try:
+        gate.admit(secret, address_of(request), "link" if link else "key")
+        cookie = keys.sign_in(gate.instance, secret, "link" if link else "key")
+    except Unauthorized as error:
+        raise Unauthorized(error.detail, field="key") from None
+    if earlier := request.cookies.get(COOKIE):
+        keys.sign_out(gate.instance, earlier)
+    response = sent.done(_own(sent.text("next")))
+    response.set_cookie(
+        COOKIE,
+        cookie,
+        max_age=int(keys.LIFETIMES["browser"].total_seconds()),
+        httponly=True,
+        samesite="lax",
+        secure=(gate.instance.settings.public_url or str(request.url)).startswith("https:"),
+    )
+    return response
+
+
+@router.post("/logout")
+def sign_out(visit: Visit, sent: Form) -> Response:
+    keys.sign_out(visit.me.directory, visit.secret)
+    response = sent.done("/login", "You have signed out.")
+    response.delete_cookie(COOKIE)
+    return response
+
+
+def _present(request: Request) -> Caller | None:
+    if cookie := request.cookies.get(COOKIE):
+        with suppress(Unauthorized):
+            return gate_of(request).admit(cookie, address_of(request), "browser")
+    return None
+
+
+def _own(path: str) -> str:
+    return path if _OWN_PATH.fullmatch(path) else "/"
