@@ -44,7 +44,8 @@ async def test_with_neither_schema_nor_tools_the_error_names_the_missing_feature
 
 async def test_a_refusal_that_nothing_mends_teaches_nothing(seat):
     usual, seat.server.script = seat.server.script, lambda _: Refusal(400, "Not today.")
-    assert "status 400 (Not today)" in (await seat.ask(schema=SCHEMA)).error
+    refused = await seat.ask(schema=SCHEMA)
+    assert ("status 400" in refused.error, refused.quote) == (True, "It said: Not today.")
 
     seat.server.script = usual
     await seat.ask(schema=SCHEMA)
@@ -87,7 +88,8 @@ async def test_a_proxy_for_a_reasoning_model_gets_the_limit_under_its_new_name(s
 async def test_a_refusal_to_answer_is_quoted(seat):
     seat.server.script = lambda _: Answer(None, refusal="I cannot help")
 
-    assert "declined to answer (I cannot help)" in (await seat.ask(schema=SCHEMA)).error
+    reply = await seat.ask(schema=SCHEMA)
+    assert ("declined to answer" in reply.error, reply.quote) == (True, "It said: I cannot help")
 
 
 async def test_keep_alive_comments_for_ever_end_at_the_deadline(monkeypatch):
@@ -230,10 +232,10 @@ class Pool:
     server = None
 
     @asynccontextmanager
-    async def turn(self, name, shared):
+    async def turn(self, name, shared, own_tokens):
         if not self.server:
             raise Unavailable(f"The download of {name} failed.")
-        yield SimpleNamespace(url=self.server.url, key="k", extra_body={"id_slot": 2})
+        yield SimpleNamespace(url=self.server.url, key="k", extra_body={"id_slot": 2}, read_ahead=0)
 
     async def aclose(self):
         pass

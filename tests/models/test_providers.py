@@ -101,7 +101,7 @@ async def test_a_wrong_key_names_its_variable_and_is_neither_shown_nor_retried(a
     reply = await any_seat.ask(schema=SCHEMA)
 
     assert f"Check {any_seat.model.partition(':')[0].upper()}_API_KEY" in reply.error
-    assert "6789" not in reply.error
+    assert "6789" not in str(reply)
     assert (reply.ask_again, len(any_seat.server.requests)) == (False, 1)
 
 
@@ -144,7 +144,7 @@ async def test_a_dead_server_is_named(any_seat, monkeypatch):
 
     assert f"could not be reached at {gone.url.removesuffix('/v1')}" in reply.error
     assert "_BASE_URL" in reply.error
-    assert "secret" not in reply.error
+    assert "secret" not in str(reply)
 
 
 async def test_one_gateway_mixes_providers_and_each_gets_only_its_own_key(monkeypatch):
@@ -235,7 +235,7 @@ async def test_an_error_in_mid_stream_fails_and_says_nothing_twice(monkeypatch):
         )
         reply = await seat.stream()
 
-    assert "Upstream left" in reply.error
+    assert "Upstream left" in reply.quote
     assert (reply.text, reply.ask_again, seat.heard) == ("", True, ["Half"])
 
 

@@ -1,7 +1,8 @@
 """The roster: people, outside agents and standing model seats."""
 
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 
 import sqlalchemy as sa
 
@@ -85,28 +86,23 @@ def change(caller: Caller, id: str, change: AgentChange) -> Agent:
 
 def renew_key(caller: Caller, id: str) -> AgentWithKey:
     """The old key stops working, and so do its sign-ins."""
-    agent = _key_holder(caller, id, "renew a key", "key.renewed")
-    with caller.directory.database.transaction() as connection:
+    with _keys_of(caller, id, "renew a key", "key.renewed") as (agent, connection):
         keys.revoke_all(connection, caller.org.id, id)
         key = keys.issue(connection, "key", caller.org.id, id)
     return AgentWithKey(key=key, **agent.model_dump())
 
 
 def revoke_key(caller: Caller, id: str) -> None:
-    _key_holder(caller, id, "revoke a key", "key.revoked")
-    with caller.directory.database.transaction() as connection:
+    with _keys_of(caller, id, "revoke a key", "key.revoked") as (_, connection):
         keys.revoke_all(connection, caller.org.id, id)
 
 
 def invite(caller: Caller, id: str, server: str) -> Invitation:
-    with caller.tenant.read() as tx:
-        agent = _managed(tx, caller, id, "make a sign-in link")
-    if agent.kind != "person":
-        raise Invalid(f"Only people sign in, and {agent.name} is not a person.")
-    if not agent.active:
-        raise Conflict(f"{agent.name} is deactivated. Activate them first.")
-    _key_holder(caller, id, "make a sign-in link", "agent.invited")
-    with caller.directory.database.transaction() as connection:
+    with _keys_of(caller, id, "make a sign-in link", "agent.invited") as (agent, connection):
+        if agent.kind != "person":
+            raise Invalid(f"Only people sign in, and {agent.name} is not a person.")
+        if not agent.active:
+            raise Conflict(f"{agent.name} is deactivated. Activate them first.")
         token = keys.issue(connection, "link", caller.org.id, id)
     url = f"{caller.settings.public_url or server}/login?token={token}"
     return Invitation(url=url, expires_at=now() + keys.LIFETIMES["link"])
@@ -120,14 +116,18 @@ def _managed(tx: Tx, caller: Caller, id: str, to: str) -> Agent:
     return agent
 
 
-def _key_holder(caller: Caller, id: str, to: str, event: str) -> Agent:
+@contextmanager
+def _keys_of(caller: Caller, id: str, to: str, event: str) -> Iterator[tuple[Agent, sa.Connection]]:
     """Whoever gets an agent's key can act as that agent, so the log says who asked."""
-    with caller.tenant.write() as tx:
+    with caller.tenant.read() as tx:
         agent = _managed(tx, caller, id, to)
-        if agent.kind == "model":
-            raise Invalid(f"{agent.name} is a model seat, which has no key.")
+    if agent.kind == "model":
+        raise Invalid(f"{agent.name} is a model seat, which has no key.")
+    with caller.directory.database.transaction() as connection:
+        yield agent, connection
+    # Only now, since open streams check their key again when they see this.
+    with caller.tenant.write() as tx:
         tx.emit(event, id, by=caller.agent.id)
-    return agent
 
 
 def _must_leave_an_admin(tx: Tx, leaving: Agent) -> None:

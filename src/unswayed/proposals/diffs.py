@@ -1,8 +1,10 @@
 """A model cannot count lines, so a diff reaches it with their numbers."""
 
 import re
+from collections.abc import Iterator
 
-_HUNK = re.compile(r"^@@ -\d+(?:,\d+)? \+(\d+)(?:,(\d+))? @@", re.MULTILINE)
+_HUNK = re.compile(r"^@@ -\d+(?:,\d+)? \+(\d{1,9})(?:,(\d{1,9}))? @@", re.MULTILINE)
+_FILE = re.compile(r"\+\+\+ (?:b/)?([^\t]+)")
 
 
 def is_diff(text: str) -> bool:
@@ -10,14 +12,24 @@ def is_diff(text: str) -> bool:
 
 
 def numbered(text: str) -> str:
-    """Each line that the new file has, led by its number there."""
-    lines, number, end = [], 0, 0
+    return "\n".join(f"{number} {line}" if number else line for _, number, line in _lines(text))
+
+
+def added_lines(text: str) -> list[str]:
+    return [f"{file}:{number}" for file, number, line in _lines(text) if number and line[:1] == "+"]
+
+
+def _lines(text: str) -> Iterator[tuple[str, int | None, str]]:
+    """Each line with its file and, if the new file has it, its number there."""
+    file, number, end = "", 0, 0
     for line in text.split("\n"):
-        if hunk := _HUNK.match(line):
-            number = int(hunk[1][:12])
-            end = number + int((hunk[2] or "1")[:12])
-        elif number < end and line[:1] in ("+", " ", ""):
-            line = f"{number} {line}"
+        if number < end and line[:1] in ("+", " ", ""):
+            yield file, number, line
             number += 1
-        lines.append(line)
-    return "\n".join(lines)
+            continue
+        if hunk := _HUNK.match(line):
+            number = int(hunk[1])
+            end = number + int(hunk[2] or 1)
+        elif named := _FILE.match(line):
+            file = named[1]
+        yield file, None, line

@@ -44,7 +44,7 @@ async def _vote(run: Run, state: State, seat: SeatedVoter, shared: str) -> bool:
             f"round/{number}/opinion/{seat.id}",
             seat.model,
             seats.opinion_prompt(state, seat, shared),
-            seats.shape(seat),
+            seats.shape(state, seat),
             check=lambda ballot: seats.as_opinion(ballot, state, seat),
         )
     if answer.value is None:

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field, JsonValue, ValidationError
+from pydantic.json_schema import SkipJsonSchema
 
 from unswayed.attachments.service import Attached
 from unswayed.errors import Invalid
@@ -12,36 +13,62 @@ from unswayed.models.replies import Unusable
 from unswayed.proposals import diffs, voting
 from unswayed.proposals.bodies import NewOpinion
 from unswayed.proposals.briefing import briefing
+from unswayed.proposals.passages import passages
 from unswayed.proposals.resources import Vote
 from unswayed.proposals.state import SeatedVoter, State
 from unswayed.text import templates
 from unswayed.text.fields import refusal
 
 
-# The reasons come first, so that the vote is written after them. Its docstring would be sent too.
+class Pointed(BaseModel):
+    passage: str
+    risk: str
+
+
+# A model writes in this order, so it finds the faults, weighs them, and only then votes.
 class Ballot(BaseModel):
+    concerns: Sequence[str | Pointed]
     rationale: str
-    concerns: list[str] = Field(json_schema_extra={"minItems": 2})
     vote: Vote
     changed_because: str | None = None
 
 
-class ShortBallot(Ballot):
-    concerns: list[str] = Field(json_schema_extra={"minItems": 2, "maxItems": 2})
+class OpenBallot(Ballot):
+    concerns: list[str] = Field(json_schema_extra={"minItems": 2})
 
 
 def is_slow(seat: SeatedVoter) -> bool:
     return names.is_embedded(seat.model or "")
 
 
-def shape(seat: SeatedVoter) -> type[Ballot]:
-    return ShortBallot if is_slow(seat) else Ballot
+def shape(state: State, seat: SeatedVoter) -> type[Ballot]:
+    """The embedded model's grammar holds it to two concerns, each on a passage that exists."""
+    if not is_slow(seat):
+        return OpenBallot
+    choices: list[JsonValue] = [*passages(state.round.description)]
+
+    class Chosen(Pointed):
+        passage: str = Field(json_schema_extra={"enum": choices} if choices else None)
+
+    class ShortBallot(Ballot):
+        concerns: list[Chosen] = Field(json_schema_extra={"minItems": 2, "maxItems": 2})
+
+    class FirstBallot(ShortBallot):
+        changed_because: SkipJsonSchema[None] = None
+
+    return ShortBallot if state.earlier_opinion(seat.id) else FirstBallot
 
 
 def shared_text(state: State, files: Sequence[Attached]) -> str:
     """The same for every seat, so that a model with a cache reads the proposal once."""
-    text = diffs.numbered(state.round.description)
-    return _render("proposal", title=state.title, text=text, files=files, briefing=briefing(state))
+    text = state.round.description
+    return _render(
+        "proposal",
+        title=state.title,
+        text=diffs.numbered(text),
+        files=files,
+        briefing=briefing(state),
+    )
 
 
 def opinion_prompt(state: State, seat: SeatedVoter, shared: str) -> Prompt:
@@ -70,7 +97,9 @@ def as_opinion(ballot: Ballot, state: State, seat: SeatedVoter) -> NewOpinion:
         opinion = NewOpinion(
             vote=ballot.vote,
             reasoning=ballot.rationale,
-            concerns=ballot.concerns,
+            concerns=[
+                c if isinstance(c, str) else f"“{c.passage}” {c.risk}" for c in ballot.concerns
+            ],
             changed_because=ballot.changed_because,
             round=state.round.number,
         )

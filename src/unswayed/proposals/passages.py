@@ -1,0 +1,29 @@
+"""The places that a concern can point to. A small model misquotes, so it chooses among these."""
+
+import re
+
+from unswayed.proposals import diffs
+from unswayed.text import sentences
+
+MOST = 400
+WORDS = 16
+CHARACTERS = 120
+
+_HEADING = re.compile(r"^(?:#{1,6} .*|[A-Z][\w-]*: .*|.+\n[=~^-]{3,})$", re.MULTILINE)
+
+
+def passages(text: str) -> list[str]:
+    """A diff's added lines as path:line, or else the opening words of each sentence."""
+    found = diffs.added_lines(text) or [
+        _opening(sentence)
+        for sentence in sentences.split(_HEADING.sub("", text))
+        if len(sentence) > 20
+    ]
+    distinct = list(dict.fromkeys(found))
+    return distinct[:: len(distinct) // MOST + 1]
+
+
+def _opening(sentence: str) -> str:
+    words = sentence.split()
+    whole, start = " ".join(words), " ".join(words[:WORDS])[:CHARACTERS]
+    return whole if start == whole else f"{start}…"

@@ -1,0 +1,45 @@
+"""Proposals for the rules' own tests, which need no database, clock or model."""
+
+from datetime import UTC, datetime, timedelta
+
+from tests.proposals.scripts import opinion
+from unswayed.orgs.resources import Agent
+from unswayed.proposals import voting
+from unswayed.proposals.bodies import NewOpinion
+from unswayed.proposals.policy import PolicyChange
+from unswayed.proposals.state import Policy, RoundState, SeatedVoter, State
+
+START = datetime(2030, 1, 1, tzinfo=UTC)
+
+
+def at(seconds):
+    return START + timedelta(seconds=seconds)
+
+
+def no_embedding(texts):
+    return None
+
+
+def agent(id, kind="person", role="member"):
+    rest = {"active": True, "instance_admin": False, "persona": None, "model": None}
+    return Agent(id=id, name=id, kind=kind, role=role, created_at=START, **rest)
+
+
+def opened(voters=2, text="Move billing to events.", policy=None, **fields):
+    return State(
+        id="p",
+        project_id="default",
+        title="Billing",
+        created_by="author",
+        created_at=START,
+        deadline=at(10**6),
+        policy=PolicyChange(**policy or {}).applied_to(Policy()),
+        voters=[SeatedVoter(id=f"v{n}", name=f"Voter {n}", kind="person") for n in range(voters)],
+        rounds=[RoundState(number=1, description=text, started_at=START)],
+        **fields,
+    )
+
+
+def voted(state, number, vote="approve", second=0, embed=no_embedding, **fields):
+    new = NewOpinion(**opinion(number, vote, **fields))
+    return voting.submit(state, at(second), f"v{number}", new, embed)

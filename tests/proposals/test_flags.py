@@ -1,0 +1,112 @@
+import pytest
+
+from tests.proposals.states import at, opened, voted
+from unswayed.proposals import moves
+from unswayed.proposals.briefing import briefing
+from unswayed.proposals.consensus import summary
+from unswayed.text.embeddings import embed
+
+
+def reasons(state):
+    return [flag.reason for flag in state.flags]
+
+
+@pytest.mark.parametrize(("apart", "flags"), [(60, ["instant_consensus"]), (61, [])])
+def test_approvals_are_instant_up_to_sixty_seconds_apart(apart, flags):
+    state = voted(voted(opened(), 0, second=1000), 1, second=1000 + apart)
+    assert reasons(state) == flags
+    assert state.resolution == ("escalated" if flags else "approved")
+
+
+def test_a_late_abstention_does_not_hide_instant_consensus():
+    state = voted(voted(voted(opened(3), 0), 1), 2, "abstain", second=5000)
+    assert reasons(state) == ["instant_consensus"]
+
+
+def test_quick_rejections_are_not_instant_consensus():
+    assert voted(voted(opened(), 0, "reject"), 1, "reject").resolution == "rejected"
+
+
+def test_a_flag_that_the_policy_only_shows_holds_nothing():
+    state = voted(voted(opened(policy={"flags": {"instant_consensus": "show"}}), 0), 1)
+    assert (reasons(state), state.resolution) == (["instant_consensus"], "approved")
+
+
+def test_one_concern_with_substance_is_enough():
+    first = voted(opened(), 0, concerns=["None", "n/a"])
+    assert reasons(voted(first, 1, second=99, concerns=["looks good", "none"])) == ["no_concerns"]
+    assert reasons(voted(first, 1, second=99, concerns=["No rollback plan", "none"])) == []
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("The plan is sound and well tested.", "Frankly, the plan is sound and well tested today."),
+        (
+            "这个方案经过充分测试，风险很低，应该批准。",
+            "我认为这个方案经过充分测试，风险很低，应该批准。",
+        ),
+    ],
+)
+def test_copied_reasoning_is_flagged_with_both_names(first, second):
+    state = voted(voted(opened(), 0, reasoning=first), 1, second=99, reasoning=second)
+    assert reasons(state) == ["identical_reasoning"]
+    assert "Voter 0 and Voter 1" in state.flags[0].evidence
+
+
+def test_opinions_that_differ_by_not_are_neither_agreement_nor_a_copy():
+    def said(no):
+        concerns = [f"The backups are {no}tested often enough.", f"Support is {no}ready for it."]
+        return {"reasoning": f"We should {no}migrate the ledger now.", "concerns": concerns}
+
+    state = voted(voted(opened(), 0, **said("")), 1, "reject", embed=embed, **said("not "))
+    assert reasons(state) == []
+    assert all(len(point.raised_by) == 1 for point in state.round.concerns)
+
+
+@pytest.mark.parametrize(
+    ("text", "complex", "second", "is_raised"),
+    [
+        ("word " * 300, False, 300, True),
+        ("word " * 299, False, 300, False),
+        ("word " * 300, False, 301, False),
+        ("Short.", True, 10, True),
+        ("迁移账本需要停机。" * 100, False, 10, True),
+    ],
+    ids=["long", "short", "slow", "marked", "unspaced"],
+)
+def test_quick_unanimity_on_a_complex_proposal(text, complex, second, is_raised):
+    state = voted(voted(opened(text=text, complex=complex), 0, "reject"), 1, "reject", second)
+    assert reasons(state) == ["complex_unanimity"] * is_raised
+
+
+def test_a_rewording_is_shown_and_without_embeddings_is_unchecked():
+    first = voted(opened(), 0, reasoning="It will save the company a lot of money on servers.")
+    echo = {"second": 99, "reasoning": "The company will spend much less money on its servers."}
+    state = voted(first, 1, embed=embed, **echo)
+    assert (reasons(state), state.resolution) == (["echoed_reasoning"], "approved")
+    assert voted(first, 1, **echo).round.unchecked == ["echoed_reasoning"]
+
+
+@pytest.mark.parametrize(
+    ("because", "flags"),
+    [("The others all agree.", ["caved"]), ("The benchmark shows that writes get slower.", [])],
+)
+def test_moving_to_abstain_for_no_argument_is_caving(because, flags):
+    state = moves.next_round(voted(voted(opened(), 0), 1, "reject"), at(1))
+    assert reasons(voted(voted(state, 0), 1, "abstain", changed_because=because)) == flags
+
+
+def test_two_approvals_and_three_abstentions_show_the_arithmetic():
+    assert summary(["approve"] * 2 + ["abstain"] * 3) == (
+        "2 approve, 3 abstain: no consensus. 2 of 5 took a side, and it takes 3."
+    )
+
+
+def test_a_briefing_has_no_names_no_repeats_and_lone_concerns_first():
+    shared = {"reasoning": "It is faster. Voter 2 is wrong.", "concerns": ["Cost", "Downtime"]}
+    state = voted(voted(opened(3), 0, **shared), 1, **shared)
+    text = briefing(voted(state, 2, "reject", concerns=["cost", "Privacy"]))
+    assert "Voter" not in text
+    assert text.count("It is faster.") == text.lower().count("cost") == 1
+    assert text.index("Privacy") < text.index("Cost")
