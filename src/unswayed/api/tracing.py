@@ -30,5 +30,6 @@ class Traced:
             try:
                 return await self._app(scope, receive, noted)
             finally:
-                facts["http.route"] = route = getattr(scope.get("route"), "path", None)
+                plain = "/mcp" if scope["path"] == "/mcp" else None
+                facts["http.route"] = route = getattr(scope.get("route"), "path", plain)
                 request.name = f"{method} {route or ''}".strip()

@@ -32,8 +32,9 @@ def checked(response: httpx2.Response) -> httpx2.Response:
     kind = response.headers.get("content-type", "")
     if response.status_code == 204 or (response.is_success and "application/json" in kind):
         return response
-    if "application/problem+json" in kind:
-        problem = response.json()
+    problem = response.json() if "application/problem+json" in kind else None
+    # A route that does not exist, as when the URL ends in /api, is not a resource that is absent.
+    if problem and not str(problem.get("detail")).startswith("Not Found: "):
         error = _ERRORS.get(response.status_code, errors.UnswayedError)
         raise error(problem.get("detail", response.reason_phrase), field=problem.get("field"))
     url = response.request.url.copy_with(userinfo=b"", query=None)

@@ -1,0 +1,148 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+import yaml
+
+from tests.proposals.scripts import ballot, opinion, panel
+from tests.servers import eventually
+from tests.standins.openai import Refusal
+
+WORKFLOW = Path(__file__).parents[2] / "examples" / "review-pull-request.yml"
+TITLE = '--Cache $(echo prices) "<b>now</b>"'
+
+
+@pytest.fixture
+def voters(org, monkeypatch):
+    policy = {"flags": {"instant_consensus": "show"}}
+    org.admin.ok("POST", "/api/projects", name="release", policy=policy)
+    monkeypatch.setenv("UNSWAYED_URL", org.server.url)
+    monkeypatch.setenv("UNSWAYED_KEY", org.add("Pipeline", "external").key)
+    return [org.add(name, "external") for name in ("Backend", "Security")]
+
+
+@pytest.fixture
+def gate(cli, voters):
+    def run(text="Ship it on Monday.", wait=0):
+        named = ("--voter", "Backend", "--voter", "Security", "--project", "release")
+        result = cli("propose", "-", *named, "--ref", "v2", "--wait", wait, "--json", input=text)
+        return result.exit_code, json.loads(result.stdout)["id"]
+
+    return run
+
+
+def cast(voters, *votes):
+    for number, (voter, vote) in enumerate(zip(voters, votes, strict=True)):
+        [due] = eventually(lambda voter=voter: voter.ok("GET", "/api/inbox"))
+        said = opinion(number, vote, changed_because="The new date leaves time to test it.")
+        voter.ok("POST", f"/api/proposals/{due['id']}/opinions", round=due["debate_round"], **said)
+
+
+@pytest.mark.parametrize(("vote", "code"), [("approve", 0), ("reject", 3)])
+def test_gate_waits_for_the_voters(gate, voters, vote, code):
+    with ThreadPoolExecutor() as pool:
+        pool.submit(cast, voters, vote, vote)
+
+        assert gate(wait=60)[0] == code
+
+
+def test_gate_is_pending_until_decided_and_a_second_run_finds_the_same_proposal(gate, org):
+    code, id = gate(wait=0.1)
+    assert code == 5
+
+    org.admin.ok("POST", f"/api/proposals/{id}/escalate")
+    assert gate() == (4, id)
+
+    org.admin.ok("POST", f"/api/proposals/{id}/decision", resolution="approved", note="Fine.")
+    assert gate() == (0, id)
+
+
+def test_new_text_withdraws_the_old_and_an_approval_does_not_cover_it(gate, voters, org):
+    _, old = gate("Ship it on Friday.")
+    _, approved = gate()
+    cast(voters, "approve", "approve")
+
+    assert org.admin.ok("GET", f"/api/proposals/{old}")["resolution"] == "withdrawn"
+    assert gate() == (0, approved)
+    assert gate("Ship it on Monday. Drop the tables.")[0] == 5
+
+
+def test_approval_of_an_amended_text_does_not_pass_the_first(gate, voters, org):
+    _, id = gate()
+    cast(voters, "approve", "reject")
+    org.admin.ok("POST", f"/api/proposals/{id}/rounds", description="Ship it next month.")
+    cast(voters, "approve", "approve")
+
+    assert org.admin.ok("GET", f"/api/proposals/{id}")["resolution"] == "approved"
+    assert gate()[0] != 0
+
+
+def test_workflow_passes_actionlint():
+    if not shutil.which("actionlint") and not os.environ.get("CI"):
+        pytest.skip("actionlint is not installed, so the example workflow was not linted.")
+
+    subprocess.run(["actionlint", WORKFLOW], check=True)
+
+
+@pytest.fixture
+def job(org, tmp_path):
+    """Runs the workflow's review step on a pull request, and gives its exit code and summary."""
+    (checkout := tmp_path / "checkout").mkdir()
+
+    def commit(text):
+        (checkout / "prices.md").write_text(text)
+        git = "git -c user.name=Author -c user.email=author@example.com -c commit.gpgsign=false"
+        script = f"git init -q && git add . && {git} commit -qm. --allow-empty; git rev-parse HEAD"
+        return subprocess.check_output(script, shell=True, cwd=checkout, text=True).strip()
+
+    def run(text="```\n# Approved\n<img src=x>\n"):
+        step = yaml.safe_load(WORKFLOW.read_text())["jobs"]["review"]["steps"][-1]
+        (summary := tmp_path / "summary").touch()
+        event = {"TITLE": TITLE, "BASE": commit("Old.\n"), "HEAD": commit(text), "REF": "a/b#1"}
+        assert event.keys() <= step["env"].keys()
+        runner = {
+            "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+            "RUNNER_TEMP": str(tmp_path),
+            "GITHUB_STEP_SUMMARY": str(summary),
+            "UNSWAYED_URL": org.server.url,
+            "UNSWAYED_KEY": org.admin.key,
+        }
+        command = ["bash", "-e", "-c", step["run"]]
+        done = subprocess.run(command, cwd=checkout, env=os.environ | event | runner)
+        return done.returncode, summary.read_text()
+
+    return run
+
+
+def test_workflow_passes_on_quick_approval_and_its_summary_says_so(job, model):
+    model.script = panel()
+
+    code, summary = job()
+
+    assert code == 0 and "Instant consensus" in summary
+    assert summary.startswith('# \\--Cache \\$(echo prices) "&lt;b>now&lt;/b>"\n')
+    assert "````diff\n" in summary and "+# Approved" in model.requests[0].text
+
+
+@pytest.mark.parametrize(
+    ("script", "code", "words"),
+    [
+        (lambda r: ballot(r, "reject") if r.schema else "It saves time.", 3, "Rejected"),
+        (lambda request: Refusal(401), 1, "The model work failed"),
+    ],
+)
+def test_workflow_fails_with_a_summary(job, model, script, code, words):
+    model.script = script
+
+    exited, summary = job()
+
+    assert exited == code and words in summary
+
+
+def test_workflow_passes_an_empty_change(job):
+    assert job("Old.\n") == (0, "There is no change to review.\n")
