@@ -123,7 +123,8 @@ def _sync(twin: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, T]:
     def call(*args: P.args, **kwargs: P.kwargs) -> T:
         # On a thread of its own, since a notebook's thread already runs a loop.
         with start_blocking_portal() as portal:
-            return portal.call(lambda: twin(*args, **kwargs))
+            result: T = portal.call(lambda: twin(*args, **kwargs))
+        return result
 
     call.__name__ = call.__qualname__ = twin.__name__.removeprefix("a")
     return call

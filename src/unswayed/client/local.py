@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
+from typing import Any
 
 import httpx2
 from fastapi import FastAPI
@@ -78,8 +79,9 @@ class DataFolder(InProcess):
         async with aclosing(super().events(subject, after)) as events:
             while True:
                 arriving = asyncio.ensure_future(anext(events))
+                either: list[asyncio.Future[Any]] = [arriving, broken]
                 try:
-                    await asyncio.wait([arriving, broken], return_when=asyncio.FIRST_COMPLETED)
+                    await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
                 finally:
                     arriving.cancel()
                     await asyncio.wait([arriving])
