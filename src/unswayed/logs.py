@@ -5,7 +5,6 @@ import logging
 import traceback
 from datetime import UTC, datetime
 
-from unswayed import traces
 from unswayed.settings import Settings
 
 # These quote the files and messages that they cannot parse.
@@ -46,10 +45,9 @@ def set_up(settings: Settings) -> None:
     logging.captureWarnings(True)
     logging.getLogger("unswayed").setLevel(logging.INFO)
     # A line for each request would bury the sign-in link in a terminal.
-    traces.log.setLevel(logging.INFO if as_json else logging.WARNING)
+    logging.getLogger("unswayed.traces").setLevel(logging.INFO if as_json else logging.WARNING)
     for name, level in _QUOTING.items():
         logging.getLogger(name).setLevel(level)
     # DBOS would add a handler of its own, with its own format.
     logging.getLogger("dbos").addHandler(handler)
     logging.getLogger("dbos").propagate = False
-    traces.set_up()

@@ -8,7 +8,7 @@ from contextlib import AsyncExitStack, contextmanager
 
 import uvicorn
 
-from unswayed import logs, mcp, pages, settings
+from unswayed import logs, mcp, pages, settings, traces
 from unswayed.api.app import create_app
 from unswayed.errors import Unavailable
 from unswayed.instance.worker import Worker
@@ -26,6 +26,7 @@ class _Server(uvicorn.Server):
 def serve(host: str, port: int) -> None:
     chosen = settings.load()
     logs.set_up(chosen)
+    traces.set_up()
     with _listen(host, port) as listener:
         asyncio.run(_serve(Worker(chosen), host, listener))
 
@@ -33,6 +34,7 @@ def serve(host: str, port: int) -> None:
 def work() -> None:
     chosen = settings.load()
     logs.set_up(chosen)
+    traces.set_up()
     asyncio.run(_work(Worker(chosen)))
 
 

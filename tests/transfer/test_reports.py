@@ -72,9 +72,10 @@ def test_record_keeps_the_first_tally_and_the_dissent_that_was_given_up(client, 
     second = client.start_round(first.id, description="Add it concurrently.")
     panel[0].vote(second, "approve", "Still worth it for the reads.", CONCERNS)
     panel[1].vote(second, "approve", "No lock now.", CONCERNS, changed_because="It takes no lock.")
-    decided = client.get_proposal(first.id)
+    held = client.get_proposal(first.id)
+    assert "Dissent Security" in Page(held, format).text
     with Client(key=client.add_agent("Lead", "person").key) as lead:
-        decided = lead.decide(decided.id, "approved", "Ship it on Monday.")
+        decided = lead.decide(held.id, "approved", "Ship it on Monday.")
 
     text = Page(decided, format).text
 

@@ -5,6 +5,7 @@ from functools import cache
 import jinja2
 from markupsafe import Markup
 
+from unswayed.text.showing import visible
 from unswayed.transfer.reports import prose
 from unswayed.transfer.reports.outline import Report
 
@@ -27,7 +28,7 @@ def _templates() -> jinja2.Environment:
         loader=jinja2.PackageLoader(__package__),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
-        finalize=lambda value: prose.visible(value) if type(value) is str else value,
+        finalize=lambda value: visible(value) if type(value) is str else value,
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from markdown_it.tree import SyntaxTreeNode
 
+from unswayed.text.showing import visible
 from unswayed.transfer.reports import prose
 from unswayed.transfer.reports.outline import (
     Block,
@@ -36,7 +37,7 @@ def blocks(parts: Iterable[Block]) -> str:
 
 def inline(text: str) -> str:
     """As text, on one line."""
-    return _starting_no_block(_escaped(" ".join(prose.visible(text).split())))
+    return _starting_no_block(_escaped(" ".join(visible(text).split())))
 
 
 def _starting_no_block(lines: str) -> str:
@@ -60,7 +61,7 @@ def _block(block: Block) -> str:
         case Heading(text, level):
             return f"{'#' * level} {inline(text)}"
         case Line(text, label):
-            paragraphs = re.split(r"\n\s*\n", prose.visible(text).strip())
+            paragraphs = re.split(r"\n\s*\n", visible(text).strip())
             said = "\n\n".join("  \n".join(map(inline, one.split("\n"))) for one in paragraphs)
             return f"**{inline(label)}:** {said}" if label else said
         case Items(lines):
@@ -68,7 +69,7 @@ def _block(block: Block) -> str:
         case Prose(text):
             return _prose(SyntaxTreeNode(prose.parse(text)))
         case Verbatim(text):
-            return _fenced(prose.visible(text), "diff" if "\n@@ " in text else "")
+            return _fenced(visible(text), "diff" if "\n@@ " in text else "")
         case Table(head, rows):
             return _table([[inline(cell) for cell in row] for row in (head, *rows)])
         case Box(title, inside, tag):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from unswayed.councils.resources import Council
+from unswayed.text.showing import count
 from unswayed.transfer.reports.outline import (
     Block,
     Box,
@@ -11,7 +12,6 @@ from unswayed.transfer.reports.outline import (
     Report,
     Table,
     Tone,
-    count,
     footer,
     headline,
     items,

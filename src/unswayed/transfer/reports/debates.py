@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from unswayed.crux.resources import Card, Room
 from unswayed.debates.resources import Debate, Message
+from unswayed.text.showing import count
 from unswayed.transfer.reports.outline import (
     Block,
     Box,
@@ -11,7 +12,6 @@ from unswayed.transfer.reports.outline import (
     Report,
     Table,
     Tone,
-    count,
     footer,
     headline,
     items,

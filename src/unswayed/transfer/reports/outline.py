@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from typing import Literal
 
 from unswayed.runs.resources import Usage
+from unswayed.text.showing import count, dollars
 
 Tone = Literal["plain", "good", "bad", "warning"]
 
@@ -86,13 +87,9 @@ def moment(at: datetime) -> str:
     return f"{at.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def footer(id: str, usage: Usage) -> str:
     if not usage.calls:
         return f"Unswayed, {id}."
-    cost = "cost unknown" if usage.cost is None else f"${usage.cost:.4f}" if usage.cost else "free"
+    cost = dollars(usage.cost)
     tokens = count(usage.input_tokens + usage.output_tokens, "token")
     return f"Unswayed, {id}. {count(usage.calls, 'model call')}, {tokens}, {cost}."

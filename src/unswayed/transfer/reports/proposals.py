@@ -95,8 +95,10 @@ def _flag(proposal: Proposal, flag: Flag) -> Box:
 
 
 def _dissent(proposal: Proposal) -> list[Block]:
-    """Each voter's last vote against the outcome, also one that it later gave up."""
-    against = {"approved": "reject", "rejected": "approve"}.get(proposal.resolution or "")
+    """Each voter's last vote against the outcome or a held consensus, even if it gave it up."""
+    is_held = proposal.status == "escalated"
+    outcome = proposal.rounds[-1].consensus if is_held else proposal.resolution
+    against = {"approved": "reject", "rejected": "approve"}.get(outcome or "")
     last = {
         opinion.agent_id: (round.round_number, opinion)
         for round in proposal.rounds

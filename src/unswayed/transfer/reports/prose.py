@@ -1,22 +1,16 @@
 """The Markdown that a report honours in others' text: no HTML, links or images."""
 
-import re
-
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+from unswayed.text.showing import visible
+
 # Deep enough for anything that is meant. The parser drops what lies deeper.
 _DEEPEST = 100
 
 PARSER = MarkdownIt("js-default", {"breaks": True, "maxNesting": _DEEPEST}).disable(
     ["image", "link", "autolink", "reference", "strikethrough", "lheading", "entity"]
 )
-
-
-def visible(text: str) -> str:
-    """With its control codes spelt out, since a report is also printed to terminals."""
-    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
 
 
 def parse(text: str) -> list[Token]:
