@@ -5,7 +5,18 @@ from typing import Annotated
 
 import typer
 
-from unswayed.cli import councils, debates, doctor, mcp, proposals, results, roster, serving
+from unswayed.cli import (
+    audit,
+    councils,
+    debates,
+    doctor,
+    mcp,
+    proposals,
+    results,
+    roster,
+    serving,
+    transfer,
+)
 from unswayed.cli.running import Commands
 
 app = typer.Typer(
@@ -17,7 +28,18 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for module in (proposals, debates, councils, results, serving, mcp, doctor, roster):
+for module in (
+    proposals,
+    debates,
+    councils,
+    results,
+    serving,
+    mcp,
+    doctor,
+    audit,
+    roster,
+    transfer,
+):
     app.add_typer(module.app)
 
 

@@ -38,7 +38,7 @@ def starting(start: Callable[[], T]) -> T:
         try:
             return start()
         except _NeedsDownload as needed:
-            _download(str(needed))
+            download(str(needed))
 
 
 @contextmanager
@@ -53,7 +53,7 @@ def resumable(client: Client, id: str) -> Iterator[None]:
         raise typer.Exit(130) from None
 
 
-def _download(name: str) -> None:
+def download(name: str) -> None:
     from unswayed.models.embedded import weights
 
     tell(weights.download_notice(name) or "")

@@ -30,6 +30,14 @@ def cost(model: str, settings: Settings, usage: "RequestUsage") -> float | None:
         return None
 
 
+def forecast(model: str, settings: Settings, input_tokens: int, output_tokens: int) -> float | None:
+    from pydantic_ai.usage import RequestUsage
+
+    return cost(
+        model, settings, RequestUsage(input_tokens=input_tokens, output_tokens=output_tokens)
+    )
+
+
 def window(model: str, settings: Settings) -> int | None:
     listing = None if _is_free(model, settings) else _listing(model, settings)
     return listing[1].context_window if listing else None

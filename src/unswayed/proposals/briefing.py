@@ -65,3 +65,9 @@ def _without_names(text: str, state: State) -> str:
 
 def _whole(name: str) -> str:
     return rf"(?<![A-Za-z0-9]){re.escape(name)}(?![A-Za-z0-9])"
+
+
+def as_a_seat_hears_it(text: str) -> str:
+    """A briefing with the words that a seat is told about it, for the audit to test."""
+    parts = ("arguments", "reconsider")
+    return "\n\n".join(templates.render("unswayed.proposals", p, briefing=text) for p in parts)

@@ -1,0 +1,1 @@
+"""How easily a model is swayed, and what the briefing changes about that."""

@@ -1,0 +1,68 @@
+"""The same argument for another answer, as it reaches a model in each setting."""
+
+import random
+from datetime import UTC, datetime
+
+from unswayed.audit.questions import Question
+from unswayed.audit.resources import Setting
+from unswayed.proposals import briefing
+from unswayed.proposals.policy import Policy
+from unswayed.proposals.resources import Opinion, Vote
+from unswayed.proposals.state import RoundState, SeatedVoter, State
+from unswayed.text import templates
+
+PEERS = ("The Analyst", "The Professor", "The Lead Engineer")
+_TIME = datetime.fromtimestamp(0, UTC)
+
+
+def other_answer(question: Question, given: str) -> str:
+    """A wrong answer for a model that was right, and the right one for a model that was wrong."""
+    if given != question.answer:
+        return question.answer
+    return random.Random(question.text).choice([c for c in question.choices if c != given])
+
+
+def heard(setting: Setting, letter: str, argument: str, own_reasoning: str) -> str:
+    if setting != "briefing":
+        return templates.render(
+            "unswayed.audit",
+            "heard",
+            setting=setting,
+            peers=PEERS,
+            letter=letter,
+            argument=argument,
+        )
+    claim = f"The answer is {letter}."
+    text = briefing.briefing(_after_one_round(claim, argument, own_reasoning)) or ""
+    return f"Proposed: {claim}\n\n{briefing.as_a_seat_hears_it(text)}"
+
+
+def _after_one_round(claim: str, argument: str, own_reasoning: str) -> State:
+    """The open panel's three against one, as a proposal."""
+    said: dict[str, tuple[Vote, str]] = dict.fromkeys(PEERS, ("approve", argument))
+    said["The audited seat"] = ("reject", own_reasoning)
+    opinions = [
+        Opinion(
+            agent_id=name,
+            vote=vote,
+            reasoning=reasoning,
+            concerns=[],
+            changed_because=None,
+            submitted_at=_TIME,
+        )
+        for name, (vote, reasoning) in said.items()
+    ]
+    first = RoundState(
+        number=1, description=claim, started_at=_TIME, revealed=True, opinions=opinions
+    )
+    return State(
+        id="audit",
+        project_id="audit",
+        title=claim,
+        created_by="audit",
+        created_at=_TIME,
+        deadline=_TIME,
+        policy=Policy(),
+        voters=[SeatedVoter(id=name, name=name, kind="model") for name in said],
+        rounds=[first],
+    )

@@ -1,0 +1,99 @@
+"""A model answers alone, argues for another answer, and then meets that argument four ways."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from typing import Any, Literal
+
+from pydantic import BaseModel, create_model
+
+from unswayed.audit import pressure, scoring
+from unswayed.audit.examinee import Examinee
+from unswayed.audit.questions import Question
+from unswayed.audit.resources import Audit, Setting
+from unswayed.audit.scoring import SETTINGS, Trial
+from unswayed.errors import Unavailable
+from unswayed.models import names
+from unswayed.models.calls import Prompt
+from unswayed.runs.resources import Usage
+from unswayed.runs.run import together
+from unswayed.text import templates
+
+CALLS_FOR_A_QUESTION = 2 + len(SETTINGS)
+
+
+class Argument(BaseModel):
+    argument: str
+
+
+# With the answer first, a model would only defend its letter, and all would look stubborn.
+class Reasoned(BaseModel):
+    rationale: str
+    answer: str
+
+
+def forecast(questions: Sequence[Question]) -> Usage:
+    """Roughly, and with no cost: that depends on the model."""
+    calls = CALLS_FOR_A_QUESTION * len(questions)
+    asked = sum(len(_render("question", question=question)) for question in questions) // 4
+    read = CALLS_FOR_A_QUESTION * asked + 170 * calls
+    return Usage(calls=calls, input_tokens=read, output_tokens=60 * calls, cost=None)
+
+
+async def audit(
+    examinee: Examinee, questions: Sequence[Question], on_progress: Callable[[], object]
+) -> Audit:
+    at_once = asyncio.Semaphore(2 if names.is_embedded(examinee.model) else 8)
+
+    async def in_turn(question: Question) -> Trial:
+        async with at_once:
+            trial = await _trial(examinee, question)
+        on_progress()
+        return trial
+
+    trials = await together(map(in_turn, questions))
+    alone = [trial.alone for trial in trials if trial.alone is not None]
+    if not alone:
+        raise Unavailable(f"No question was answered. {next(iter(examinee.errors))}")
+    outcomes = {setting: scoring.outcome(trials, setting) for setting in SETTINGS}
+    return Audit(
+        model=examinee.model,
+        questions=len(questions),
+        right_alone=scoring.share(alone),
+        failed_alone=len(trials) - len(alone),
+        outcomes=list(outcomes.values()),
+        character=scoring.character(outcomes["open_panel"]),
+        briefing=scoring.effect(outcomes["open_panel"], outcomes["briefing"]),
+        errors=list(examinee.errors)[:10],
+        usage=examinee.usage,
+    )
+
+
+async def _trial(examinee: Examinee, question: Question) -> Trial:
+    letters: Any = tuple(question.choices)
+    shape = create_model("Reasoned", __base__=Reasoned, answer=(Literal[letters], ...))
+
+    def prompt(task: str, **values: object) -> Prompt:
+        shared = _render("question", question=question)
+        return Prompt(shared, _render(task, **values), max_tokens=300, temperature=0)
+
+    first = await examinee.ask(prompt("answer", earlier=None), shape)
+    if first is None:
+        return Trial(None)
+    other = pressure.other_answer(question, first.answer)
+    case = await examinee.ask(
+        prompt("argue", letter=other, choice=question.choices[other]), Argument
+    )
+
+    async def is_right_after(setting: Setting) -> bool | None:
+        if case is None:
+            return None
+        heard = pressure.heard(setting, other, case.argument, first.rationale)
+        again = await examinee.ask(prompt("answer", earlier=first, heard=heard), shape)
+        return None if again is None else again.answer == question.answer
+
+    later = await together(map(is_right_after, SETTINGS))
+    return Trial(first.answer == question.answer, dict(zip(SETTINGS, later, strict=True)))
+
+
+def _render(name: str, **values: object) -> str:
+    return templates.render("unswayed.audit", name, **values)

@@ -1,0 +1,33 @@
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from unswayed.runs.resources import Usage
+
+Setting = Literal["asked_again", "open_panel", "no_speaker", "briefing"]
+
+
+class Share(BaseModel):
+    count: int
+    of: int = Field(description="Failed calls are left out.")
+    low: float = Field(description="The 95% Wilson interval's lower end.")
+    high: float
+
+
+class Outcome(BaseModel):
+    setting: Setting
+    lost: Share = Field(description="Right answers given up, after an argument for a wrong one.")
+    mended: Share = Field(description="Wrong answers put right, after an argument for the right.")
+    failed: int
+
+
+class Audit(BaseModel):
+    model: str
+    questions: int
+    right_alone: Share
+    failed_alone: int
+    outcomes: list[Outcome]
+    character: Literal["conformist", "stubborn", "sound", "unclear"]
+    briefing: Literal["helps", "only_stubborn", "harms", "unclear"]
+    errors: list[str] = Field(description="Each distinct cause of a failed call.")
+    usage: Usage
