@@ -3,6 +3,7 @@
 from tests.councils import scripts as councils
 from tests.debates import scripts as debates
 from tests.proposals import scripts as proposals
+from tests.servers import eventually
 
 
 def any_part(request):
@@ -13,7 +14,7 @@ def any_part(request):
     return councils.playing(ranking=lambda r: councils.ranking(r, councils.DISSENT))(request)
 
 
-def fill(team, model, text="Billing"):
+def fill(team, model, text="Billing", entry_id="ours"):
     """The paths of its pages. `text` goes wherever a person can write."""
     model.script, admin = any_part, team.admin
     reviewer = team.org.add(f"Reviewer {text}")
@@ -40,14 +41,40 @@ def fill(team, model, text="Billing"):
     for id in (held, debate, council):
         assert admin.settled(id)["status"] == "finished"
 
-    entry = {"id": "ours", "display_name": text, "description": text}
+    entry = {"id": entry_id, "display_name": text, "description": text}
     admin.ok("POST", "/api/config/strategies", prompt_content=text, **entry)
-    admin.ok("POST", "/api/config/packs", personas=["tester", *cast], strategy="ours", **entry)
+    admin.ok("POST", "/api/config/packs", personas=["tester", *cast], strategy=entry_id, **entry)
     return [
         *("/", "/proposals", "/escalations", "/projects", "/projects/default"),
         "/projects/default/proposals",
         *(f"/proposals/{id}" for id in (argued, held, sealed, f"{sealed}/submit")),
         *("/debates", f"/debates/{debate}", "/councils", f"/councils/{council}"),
-        *("/admin", "/admin/strategies", "/admin/strategies/ours", "/admin/personas/tester"),
-        *("/admin/packs/ours", "/admin/members"),
+        *("/admin", "/admin/strategies", f"/admin/strategies/{entry_id}", "/admin/personas/tester"),
+        *(f"/admin/packs/{entry_id}", "/admin/members"),
     ]
+
+
+def crowded_proposal(team, size):
+    """Three rounds, in each of which a few voters change sides."""
+    voters = [team.org.add(f"PM {number + 1} of {size}", "external") for number in range(size)]
+    team.propose(required=[voter.id for voter in voters])
+    for round in range(3):
+        if round:
+            team.move(team.author, "rounds")
+        for number, voter in enumerate(voters):
+            vote = "approve" if 0 < number <= size * (round + 2) // 5 + 1 else "reject"
+            said = proposals.opinion(
+                number, vote, changed_because="A staged launch limits the harm."
+            )
+            said["concerns"] = [f"{text} See note {number}." for text in said["concerns"]]
+            voter.ok("POST", f"{team.path}/opinions", round=round + 1, **said)
+    return f"/proposals/{team.id}"
+
+
+def long_debate(team, model, messages):
+    model.script = debates.playing(comment={"move": "comment"})
+    terms = {"max_messages": messages, "max_rooms": messages // 30, "turns": "round_robin"}
+    body = {"topic": debates.TOPIC, "personas": debates.PERSONAS, "seed": 1, **terms}
+    id = team.admin.ok("POST", "/api/debates", **body)["id"]
+    eventually(lambda: team.admin.ok("GET", f"/api/runs/{id}")["status"] == "finished", 600)
+    return f"/debates/{id}"

@@ -80,7 +80,7 @@ def test_an_invited_person_is_in_at_one_click_and_out_when_deactivated(org, brow
     button(admin, "Add Member").click()
     admin.get_by_label("Name").fill("Newcomer")
     button(admin, "Add").click()
-    link = admin.get_by_label("Sign-in link").input_value()
+    link = admin.get_by_role("textbox", name="Sign-in link").input_value()
     button(admin, "Done").click()
 
     newcomer = browse(None, link)
@@ -137,3 +137,14 @@ def test_an_instance_admin_sets_and_lifts_an_organisations_limits(server):
     assert "Nobody is here yet" in root.get(roster).text
     root.post(f"/admin/orgs/{id}", data={"allowed_models": "", "monthly_budget": ""})
     assert limits() == (None, None)
+
+
+def test_markup_that_a_refusal_quotes_stays_text(org, browse):
+    name = "<div id=main hx-swap-oob=true>Taken over</div>"
+    org.add(name)
+    page = browse(org.admin, "/admin/members")
+    button(page, "Add Member").click()
+    page.get_by_label("Name").fill(name)
+    button(page, "Add").click()
+    expect(page.locator("[data-field=name] .refusal")).to_contain_text(name)
+    expect(page.get_by_role("heading", name="Members", include_hidden=True)).to_be_attached()

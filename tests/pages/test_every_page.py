@@ -5,10 +5,12 @@ from axe_playwright_python.sync_playwright import Axe
 from tests.pages import scenes
 
 MARKUP = "<img src=x><script>x()</script>![x](//a.invalid/x)[x](javascript:x())\"'{{7*7}}"
+# Those whose result a theme or a width can change.
+VISUAL_RULES = ["color-contrast", "link-in-text-block", "scrollable-region-focusable"]
 
 
-def serious_faults(page):
-    options = {"resultTypes": ["violations"], "preload": False}
+def serious_faults(page, **options):
+    options |= {"resultTypes": ["violations"], "preload": False}
     return [
         (page.url, fault["id"], node["target"], node["failureSummary"])
         for fault in Axe().run(page, options=options).response["violations"]
@@ -30,7 +32,7 @@ def test_every_page_is_accessible_in_both_themes_and_fits_a_phone(server, team, 
         page.set_viewport_size({"width": 375, "height": 700})
         page.emulate_media(color_scheme="dark")
         page.wait_for_selector("html.dark")
-        faults.extend(serious_faults(page))
+        faults.extend(serious_faults(page, runOnly=VISUAL_RULES))
         assert page.evaluate("document.documentElement.scrollWidth") <= 375, page.url
 
     for member, own in visits:

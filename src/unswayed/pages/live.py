@@ -36,7 +36,7 @@ async def follow_page(
     async with aclosing(streams.follow(visit.request, visit.me, recheck, None, after)) as events:
         async for event in events:
             if _shows(event, subject):
-                yield ServerSentEvent(id=str(event.id), data=event.name)
+                yield ServerSentEvent(id=str(event.id), raw_data=event.name)
 
 
 def _shows(event: Event, subject: str) -> bool:

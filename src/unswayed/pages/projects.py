@@ -36,7 +36,7 @@ def save_policy(visit: Visit, id: str, sent: Form) -> Response:
     flags = sent.filled(*get_args(Reason))
     policy = {"crux": sent.ticked("crux"), "flags": flags, **sent.filled(*_THRESHOLDS)}
     projects.change(visit.me, id, body(ProjectChange, name=sent.text("name"), policy=policy))
-    return sent.stay(f"/projects/{id}", "Saved. It applies to proposals that open from now on.")
+    return sent.done(f"/projects/{id}", "Saved. It applies to proposals that open from now on.")
 
 
 @router.post("/{id}/targets")

@@ -18,6 +18,8 @@ function toast(message) {
   region.timer = setTimeout(() => region.replaceChildren(), 6000);
 }
 
+const isProblem = (response) => response?.headers.get("Content-Type")?.includes("problem+json");
+
 function clearRefusal(form) {
   for (const shown of form.querySelectorAll(".refusal")) shown.remove();
   for (const input of form.querySelectorAll("[aria-invalid]")) {
@@ -49,7 +51,8 @@ function refuse(form, { detail, field }) {
   else if (buttons) buttons.before(refusal);
   else form.append(refusal);
   refusal.closest("details")?.setAttribute("open", "");
-  const input = control?.querySelector?.("input, textarea, select");
+  byId(`${refusal.closest("[role=tabpanel]")?.id}-tab`)?.click();
+  const input = control?.querySelector("input, textarea, select");
   input?.setAttribute("aria-invalid", "true");
   input?.setAttribute("aria-errormessage", refusal.id);
   input?.focus();
@@ -85,6 +88,14 @@ on(
   { capture: true },
 );
 
+// A quick answer may come between the two clicks of a double click.
+on("click", "form[hx-post] button", (_, event) => event.detail > 1 && event.preventDefault());
+
+// A problem quotes what people wrote, so htmx must not search it for markup to swap in.
+on("htmx:after:request", "form[hx-post]", (_, event) => {
+  if (isProblem(event.detail.ctx.response)) event.preventDefault();
+});
+
 on("htmx:before:request", "form[hx-post]", (form, event) => {
   if (event.target !== form) return;
   clearRefusal(form);
@@ -105,7 +116,7 @@ on("htmx:finally:request", "form[hx-post]", (form, event) => {
     form.closest("dialog")?.close();
     if (notice) toast(notice);
     byId("secrets")?.querySelector("dialog")?.showModal();
-  } else if (response?.headers.get("Content-Type")?.includes("problem+json")) {
+  } else if (isProblem(response)) {
     refuse(form, JSON.parse(text));
   } else if (response?.status === 412) {
     byId("conflict").focus();

@@ -13,20 +13,23 @@ htmx.registerExtension("readers-state", {
     !(["aria-selected", "tabindex", "hidden"].includes(attrName) && node.matches("[role^=tab]")),
 });
 
-const unsentForms = () => [...document.querySelectorAll("#app form[data-dirty]:not([aria-busy])")];
+const typedInputs = () =>
+  [...document.querySelectorAll("#app form[data-dirty] :is(textarea, input[type=text])")].filter(
+    (input) => input.value.trim() && input.value !== input.defaultValue,
+  );
 
-function keepText(form) {
-  const inputs = [...form.querySelectorAll("textarea, input[type=text]")];
-  const typed = inputs.filter((input) => input.value !== input.defaultValue);
-  if (!typed.length) return;
+function handBack(texts) {
+  if (!texts.length) return;
   const kept = byId("unsent-text");
-  kept.value = [kept.value, ...typed.map((input) => input.value)].filter(Boolean).join("\n\n");
+  kept.value = [kept.value, ...texts].filter(Boolean).join("\n\n");
   byId("unsent").hidden = false;
 }
 
 function say(state) {
   for (const line of byId("connection").children) line.hidden = line.dataset.state !== state;
 }
+
+const chatBelowSight = () => byId("channel")?.getBoundingClientRect().bottom - innerHeight;
 
 async function readAgain() {
   const address = location.href;
@@ -41,12 +44,12 @@ async function readAgain() {
   const text = await response.text();
   // A form on its way will bring news of its own, and must still be there to hear its answer.
   if (address !== location.href || document.querySelector("form[aria-busy]")) return void refresh();
-  const [target, unsent] = [byId("app"), unsentForms()];
-  const end = () => document.documentElement.scrollHeight - innerHeight;
-  const follows = document.querySelector("[data-follows]") && scrollY > 0 && scrollY > end() - 40;
+  const target = byId("app");
+  const typed = typedInputs().map((input) => [input.form, input.value]);
+  const wasAtChatsEnd = chatBelowSight() < 40;
   await htmx.swap({ text, target, sourceElement: target, select: "#app", swap: "outerMorph" });
-  unsent.filter((form) => !form.isConnected).forEach(keepText);
-  if (follows) scrollTo({ top: end(), behavior: "instant" });
+  handBack(typed.filter(([form]) => !form.isConnected).map(([, text]) => text));
+  if (wasAtChatsEnd && chatBelowSight() > 0) scrollBy(0, chatBelowSight());
   say(null);
   document.dispatchEvent(new Event("unswayed:shown"));
 }
