@@ -3,8 +3,6 @@
 import argparse
 import os
 import time
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -13,21 +11,11 @@ from unittest.mock import patch
 from unswayed.cli import council_view
 from unswayed.client import Client
 from unswayed.models.calls import Reply
-from unswayed.models.embedded.server import Server, Turn
 from unswayed.models.gateway import Models
 from unswayed.settings import EMBEDDED_MODEL
 
-# The server reads a shared text ahead of the first call, whose reply then counts it as cached.
-read_ahead: list[int] = []
 replies: list[Reply] = []
-real_turn, real_call = Server.turn, Models.call
-
-
-@asynccontextmanager
-async def counted_turn(server: Server, text: str, own_tokens: int) -> AsyncIterator[Turn]:
-    async with real_turn(server, text, own_tokens) as turn:
-        read_ahead.append(turn.read_ahead)
-        yield turn
+real_call = Models.call
 
 
 async def counted_call(*arguments: Any, **options: Any) -> Reply:
@@ -37,9 +25,9 @@ async def counted_call(*arguments: Any, **options: Any) -> Reply:
 
 def report(label: str, calls: slice) -> None:
     sent = sum(reply.input_tokens for reply in replies[calls])
-    own = [reply.input_tokens - reply.cached_tokens for reply in replies[calls]]
+    read = [reply.input_tokens - reply.cached_tokens for reply in replies[calls]]
     wrote = [reply.output_tokens for reply in replies[calls]]
-    print(f"{label}: {sent} sent; read {read_ahead[calls]} shared and {own} own; wrote {wrote}")
+    print(f"{label}: {sent} sent; read {read}; wrote {wrote}")
 
 
 def main() -> None:
@@ -53,7 +41,6 @@ def main() -> None:
         TemporaryDirectory() as home,
         patch.dict(os.environ, UNSWAYED_HOME=home, UNSWAYED_MODEL=given.model),
         patch.dict(os.environ, UNSWAYED_URL="", UNSWAYED_DATABASE_URL=""),
-        patch.object(Server, "turn", counted_turn),
         patch.object(Models, "call", counted_call),
         Client() as client,
     ):

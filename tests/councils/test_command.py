@@ -8,6 +8,7 @@ from tests import documents
 from tests.councils import scripts
 from tests.councils.scripts import DISSENT, SYNTHESIS, playing
 from tests.standins.openai import Refusal
+from tests.text.test_files import PICTURE
 
 
 @pytest.fixture(autouse=True)
@@ -65,7 +66,12 @@ def test_a_failed_council_exits_1_and_says_how_to_go_on(cli, model):
 
 @pytest.mark.parametrize(
     ("make", "cause"),
-    [(locked_pdf, "locked"), (lambda: documents.pdf(["Some text."])[:200], "damaged")],
+    [
+        (locked_pdf, "locked"),
+        (lambda: documents.drawn_pdf([PICTURE]), "scan"),
+        (lambda: documents.pdf(["Some text."])[:200], "damaged"),
+        (lambda: documents.drawn_pdf([b" " * 50_000_000]), "too large"),
+    ],
 )
 def test_a_bad_attachment_says_what_it_is_before_any_call(cli, model, tmp_path, make, cause):
     (tmp_path / "memo.pdf").write_bytes(make())

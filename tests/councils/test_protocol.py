@@ -197,4 +197,5 @@ def test_the_questions_language_has_the_last_word_over_the_strategys(client, mod
     model.script = scripts.council
     ask(client, "¿Qué cola deberíamos usar?", strategy="decisive")
     assert all("same language as the question" in request.user for request in model.requests)
-    assert model.requests[-1].user.endswith('as the question: "¿Qué cola deberíamos usar?"')
+    last_words = model.requests[-1].user.partition("</strategy>")[2]
+    assert 'language as the question ("¿Qué cola deberíamos usar?")' in last_words
