@@ -96,7 +96,7 @@ def test_pages_hold_each_entry_once_and_in_order(client, put):
 
 
 def test_a_defaults_folder_that_cannot_be_written_says_so(client, home):
-    client.list_packs()
+    home.mkdir(exist_ok=True)
     (home / "defaults").write_text("A file in the folder's place.")
     with pytest.raises(Unavailable, match="cannot be written"):
         client.update_strategy("balanced", prompt_content="New.")
