@@ -46,11 +46,14 @@ class Process:
     def log(self):
         return self._log.read_text()
 
-    def start(self, ready=r"worker is ready"):
-        before = len(self.log)
+    def spawn(self):
         with self._log.open("a") as log:
             command = [sys.executable, "-m", "unswayed", *self.arguments]
-            self.process = subprocess.Popen(command, env=self.env, stdout=log, stderr=log)
+            return subprocess.Popen(command, env=self.env, stdout=log, stderr=log)
+
+    def start(self, ready=r"worker is ready"):
+        before = len(self.log)
+        self.process = self.spawn()
 
         def greeting():
             assert self.process.poll() is None, self.log

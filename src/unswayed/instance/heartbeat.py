@@ -25,7 +25,6 @@ class Heartbeat:
         with self._database.transaction() as connection:
             now = self._database.clock(connection)
             self._record(connection, beat_at=now)
-            connection.execute(workers.delete().where(workers.c.beat_at < now - REMEMBERED))
             silent = sa.select(workers.c.id).where(workers.c.beat_at < now - SILENCE)
             found = list(connection.execute(silent).scalars())
         last, self._last = self._last, time.monotonic()
@@ -33,6 +32,11 @@ class Heartbeat:
             # What kept this worker quiet, such as a database that was away, kept the others too.
             self._doubtful_until = self._last + SILENCE.total_seconds() / 2
         return found if self._last >= self._doubtful_until else []
+
+    def forget(self, idle: list[str]) -> None:
+        with self._database.transaction() as connection:
+            long_gone = workers.c.beat_at < self._database.clock(connection) - REMEMBERED
+            connection.execute(workers.delete().where(workers.c.id.in_(idle), long_gone))
 
     def stop(self) -> None:
         """The next worker need not wait out the silence."""

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextvars
+import gc
 import logging
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -61,6 +62,9 @@ class Worker:
         await asyncio.to_thread(self._prepare)
         self._launch()
         self._working = True
+        # At its defaults the collector takes a fifth of a busy worker's time, in long pauses.
+        gc.freeze()
+        gc.set_threshold(20_000)
         # Threads of their own, so that a busy worker is not taken for dead.
         threads = ThreadPoolExecutor(3)
         chores = [
@@ -150,6 +154,8 @@ class Worker:
         silent = self._heartbeat.beat()
         if silent and self._queues.has_jobs(silent):
             DBOS.recover_workflows(silent)
+        elif silent:
+            self._heartbeat.forget(silent)
 
     def _sweep(self) -> None:
         while self._working and self._queues.sweep(SWEEP_MOST) == SWEEP_MOST:

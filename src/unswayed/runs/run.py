@@ -5,6 +5,7 @@ import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping
 from dataclasses import dataclass, fields, replace
+from functools import lru_cache
 from typing import Any, Generic, TypeVar
 
 import sqlalchemy as sa
@@ -24,6 +25,9 @@ from unswayed.store.tenant import Tenant, Tx
 T = TypeVar("T")
 Shape = TypeVar("Shape", bound=BaseModel)
 OnText = Callable[[str], Awaitable[None]]
+
+# After this long without proof that the run is still ours, no call is paid for before a new look.
+TRUST_SECONDS = 2.0
 
 _REPLY = [calls.c[field.name] for field in fields(Reply)]
 _SAVED = (
@@ -77,6 +81,7 @@ class Run:
         self.tenant, self.settings, self.models = tenant, settings, models
         self.caps = Caps(row["max_calls"], row["max_cost"], budget)
         self.epoch: int = row["epoch"]
+        self.held_at = time.monotonic()
         self._patience = patience
         self._saved: dict[str, list[tuple[int, Reply]]] = defaultdict(list)
         for path, retry, *columns in tx.execute(_SAVED, {"id": self.id}):
@@ -112,7 +117,7 @@ class Run:
                 check(value)
             return value
 
-        return await self._answer(path, model, prompt, read, tries, shape.model_json_schema(), None)
+        return await self._answer(path, model, prompt, read, tries, _schema(shape), None)
 
     async def say(
         self,
@@ -148,6 +153,8 @@ class Run:
                     failures.append(answer)
                     if len(failures) >= tries or (reply.error and not reply.ask_again):
                         return answer
+            if time.monotonic() - self.held_at > TRUST_SECONDS:
+                await self.read(lambda tx: None)
             if cap := await self.caps.take(self.tenant):
                 return Answer(error=cap, capped=True)
             asked = _again(prompt, failures[-1], len(saved)) if failures else prompt
@@ -182,13 +189,13 @@ class Run:
     async def _fenced(
         self, transact: Callable[[Callable[[Tx], T]], Awaitable[T]], work: Callable[[Tx], T]
     ) -> T:
-        has_begun, give_up = False, time.monotonic() + self._patience
+        has_begun, asked_at = False, time.monotonic()
 
         def fenced(tx: Tx) -> T:
             nonlocal has_begun
             if not self.is_held(tx):
                 raise Lost
-            has_begun = True
+            has_begun, self.held_at = True, asked_at
             return work(tx)
 
         while True:
@@ -196,7 +203,7 @@ class Run:
                 return await transact(fenced)
             except Unavailable:
                 # Work that has begun may have been committed, which only a new claim can tell.
-                if has_begun or time.monotonic() >= give_up:
+                if has_begun or time.monotonic() - asked_at >= self._patience:
                     raise
             await asyncio.sleep(0.25)
 
@@ -209,6 +216,11 @@ async def together(work: Iterable[Coroutine[Any, Any, T]]) -> list[T]:
     except ExceptionGroup as errors:
         raise errors.exceptions[0] from None
     return [task.result() for task in tasks]
+
+
+@lru_cache(256)
+def _schema(shape: type[BaseModel]) -> dict[str, Any]:
+    return shape.model_json_schema()
 
 
 def _judged(reply: Reply, read: Callable[[str], T]) -> Answer[T]:

@@ -1,0 +1,107 @@
+import io
+import os
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, TextIO
+
+import typer
+
+from unswayed.cli.running import AsJson
+from unswayed.errors import Forbidden, Invalid
+
+if TYPE_CHECKING:
+    from unswayed.instance.instance import Instance
+
+app = typer.Typer()
+
+
+@app.command()
+def export(
+    file: Annotated[Path, typer.Argument(help="Where to write it; - is stdout.")],
+    org: Annotated[str, typer.Option(help="The organisation.")] = "default",
+    as_json: AsJson = False,
+) -> None:
+    """Write a whole organisation to a file, sealed opinions and webhook secrets included."""
+    from unswayed.cli.terminal import count, print_json, tell
+    from unswayed.instance.schema import TENANT
+    from unswayed.transfer import exporting
+
+    if as_json and str(file) == "-":
+        raise typer.BadParameter("The export itself goes to stdout.", param_hint="--json")
+    with _instance() as instance, _explained("write", file), _written(file) as out:
+        done = exporting.export(instance, TENANT, org, out)
+    tell(f"Exported {done.org}: {count(done.rows, 'row')}. Keep the file as safe as the database.")
+    if as_json:
+        print_json(done)
+
+
+@app.command("import")
+def import_(
+    file: Annotated[Path, typer.Argument(help="A file from `unswayed export`; - is stdin.")],
+    org: Annotated[str | None, typer.Option(help="Give the organisation another id.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Bring in an exported organisation. It must be new here, or not yet used."""
+    from unswayed.cli.terminal import count, print_json, tell
+    from unswayed.instance.schema import TENANT
+    from unswayed.transfer import importing
+
+    with _explained("read", file), _opened(file) as lines, _instance() as instance:
+        done = importing.load(instance, TENANT, lines, org)
+    tell(f"Imported {done.org}: {count(done.rows, 'row')}.")
+    if done.jobs:
+        tell(f"A server or worker will take up {count(done.jobs, 'job')} left from before.")
+    for notice in done.notices:
+        tell(notice, "yellow")
+    if as_json:
+        print_json(done)
+
+
+def _instance() -> "AbstractContextManager[Instance]":
+    from unswayed import settings
+    from unswayed.instance import offline
+
+    chosen = settings.load()
+    if chosen.url or chosen.key:
+        raise Forbidden(
+            "Only the holder of the data folder may export or import, and no key stands for that. "
+            "Run this beside the server, with UNSWAYED_URL and UNSWAYED_KEY unset."
+        )
+    return offline.opened(chosen)
+
+
+@contextmanager
+def _explained(verb: str, file: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise Invalid(f"Cannot {verb} {file}: {error.strerror}.") from None
+
+
+def _opened(file: Path) -> TextIO:
+    data = sys.stdin.buffer if str(file) == "-" else file.open("rb")
+    return io.TextIOWrapper(data, "utf-8-sig")
+
+
+@contextmanager
+def _written(file: Path) -> Iterator[TextIO]:
+    """Only its owner can read it, and an earlier export gives way only to a whole one."""
+    if str(file) == "-":
+        yield sys.stdout
+    elif file.exists() and not file.is_file():
+        with file.open("w") as device:
+            yield device
+    else:
+        file = file.resolve()
+        descriptor, partial = tempfile.mkstemp(dir=file.parent, prefix=".export-")
+        try:
+            with os.fdopen(descriptor, "w") as out:
+                yield out
+                out.flush()
+                os.fsync(descriptor)
+            Path(partial).replace(file)
+        finally:
+            Path(partial).unlink(missing_ok=True)

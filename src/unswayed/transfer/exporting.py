@@ -1,0 +1,38 @@
+"""A whole organisation as it was at one moment, sealed opinions and all."""
+
+from collections.abc import Iterator
+from importlib.metadata import version
+from typing import TextIO
+
+import sqlalchemy as sa
+
+from unswayed.orgs import service as orgs
+from unswayed.orgs.callers import Directory
+from unswayed.orgs.tables import keys
+from unswayed.store.tenant import Tx
+from unswayed.transfer import archive
+from unswayed.transfer.layout import KEYS, Layout, batches
+from unswayed.transfer.resources import Exported
+
+
+def export(directory: Directory, layout: Layout, org: str, file: TextIO) -> Exported:
+    found = archive.ExportedOrg(**orgs.find(directory, org).model_dump())
+
+    def rows(tx: Tx) -> Iterator[archive.Row]:
+        for table in layout.metadata.sorted_tables:
+            for batch in batches(tx, table):
+                yield from ((table.name, dict(row)) for row in batch)
+        # Read last, so that an agent who was added meanwhile is never here without its key.
+        query = sa.select(keys.c[*KEYS.c.keys()]).where(keys.c.org_id == org).order_by(keys.c.hash)
+        with directory.database.snapshot() as connection:
+            held = connection.execute(query).mappings().all()
+        yield from ((KEYS.name, dict(key)) for key in held)
+
+    with directory.tenant(org).read(slowly=True) as tx:
+        header = archive.Header(
+            release=version("unswayed"),
+            revision=layout.revisions[-1],
+            exported_at=tx.now,
+            org=found,
+        )
+        return Exported(org=org, rows=archive.write(file, header, rows(tx)))

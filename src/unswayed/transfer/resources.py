@@ -1,0 +1,11 @@
+from pydantic import BaseModel, Field
+
+
+class Exported(BaseModel):
+    org: str
+    rows: int
+
+
+class Imported(Exported):
+    jobs: int = Field(description="Runs, deadlines and deliveries that a worker will take up.")
+    notices: list[str]

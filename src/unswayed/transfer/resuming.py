@@ -1,0 +1,21 @@
+"""The queues are not exported. What they held follows from the organisation's own tables."""
+
+import sqlalchemy as sa
+
+from unswayed.notify.tables import deliveries
+from unswayed.proposals.tables import proposals
+from unswayed.runs.tables import runs
+from unswayed.store.jobs import Job
+from unswayed.store.tenant import Tx
+
+
+def resume(tx: Tx) -> None:
+    running = runs.update().where(runs.c.status == "running").values(holder=None)
+    for id, providers in tx.execute(running.returning(runs.c.id, runs.c.providers)):
+        tx.later(Job("advance", id, providers=providers))
+    live = proposals.c.status.in_(["open", "debating"])
+    for id, deadline in tx.execute(sa.select(proposals.c["id", "deadline"]).where(live)):
+        tx.later(Job("deadline", id, deadline))
+    pending = deliveries.c.status == "pending"
+    for id, next_at in tx.execute(sa.select(deliveries.c["id", "next_at"]).where(pending)):
+        tx.later(Job("deliver", id, next_at))
