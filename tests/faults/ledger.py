@@ -1,0 +1,75 @@
+"""What must hold of an organisation's store, whatever has gone wrong."""
+
+import time
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+
+from tests.compatibility.sample import everyone
+from tests.debates import scripts as debates
+from unswayed.proposals.tables import rounds
+from unswayed.runs.tables import calls, runs
+
+WORK = {
+    "proposal": lambda name: (
+        "/api/projects/default/proposals",
+        {"title": name, "description": f"Move billing to events. {name}", "pack": "review"},
+    ),
+    "council": lambda name: ("/api/councils", {"question": f"Which queue should we use? {name}"}),
+    "debate": lambda name: (
+        "/api/debates",
+        {"topic": f"{debates.TOPIC} {name}", "personas": debates.PERSONAS[:2], "max_rooms": 1}
+        | {"max_messages": 3, "turns": "round_robin", "seed": 1},
+    ),
+}
+
+
+@dataclass
+class Paid:
+    prompt: tuple[str, str]
+    at: float
+    key: str
+
+
+class Till:
+    """A script that notes each call as it comes in."""
+
+    def __init__(self, script=everyone):
+        self.script, self.paid = script, []
+
+    def __call__(self, request):
+        key = request.headers["authorization"].removeprefix("Bearer ")
+        self.paid.append(Paid((request.system, request.user), time.time(), key))
+        return self.script(request)
+
+
+def statuses(tenant):
+    with tenant.read() as tx:
+        return dict(tx.execute(sa.select(runs.c.id, runs.c.status)).all())
+
+
+def check(tenant, paid):
+    """Gives the events. `paid` are the calls that may not repeat a saved one."""
+    with tenant.read() as tx:
+        events = tx.events_after(0, None, 10**9)
+        assert [event.id for event in events] == list(range(1, tx.last_event() + 1))
+        revealed = tx.execute(sa.select(rounds.c["proposal_id", "number"]).where(rounds.c.revealed))
+        told = [(e.subject, e.data["round"]) for e in events if e.name == "round.revealed"]
+        assert sorted(told) == sorted(map(tuple, revealed)), "A round was not revealed once."
+        saved = tx.execute(sa.select(calls).where(calls.c.error.is_(None))).all()
+
+    endings = Counter(
+        e.subject for e in events if e.name in ("council.finished", "debate.finished")
+    )
+    assert set(endings.values()) <= {1}, "A run finished twice."
+    asked = defaultdict(list)
+    for call in paid:
+        asked[call.prompt].append(call.at)
+    twice = Counter((call.run_id, call.shared, call.task) for call in saved)
+    assert set(twice.values()) <= {1}, "A saved call was repeated, and saved again."
+    last_saved = {(call.shared, call.task): call.at for call in sorted(saved, key=lambda c: c.at)}
+    assert not saved or last_saved.keys() & asked.keys(), "The prompts cannot be matched."
+    for prompt, at in last_saved.items():
+        assert max(asked[prompt], default=0) <= at.timestamp(), "A saved call was repeated."
+    return events
