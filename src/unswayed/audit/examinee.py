@@ -13,7 +13,7 @@ from unswayed.models import replies
 from unswayed.models.calls import Prompt, Reply
 from unswayed.models.gateway import Models
 from unswayed.runs.resources import Usage
-from unswayed.store.databases import available
+from unswayed.store.outages import available
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
