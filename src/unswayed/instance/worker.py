@@ -27,9 +27,9 @@ RUNS_AT_ONCE = 2048
 # For one organisation on one provider, so that its burst or its wait leaves room for the others.
 RUNS_OF_A_KIND = 256
 ERRANDS_AT_ONCE = 1024
-# With this many jobs in hand, a worker leaves its own new ones to whichever worker looks first.
-BUSY = 8
-POLL_SECONDS = 0.2
+# With this many jobs in hand, a worker leaves its own new runs to whichever worker looks first.
+BUSY = 16
+POLL_SECONDS = 0.25
 SWEEP_SECONDS, SWEEP_MOST = 15.0, 1000
 THREADS, CONNECTIONS = 32, 5
 
@@ -42,6 +42,7 @@ class Worker:
         self._queues = queues.Queues(settings)
         self._working = False
         self._jobs: dict[str, asyncio.Task[None]] = {}
+        self._starting: set[asyncio.Task[object]] = set()
         self.instance = Instance(settings, self)
         # A store from a newer release is refused here, before anything has been written to it.
         self.instance.tenant(DEFAULT)
@@ -51,13 +52,15 @@ class Worker:
         self._queues.add(org, job)
 
     def committed(self, org: str, job: Job) -> None:
-        if self._working and job.at is None and len(self._jobs) < BUSY:
-            DBOS.wake_queue(queues.queue_of(job))
+        if self._working and job.kind == "advance":
+            self._loop.call_soon_threadsafe(self._hurry, org, job, context=contextvars.Context())
+        elif self._working and job.at is None:
+            DBOS.wake_queue(queues.ERRANDS)
 
     @asynccontextmanager
     async def working(self) -> AsyncIterator[None]:
         """DBOS is a singleton, so a process enters this once."""
-        loop = asyncio.get_running_loop()
+        self._loop = loop = asyncio.get_running_loop()
         loop.set_default_executor(ThreadPoolExecutor(THREADS))
         await asyncio.to_thread(self._prepare)
         self._launch()
@@ -79,11 +82,13 @@ class Worker:
         finally:
             self._working = False
             logging.getLogger("dbos").setLevel(logging.ERROR)  # It would warn of each job cut off.
-            tasks = [*chores, *self._jobs.values()]
+            tasks = [*chores, *self._starting, *self._jobs.values()]
             for task in tasks:
                 task.cancel()
             await asyncio.wait(tasks)
             await loop.run_in_executor(threads, partial(DBOS.destroy, destroy_registry=True))
+            # DBOS lends the loop its own threads, and has taken them with it.
+            loop.set_default_executor(ThreadPoolExecutor(THREADS))
             await asyncio.to_thread(threads.shutdown)
             with suppress(Unavailable):
                 self._heartbeat.stop()
@@ -91,15 +96,12 @@ class Worker:
             self._queues.close()
 
     def _prepare(self) -> None:
-        register = partial(
-            self._queues.open().register_queue,
-            polling_interval_sec=POLL_SECONDS,
-            on_conflict="always_update",
-        )
+        register = partial(self._queues.open().register_queue, on_conflict="always_update")
         register(
             queues.RUNS,
             worker_concurrency=RUNS_AT_ONCE,
             partition_worker_concurrency=RUNS_OF_A_KIND,
+            polling_interval_sec=POLL_SECONDS,
         )
         register(queues.ERRANDS, worker_concurrency=ERRANDS_AT_ONCE, partition_concurrency=1)
         self._heartbeat.beat()
@@ -125,7 +127,15 @@ class Worker:
             assert DBOS.workflow_id
             await self._see_through(DBOS.workflow_id, kind, org, subject)
 
+        self._workflow = job
         DBOS.launch()
+
+    def _hurry(self, org: str, job: Job) -> None:
+        """Starts a twin of a queued job, and saves the wait. The later of the two does nothing."""
+        if self._working and len(self._jobs) + len(self._starting) < BUSY:
+            start = DBOS.start_workflow_async(self._workflow, job.kind, org, job.subject)
+            self._starting.add(task := asyncio.create_task(start))
+            task.add_done_callback(self._starting.discard)
 
     async def _see_through(self, id: str, kind: JobKind, org: str, subject: str) -> None:
         if earlier := self._jobs.get(id):
