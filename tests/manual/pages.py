@@ -14,7 +14,7 @@ SERVER = re.compile(r"http://(127\.0\.0\.1|localhost):8000")
 _MARK = re.compile(r"<!-- not run: .+ -->")
 _LANGUAGES = {"python": "python", "py": "python", "sh": "sh", "bash": "sh", "shell": "sh"}
 _BEYOND_THE_TEST = re.compile(
-    r"\w://|\blocal:|(^|[\s;|&(])(make|pip|pipx|uv|uvx|git|docker|apt|sudo|claude|npm|npx) "
+    r"\w://|\blocal:|(^|[\s;|&(])(make|pip|pipx|uv|uvx|git(?! diff)|docker|apt|sudo|npm|npx) "
     r"|unswayed (serve|worker|mcp|--install)|benchmarks\.|\bunset |\bpytest\b|\.ci/run",
     re.MULTILINE,
 )

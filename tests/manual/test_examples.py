@@ -28,14 +28,24 @@ from tests.standins.openrouter import OpenRouterStandIn
 
 TEXT = "Cache prices for an hour, since checkout is slow."
 PACK = "display_name: Mine\npersonas: [sceptic, tester, analyst]\n"
+# `ID` stands for the newest proposal or council, and `git diff` gives a small change.
 SHELL = """
 set -e -o pipefail
 unswayed() {
-  local code=0 here=()
+  local code=0 here=() kind=proposals words=() word
+  case $1 in council | synthesise) kind=councils ;; esac
+  for word; do
+    if [ "$word" = ID ]; then word=$(newest $kind); fi
+    words+=("$word")
+  done
   case $1 in export | import | doctor | audit) here=(UNSWAYED_URL= UNSWAYED_KEY=) ;; esac
-  env "${here[@]}" unswayed "$@" || code=$?
+  env "${here[@]}" unswayed "${words[@]}" || code=$?
   case $code in 3 | 4 | 5) return 0 ;; *) return $code ;; esac  # Verdicts are not failures.
 }
+newest() {
+  curl "$UNSWAYED_URL/api/$1?limit=1" -H "Authorization: Bearer $UNSWAYED_KEY" | cut -d'"' -f4
+}
+git() { printf '%s\\n' '--- a/prices.py' '+++ b/prices.py' '@@ -1 +1 @@' '-ttl = 0' '+ttl = 60'; }
 curl() { command curl --silent --show-error --fail-with-body "$@"; }
 """
 
