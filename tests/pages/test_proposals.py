@@ -3,6 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.pages.readers import button, dialog, vote, write_opinion
+from tests.pages.scenes import crowded_proposal
 from tests.proposals.scripts import opinion, panel
 
 BANNER = "⚠️ Potential sycophancy detected — requires human review"
@@ -157,3 +158,11 @@ def test_a_first_visit_runs_the_example_and_a_failed_run_can_be_retried(org, mod
     button(page, "Delete").click()
     button(dialog(page), "Delete").click()
     expect(page.get_by_text("No proposals yet")).to_be_visible()
+
+
+def test_in_a_crowd_the_dissent_comes_first_and_no_concern_is_left_out(team, browse):
+    page = browse(team.admin, crowded_proposal(team, 10))
+    expect(page.locator("#opinions .opinion:visible")).to_contain_text(["PM 1 of 10"])
+    expect(page.locator("#movement tbody th")).to_contain_text(["5 voters", "2 voters", "2 voters"])
+    raised = [text for said in team.read()["rounds"][-1]["opinions"] for text in said["concerns"]]
+    assert sorted(page.locator("#concerns dd").all_text_contents()) == sorted(raised)

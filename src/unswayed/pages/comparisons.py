@@ -4,11 +4,16 @@ import difflib
 from collections import defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import get_args
 
-from unswayed.proposals.resources import Concern, Proposal, Round, Vote
+from unswayed.proposals.resources import Concern, Opinion, Proposal, Round, Vote
 
-# With more voters than this, those who voted alike in every round share a line.
-MOST_LINES = 8
+# With more voters than this, those who voted alike are shown together.
+MOST_SHOWN = 8
+
+Sides = dict[Vote, list[Opinion]]
+# What each author wrote on one point.
+Point = dict[str, list[str]]
 
 
 @dataclass(frozen=True)
@@ -16,9 +21,15 @@ class Path:
     voters: list[str]
     votes: list[Vote]
 
-    @property
-    def moved(self) -> bool:
-        return len(set(self.votes)) > 1
+
+def sides(round: Round) -> Sides:
+    return {vote: [said for said in round.opinions if said.vote == vote] for vote in get_args(Vote)}
+
+
+def smallest_first(sides: Sides) -> list[list[Opinion]]:
+    """Those who abstain take no side, and come last."""
+    taken = filter(None, sides.values())
+    return sorted(taken, key=lambda side: (side[0].vote == "abstain", len(side)))
 
 
 def paths(proposal: Proposal) -> list[Path]:
@@ -27,7 +38,7 @@ def paths(proposal: Proposal) -> list[Path]:
     for round in proposal.rounds:
         for opinion in round.opinions if round.revealed else ():
             votes[opinion.agent_id].append(opinion.vote)
-    if len(votes) <= MOST_LINES:
+    if len(votes) <= MOST_SHOWN:
         return [Path([voter], path) for voter, path in votes.items()]
     alike = defaultdict(list)
     for voter, path in votes.items():
@@ -35,15 +46,16 @@ def paths(proposal: Proposal) -> list[Path]:
     return sorted((Path(v, list(path)) for path, v in alike.items()), key=lambda p: -len(p.voters))
 
 
-def matrix(round: Round) -> list[dict[str, list[str]]]:
-    """For each group of concerns, what each of its authors wrote."""
+def matrix(round: Round) -> tuple[list[Point], list[Point]]:
+    """The points that several raised, and those that one raised alone."""
     written = {opinion.agent_id: set(opinion.concerns) for opinion in round.opinions}
 
-    def row(group: Concern) -> dict[str, list[str]]:
+    def row(group: Concern) -> Point:
         texts = dict.fromkeys(group.texts)
         return {by: [text for text in texts if text in written[by]] for by in group.raised_by}
 
-    return [row(group) for group in round.concerns]
+    rows = [row(group) for group in round.concerns]
+    return [row for row in rows if len(row) > 1], [row for row in rows if len(row) == 1]
 
 
 def amendments(proposal: Proposal) -> dict[int, list[tuple[str, str]]]:

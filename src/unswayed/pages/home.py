@@ -1,4 +1,5 @@
 from importlib.resources import files
+from typing import Any
 
 from fastapi import APIRouter, Response
 
@@ -9,7 +10,7 @@ from unswayed.pages.forms import Form
 from unswayed.pages.visits import Visit
 from unswayed.proposals import opening, reading
 from unswayed.proposals.bodies import NewProposal
-from unswayed.store.paging import Paging
+from unswayed.store.paging import Page, Paging
 
 router = APIRouter()
 
@@ -19,7 +20,7 @@ RECENT = 12
 @router.get("/")
 def home(visit: Visit) -> Response:
     me, search, paging = visit.me, visit.search, Paging(RECENT, visit.paging.after)
-    pages = {
+    pages: dict[str, Page[Any]] = {
         "proposal": reading.listing(me, paging, search=search),
         "debate": debates.listing(me, paging, search),
         "council": councils.listing(me, paging, search),
