@@ -199,3 +199,6 @@ def test_the_questions_language_has_the_last_word_over_the_strategys(client, mod
     assert all("same language as the question" in request.user for request in model.requests)
     last_words = model.requests[-1].user.partition("</strategy>")[2]
     assert 'language as the question ("¿Qué cola deberíamos usar?")' in last_words
+    assert "does not seem to be in English" in last_words
+    ask(client)
+    assert "does not seem to be in English" not in model.requests[-1].user

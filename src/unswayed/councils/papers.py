@@ -10,6 +10,7 @@ from unswayed.councils.fitting import Window
 from unswayed.councils.state import Ballot, State
 from unswayed.models.calls import Prompt
 from unswayed.models.names import is_embedded
+from unswayed.text.language import is_english
 from unswayed.text.templates import render
 
 _CLOSING_TAG = re.compile(r"</(?=\s*(?:answer|attachment|turn|review|dissent)\s*>)", re.IGNORECASE)
@@ -79,6 +80,7 @@ class Papers:
             reviews=reviews,
             dissents=dissents,
             strategy=state.strategy_text,
+            is_english=is_english(state.question[:2000]),
             opening=" ".join(state.question.split())[:200],
             short=short,
         )
