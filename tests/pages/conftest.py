@@ -18,7 +18,7 @@ def browser():
         leave_out = pytest.fail if os.environ.get("CI") else pytest.skip
         leave_out("The browser tests need Chromium. On Debian: apt install chromium")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
 
 
 @pytest.fixture
@@ -31,7 +31,7 @@ def browse(browser, server):
             faults.append(message.text)
 
     def browse(member=None, path="/", **options):
-        context = browser.new_context(base_url=server.url, **options)
+        context = browser.new_context(base_url=server.url, reduced_motion="reduce", **options)
         contexts.append(context)
         context.set_default_timeout(20_000)
         if member:

@@ -11,9 +11,12 @@ VISUAL_RULES = ["color-contrast", "link-in-text-block", "scrollable-region-focus
 
 def serious_faults(page, **options):
     options |= {"resultTypes": ["violations"], "preload": False}
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(Axe().axe_script)
+    found = page.evaluate("async (options) => (await axe.run(options)).violations", options)
     return [
         (page.url, fault["id"], node["target"], node["failureSummary"])
-        for fault in Axe().run(page, options=options).response["violations"]
+        for fault in found
         if fault["impact"] in ("serious", "critical")
         for node in fault["nodes"]
     ]
@@ -36,7 +39,7 @@ def test_every_page_is_accessible_in_both_themes_and_fits_a_phone(server, team, 
         assert page.evaluate("document.documentElement.scrollWidth") <= 375, page.url
 
     for member, own in visits:
-        page = browse(member, reduced_motion="reduce")
+        page = browse(member)
         for path in own:
             page.goto(path)
             page.evaluate("document.querySelectorAll('.fold').forEach(fold => fold.open = true)")

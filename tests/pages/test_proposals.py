@@ -59,11 +59,11 @@ def test_two_pms_vote_blind_and_a_person_signs_off_their_quick_agreement(org, br
 def test_three_rounds_without_consensus_reach_the_queue_and_a_decision(team, browse):
     one, two = team.org.add("PM One"), team.org.add("PM Two")
     path = between(team, one, two, description="Move billing.\n\nAll at once.")
-    first, second = browse(one, path), browse(two, path)
+    first = browse(one, path)
     admin = browse(team.admin, "/escalations")
     for number in (1, 2, 3):
         vote(first, opinion(0))
-        vote(second, opinion(1, "reject"))
+        two.ok("POST", f"{team.path}/opinions", **opinion(1, "reject", round=number))
         expect(first.locator("#opinions h2")).to_have_text(f"Opinions in round {number}")
         if number < 3:
             button(first, "Start Debate Round").click()

@@ -35,7 +35,8 @@ async function readAgain() {
   const address = location.href;
   const response = await fetch(address, { headers: { "HX-Request": "true" } });
   if ([401, 403, 404].includes(response.status)) {
-    const wouldLose = "form[data-dirty], form[aria-busy], #secrets dialog[open], #unsent:not([hidden])";
+    const wouldLose =
+      "form[data-dirty], form[aria-busy], #secrets dialog[open], #unsent:not([hidden])";
     if (document.querySelector(wouldLose)) say(response.status === 401 ? "signed-out" : "gone");
     else location.reload();
     return;

@@ -4,7 +4,10 @@ const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
 
 function paint() {
   const chosen = localStorage.getItem("theme");
-  document.documentElement.classList.toggle("dark", chosen ? chosen === "dark" : systemIsDark.matches);
+  document.documentElement.classList.toggle(
+    "dark",
+    chosen ? chosen === "dark" : systemIsDark.matches,
+  );
 }
 
 paint();

@@ -1,6 +1,10 @@
 // Submit says what an opinion still lacks. The server holds the rule; this only saves a refusal.
 
-const essence = (text) => text.normalize("NFKC").toLowerCase().replace(/[^\p{L}\p{M}\p{N}\p{S}]/gu, "");
+const essence = (text) =>
+  text
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{M}\p{N}\p{S}]/gu, "");
 
 function checkBallot() {
   const form = document.querySelector("form.ballot");
