@@ -67,8 +67,10 @@ class _Child:
 
 
 class _Forked:
-    # A function to call in the new process, before the command.
-    prepare = None
+    def __init__(self, env, prepare=None):
+        """`prepare` is called in the new process, before the command."""
+        super().__init__(env)
+        self.prepare = prepare
 
     def spawn(self):
         return _Child(dict(self.env), self.arguments, self._log, self.prepare)
@@ -87,8 +89,9 @@ class Server(_Forked, servers.Server):
 
 
 class Worker(_Forked, servers.Process):
-    def __init__(self, env):
-        super().__init__(env, "worker")
+    def __init__(self, env, prepare=None):
+        super().__init__(env, prepare)
+        self.arguments = ("worker",)
 
     def __enter__(self):
         self.start()
@@ -98,9 +101,16 @@ class Worker(_Forked, servers.Process):
         self.kill()
 
 
+def _soon_busy():
+    """Or the servers would keep so light a load to themselves."""
+    from unswayed.instance import worker
+
+    worker.BUSY = 1
+
+
 def deployment(stack, env):
     """Two servers and two workers. Each has a key of its own, which tells whose a call is."""
     return [
-        stack.enter_context(kind(env | {"OPENAI_API_KEY": f"process-{number}"}))
+        stack.enter_context(kind(env | {"OPENAI_API_KEY": f"process-{number}"}, _soon_busy))
         for number, kind in enumerate((Server, Server, Worker, Worker))
     ]

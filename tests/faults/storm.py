@@ -14,6 +14,7 @@ from tests.compatibility.sample import everyone
 from tests.faults import ledger
 from tests.faults.forks import deployment
 from tests.proposals.scripts import opinion
+from tests.servers import eventually
 from tests.standins.openai import Refusal
 
 FREEZE_SECONDS = 4.5
@@ -40,6 +41,7 @@ class Storm(ExitStack):
         self.stream = self._threads.submit(self._follow)
 
     def rage(self, kills, cluster):
+        eventually(lambda: len(self.till.paid) > 8)
         faults = [self._kill] * kills + [self._freeze] + [lambda: _restart(cluster)] * bool(cluster)
         self.chance.shuffle(faults)
         for fault in faults:
@@ -58,20 +60,27 @@ class Storm(ExitStack):
             if not any(call.key == key and 0 <= call.at - at < 1 for key, at in self.thaws)
         ]
 
+    def _victim(self):
+        """Most often one that is in the middle of a run."""
+        anyone, is_aimed = self.chance.choice(self.processes), self.chance.random() < 0.75
+        calling = {call.key for call in self.till.paid if time.time() - call.at < 0.5}
+        busy = [one for one in self.processes if one.env["OPENAI_API_KEY"] in calling]
+        return busy[0] if busy and is_aimed and anyone not in busy else anyone
+
     def _kill(self):
-        victim = self.chance.choice(self.processes)
+        victim = self._victim()
         victim.kill()
         victim.start()
 
     def _freeze(self):
-        victim = self.chance.choice(self.processes)
+        victim = self._victim()
         with victim.frozen():
             time.sleep(FREEZE_SECONDS)
             self.thaws.append((victim.env["OPENAI_API_KEY"], time.time()))
 
     async def _flaky_model(self, request):
         luck = random.Random(f"{len(self.till.paid)} {request.text}").random()
-        await asyncio.sleep(luck * 0.3)
+        await asyncio.sleep(luck**3)
         if self.provider_fails and luck < 0.05:
             return Refusal(401 if luck < 0.02 else 503)
         return everyone(request)

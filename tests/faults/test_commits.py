@@ -54,8 +54,7 @@ def fail_commits():
 
 @pytest.fixture(scope="module")
 def failing(shared_model, tmp_path_factory):
-    server = Server(environment(tmp_path_factory.mktemp("commits"), shared_model))
-    server.prepare = fail_commits
+    server = Server(environment(tmp_path_factory.mktemp("commits"), shared_model), fail_commits)
     with server, opened(server.env) as instance:
         yield server, instance
 

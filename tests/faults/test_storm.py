@@ -12,6 +12,7 @@ from tests.faults.storm import Storm
 from tests.servers import environment, eventually
 from unswayed.notify.tables import deliveries
 from unswayed.proposals.tables import opinions
+from unswayed.runs.tables import runs
 
 SEEDS = [int(seed) for seed in os.environ.get("STORM_SEEDS", "1,2").split(",")]
 KILLS = int(os.environ.get("STORM_KILLS", "3"))
@@ -33,6 +34,8 @@ def test_nothing_is_lost_or_done_twice_in_a_storm(home, model, hook, database, s
             return "running" not in statuses.values() and statuses
 
         failed = [id for id, status in eventually(ended).items() if status != "finished"]
+        # A run that nothing cut off has changed hands twice: at its claim, and at its end.
+        taken_over = rows(sa.select(runs.c.id).where(runs.c.epoch > 2))
         for id in failed:
             storm.org.admin.ok("POST", f"/api/runs/{id}/retry")
         statuses = eventually(ended)
@@ -51,6 +54,6 @@ def test_nothing_is_lost_or_done_twice_in_a_storm(home, model, hook, database, s
         assert not any("fault of its own" in str(event.data) for event in events)
         print(
             f"{database}, seed {seed}: {KILLS} kills, {len(statuses)} runs, "
-            f"{len(failed)} retried, "
+            f"{len(taken_over)} taken over, {len(failed)} retried, "
             f"{len(storm.votes)} votes, {len(storm.till.paid)} calls, {len(events)} events."
         )

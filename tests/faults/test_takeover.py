@@ -25,6 +25,7 @@ from unswayed.instance.schema import TENANT
 from unswayed.instance.tables import workers
 from unswayed.orgs.keys import identify
 from unswayed.orgs.service import owner
+from unswayed.runs import watch
 from unswayed.store.stamps import new_id, now
 
 MEMBERS = 4
@@ -75,8 +76,13 @@ def everything(instance):
         return [tx.execute(sa.select(table)).all() for table in TENANT.metadata.sorted_tables]
 
 
+def unwatched():
+    """The watch would most often stop the run first, and leave the fence untried."""
+    watch.WATCH_SECONDS = 3600
+
+
 def test_a_frozen_worker_is_taken_over_and_writes_nothing_when_it_wakes(env, instance, model, held):
-    with Worker(env) as sleeper, ExitStack() as later:
+    with Worker(env, unwatched) as sleeper, ExitStack() as later:
         id = start_council(instance, model)
         heir = later.enter_context(Worker(env))
         with frozen_between_transactions(sleeper, env):
@@ -111,8 +117,7 @@ def never_taken_for_dead():
 
 
 def test_a_worker_that_is_stopped_hands_over_at_once(env, instance, model, held):
-    first, second = Worker(env), Worker(env)
-    first.prepare = second.prepare = never_taken_for_dead
+    first, second = (Worker(env, never_taken_for_dead) for _ in range(2))
     with first:
         id = start_council(instance, model)
         assert first.stop(signal.SIGTERM) == 0

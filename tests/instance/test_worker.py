@@ -34,8 +34,7 @@ def slow():
 def small(shared_model, slow, tmp_path_factory):
     endpoints = json.dumps({"slow": {"url": slow.url}})
     home = tmp_path_factory.mktemp("small")
-    server = Server(environment(home, shared_model, UNSWAYED_ENDPOINTS=endpoints))
-    server.prepare = few_places
+    server = Server(environment(home, shared_model, UNSWAYED_ENDPOINTS=endpoints), few_places)
     with server:
         yield server
 

@@ -64,7 +64,7 @@ class Reader:
             first = None
         if not isinstance(first, dict) or first.get("format") != FORMAT:
             raise refusal("This file does not start as one from `unswayed export` does")
-        if first.get("version") != VERSION:
+        if isinstance(version := first.get("version"), int) and version > VERSION:
             raise too_new(first.get("release"))
         try:
             self.header = Header(**first)
