@@ -28,7 +28,7 @@ async def synthesise(run: Run, state: State, papers: Papers, minutes: Minutes) -
         prompt, path = papers.to_synthesise(model), f"synthesis/{state.edition}/{turn}"
         minutes.notice(*papers.notices)
         begin(model)
-        await minutes.commit()
+        await minutes.close_stage()
         reply = await run.say(path, model, prompt, on_text=minutes.hear, tries=1)
         if reply.error and not reply.capped:
             if state.draft:

@@ -12,6 +12,7 @@ from unswayed.store.tenant import Tx
 
 # Seconds that news may wait for more. The synthesis goes from the first to the last as it grows.
 SHORTEST_WAIT, LONGEST_WAIT = 0.1, 1.0
+HEAD_START = 0.015
 
 
 class Minutes:
@@ -67,6 +68,14 @@ class Minutes:
         else:
             age = time.monotonic() - self._first_word
             self._within(min(SHORTEST_WAIT + age / 10, LONGEST_WAIT))
+
+    async def close_stage(self) -> None:
+        """The next calls may go out first if a replay could only agree. After a failure it might
+        not, since a retry asks again."""
+        if any(one.error for one in (*self._state.answers, *self._state.ballots)):
+            await self.commit()
+        else:
+            asyncio.get_running_loop().call_later(HEAD_START, self._due.set)
 
     async def commit(self) -> None:
         async with self._turn:

@@ -37,7 +37,7 @@ class _Sitting:
                 await self._fail(f"No member answered. {' '.join(causes)}")
             if len(state.said) >= tally.FEWEST_TO_RANK:
                 self._enter("rankings")
-                await self.minutes.commit()
+                await self.minutes.close_stage()
             else:
                 self._enter("synthesis" if len(state.said) > 1 else "done")
         if state.stage == "rankings":

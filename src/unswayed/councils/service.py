@@ -32,7 +32,13 @@ def start(
     with caller.tenant.write() as tx:
         most = 4 * len(state.seats) + _SYNTHESIS_CALLS
         runs.create(
-            tx, state.id, "council", by=caller.agent.id, max_calls=most, max_cost=new.max_cost
+            tx,
+            state.id,
+            "council",
+            by=caller.agent.id,
+            max_calls=most,
+            max_cost=new.max_cost,
+            models=_models(state),
         )
         tx.execute(councils.insert(), state.model_dump())
         if within:

@@ -35,6 +35,8 @@ def refusal(response: ModelResponse) -> str | None:
 
 def unread(prompt: Prompt, tokens_read: int) -> int | None:
     """About how many tokens were sent, if it was clearly more than the server says it read."""
+    if 4 * tokens_read > len(prompt.shared) + len(prompt.task):
+        return None
     # A rule or an indent is few tokens, however long.
     text = re.sub(r"(\W)\1{3,}", r"\1", f"{prompt.shared} {prompt.task}")
     likely = len(text) // 4
