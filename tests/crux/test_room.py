@@ -62,7 +62,7 @@ def test_a_question_must_be_yes_or_no_and_narrower_than_the_topic(hold, question
 
 def test_a_cause_that_fails_its_test_is_ruled_out(hold, model):
     def grant(request):
-        return {"then": "still disagree"} if "span of time" in request.user else None
+        return {"would_agree": "no"} if "span of time" in request.user else None
 
     assert hold(2, {"grant": grant}).cards[0].disagreement_type == "evidence"
     offered = [choices(r, "kind") for r in model.requests if step(r) == "cause"]
@@ -83,6 +83,7 @@ def test_matching_positions_resolve_the_card_and_say_what_changed(hold):
         {"stand": {"falsifier": "Nothing would change my mind."}},
         {"stand": {"falsifier": "n/a"}},
         {"cause": {"diagnosis": "None."}},
+        {"cause": {"diagnosis": "Trader …, while Treasurer …"}},
     ],
 )
 def test_a_cheap_exit_makes_no_card(hold, cheap):

@@ -24,14 +24,14 @@ STEPS = {
     "opening": {"opening", "stance"},
     "turn": {"reply_to", "message"},
     "comment": {"message", "move"},
-    "detector": {"personas", "topic", "relation", "confidence"},
+    "detector": {"personas", "topic", "comparison", "confidence"},
     "entry": {"question"},
     "steelman": {"steelman"},
     "verdict": {"reply", "accurate"},
     "why": {"ground", "question"},
     "because": {"ground"},
     "cause": {"diagnosis", "kind"},
-    "grant": {"reply", "then"},
+    "grant": {"reply", "would_agree"},
     "stand": {"rationale", "position", "falsifier"},
     "change": {"what_changed", "moved"},
 }
@@ -80,7 +80,7 @@ _USUAL = {
     "detector": lambda r: {
         "personas": choices(r, "personas")[:2],
         "topic": "whether drawdowns matter",
-        "relation": "opposite sides",
+        "comparison": "They disagree on whether drawdowns matter.",
         "confidence": 0.9,
     },
     "entry": lambda r: {"question": _signed("Does a 70% drawdown rule out a reserve?", r)},
@@ -92,7 +92,10 @@ _USUAL = {
         "diagnosis": _signed("One counts in decades, while the other counts in quarters.", r),
         "kind": choices(r, "kind")[0],
     },
-    "grant": lambda r: {"reply": _signed("If I had decades, I would hold.", r), "then": "agree"},
+    "grant": lambda r: {
+        "reply": _signed("If I had decades, I would hold.", r),
+        "would_agree": "yes",
+    },
     "stand": lambda r: {
         "rationale": _signed("The bills fall due before a recovery.", r),
         "position": "NO" if _has_stood(r) else "YES",

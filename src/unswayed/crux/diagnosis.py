@@ -34,7 +34,7 @@ class Probe(Ground):
 
 class Granted(BaseModel):
     reply: str
-    then: Literal["agree", "still disagree"]
+    would_agree: Literal["yes", "no"]
 
 
 async def find_cause(talk: Talk) -> Cause:
@@ -71,7 +71,7 @@ async def _holds(talk: Talk, proposer: Seat, kind: DisagreementType) -> bool:
         if seat != proposer:
             granted = await talk.ask(seat, "grant", Granted, proposer=proposer, kind=kind)
             await talk.add(seat, granted.reply)
-            if granted.then != "agree":
+            if granted.would_agree == "no":
                 return False
     return True
 

@@ -15,8 +15,9 @@ class Steelman(BaseModel):
 
 
 class Verdict(BaseModel):
-    reply: str
+    # The verdict comes first: a small model that replies first repeats the steelman as its own.
     accurate: Literal["yes", "no"]
+    reply: str
 
 
 async def go_round(talk: Talk) -> None:
@@ -28,7 +29,7 @@ async def _until_confirmed(talk: Talk, speaker: Seat, owner: Seat) -> None:
     for attempt in range(TRIES):
         stated = await talk.ask(speaker, "steelman", Steelman, owner=owner, corrected=attempt > 0)
         await talk.add(speaker, stated.steelman, about=owner.id)
-        verdict = await talk.ask(owner, "verdict", Verdict, speaker=speaker, said=stated.steelman)
+        verdict = await talk.ask(owner, "verdict", Verdict, speaker=speaker)
         await talk.add(owner, verdict.reply, confirms=verdict.accurate == "yes")
         if verdict.accurate == "yes":
             return

@@ -82,7 +82,7 @@ class Talk:
         def usable(answer: Shape) -> None:
             spoken = self._spoken(seat, answer)
             if blank := [
-                name for name, value in spoken if isinstance(value, str) and not words(value)
+                name for name, value in spoken if isinstance(value, str) and _is_blank(value)
             ]:
                 raise Unusable(f"Write {blank[0]} yourself, as {seat.name}.")
             if check:
@@ -130,3 +130,8 @@ class Talk:
             if type(answer).model_fields[name].annotation is str
         }
         return answer.model_copy(update=texts)
+
+
+def _is_blank(text: str) -> bool:
+    """Without words, or with a gap of the prompt's own pattern left in it."""
+    return not words(text) or " …" in text

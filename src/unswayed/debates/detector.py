@@ -102,6 +102,6 @@ def _shape(*names: str) -> type[Any]:
         "Disagreement",
         personas=(Annotated[list[name], pair], ...),
         topic=(str, ...),
-        relation=(str, ...),
+        comparison=(str, ...),
         confidence=(Annotated[float, Field(ge=0, le=1)], ...),
     )
