@@ -1,9 +1,12 @@
 """Every opinion has two concerns, and the matrix shows who raised which."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 
 from unswayed.proposals.resources import Concern, Opinion
+
+_LEADING_QUOTE = re.compile(r"""\A\s*(?:“[^”]+”|"[^"]+"|'[^']+')[\s:—–-]+(?=\w.{15})""")
 
 
 def essence(text: str) -> str:
@@ -27,6 +30,11 @@ def at_least_two(concerns: list[str]) -> list[str]:
 
 def raised(opinions: Sequence[Opinion]) -> list[tuple[Opinion, str]]:
     return [(opinion, text) for opinion in opinions for text in opinion.concerns]
+
+
+def without_passage(text: str) -> str:
+    """Two concerns that quote one passage need not make one point."""
+    return _LEADING_QUOTE.sub("", text) or text
 
 
 def matrix(opinions: Sequence[Opinion], groups: Sequence[Sequence[int]]) -> list[Concern]:

@@ -9,15 +9,16 @@ MOST = 400
 WORDS = 16
 CHARACTERS = 120
 
-_HEADING = re.compile(r"^(?:#{1,6} .*|[A-Z][\w-]*: .*|.+\n[=~^-]{3,})$", re.MULTILINE)
+_HEADING = re.compile(r"^(?:#{1,6} .*|[A-Z][\w-]*: .*|.+\n[=#*~^-]{3,})$", re.MULTILINE)
+_LINK_TARGET = re.compile(r"\s*[<(]https?://[^\s>)]+[>)]")
 
 
 def passages(text: str) -> list[str]:
     """A diff's added lines as path:line, or else the opening words of each sentence."""
     found = diffs.added_lines(text) or [
         _opening(sentence)
-        for sentence in sentences.split(_HEADING.sub("", text))
-        if len(sentence) > 20
+        for sentence in sentences.split(_LINK_TARGET.sub("", _HEADING.sub("", text)))
+        if len(sentence) > 20 and not sentence.endswith(":")
     ]
     distinct = list(dict.fromkeys(found))
     return distinct[:: len(distinct) // MOST + 1]

@@ -21,8 +21,8 @@ from unswayed.text.fields import refusal
 
 
 class Pointed(BaseModel):
-    risk: str
     passage: str
+    risk: str
 
 
 # A model writes in this order, so it finds the faults, weighs them, and only then votes.

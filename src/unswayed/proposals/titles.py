@@ -5,7 +5,7 @@ import re
 _OWN_TITLE = re.compile(
     r"^(?:(?:title|subject):[ \t]*(?P<field>\S.*)"
     r"|\#{1,2}[ \t]+(?P<heading>\S.*)"
-    r"|(?P<underlined>\w.*)\n={3,}[ \t]*)$",
+    r"|(?P<underlined>\w.*)\n[=\#*~^]{3,}[ \t]*)$",
     re.IGNORECASE | re.MULTILINE,
 )
 _CHANGED_FILE = re.compile(r"^\+\+\+ (?:b/)?(?!/dev/null)([^\t\n]+)", re.MULTILINE)

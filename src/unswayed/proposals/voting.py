@@ -77,7 +77,7 @@ def _reveal(state: State, now: datetime, embed: Embed) -> State:
     round = state.round
     round.revealed, round.ended_at = True, now
     source = f"{state.title}\n\n{round.description}"
-    texts = [text for _, text in concerns.raised(round.opinions)]
+    texts = [concerns.without_passage(text) for _, text in concerns.raised(round.opinions)]
     round.concerns = concerns.matrix(round.opinions, grouping.group(texts, source, embed))
     raised, round.unchecked = flags.check(state, now, embed)
     state.flags += raised

@@ -1,0 +1,51 @@
+import pytest
+
+from tests.proposals.states import opened, voted
+from unswayed.proposals import seats
+from unswayed.proposals.passages import passages
+from unswayed.proposals.state import SeatedVoter
+from unswayed.proposals.titles import title_of
+from unswayed.text.embeddings import embed
+
+DIFF = "--- a/pay.py\n+++ b/pay.py\n@@ -7,2 +7,3 @@\n total = 0\n-cents = 1\n+a = 1\n+++ b\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        ("Status: draft\nTitle: Callable modules\n\nBody.", "Callable modules"),
+        ("Relaxed decorators\n##################\n\nAbstract\n========\n", "Relaxed decorators"),
+        ("\n# Cache  prices\n\nBody.", "Cache prices"),
+        (DIFF + "# a comment\n", "Changes to pay.py"),
+        ("No heading here.", "rfc.txt"),
+    ],
+)
+def test_a_text_gives_its_own_title(text, title):
+    assert title_of(text, "rfc.txt") == title
+
+
+def test_passages_are_sentences_or_added_lines():
+    text = "# A heading that is long\n\nWe cache [prices](https://example.com) for a day. Yes."
+    assert passages(text) == ["We cache [prices] for a day."]
+    assert passages(DIFF) == ["pay.py:8", "pay.py:9"]
+
+
+def test_the_embedded_model_can_point_only_to_passages_that_exist():
+    seat = SeatedVoter(id="v0", name="Seat", kind="model", model="local:a/b")
+    state = opened(text=DIFF)
+    shape = seats.shape(state, seat)
+    assert shape.model_json_schema()["$defs"]["Chosen"]["properties"]["passage"]["enum"] == [
+        "pay.py:8",
+        "pay.py:9",
+    ]
+    concerns = [{"passage": "pay.py:8", "risk": risk} for risk in ("Rounding.", "Overflow.")]
+    ballot = shape(concerns=concerns, rationale="Unsafe.", vote="reject")
+    assert seats.as_opinion(ballot, state, seat).concerns[0] == "“pay.py:8” Rounding."
+
+
+def test_quoting_the_same_passage_does_not_merge_two_concerns():
+    quote = "“We will cache each price in Redis for 24 hours, keyed by product id.”"
+    first = [f"{quote} Shoppers abroad would pay in the wrong currency.", "No rollback plan"]
+    second = [f"{quote} Nobody on call knows how to run that server.", "Licence fees double"]
+    state = voted(voted(opened(), 0, concerns=first), 1, "reject", embed=embed, concerns=second)
+    assert len(state.round.concerns) == 4
