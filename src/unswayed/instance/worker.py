@@ -20,7 +20,7 @@ from unswayed.runs.driver import Ticket
 from unswayed.settings import Settings
 from unswayed.store import postgres
 from unswayed.store.jobs import Job, JobKind
-from unswayed.store.outages import cause
+from unswayed.store.outages import available, cause
 from unswayed.store.stamps import new_id
 
 RUNS_AT_ONCE = 2048
@@ -95,6 +95,7 @@ class Worker:
             await self.instance.aclose()
             self._queues.close()
 
+    @available()
     def _prepare(self) -> None:
         register = partial(self._queues.open().register_queue, on_conflict="always_update")
         register(
