@@ -9,17 +9,21 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
+import sqlalchemy as sa
 from typer.testing import CliRunner
 
 from tests import postgres
 from tests.compatibility import sample
 from tests.councils.scripts import SYNTHESIS, stage
 from tests.faults.forks import Server
+from tests.instance.test_schema import next_release
 from tests.servers import Member, environment, eventually
 from tests.standins.hooks import Hook
 from unswayed.attachments.tables import files
 from unswayed.cli import app
 from unswayed.instance.schema import TENANT
+from unswayed.transfer.archive import Reader
+from unswayed.transfer.staging import staged
 
 
 def unswayed(env, *arguments, status=0, input=None):
@@ -105,6 +109,15 @@ def test_live_work_goes_on_in_a_running_server(source, target, model, tmp_path):
         assert [stage(request) for request in model.requests] == ["synthesis"]
         eventually(lambda: len(root.ok("GET", "/api/escalations")) == 3)
         eventually(lambda: [sent.status for sent in source.hook.requests].count(204) == 3)
+
+
+def test_a_later_release_migrates_the_rows_of_a_file(source, tmp_path):
+    [head] = [json.loads(line)["row"] for line in source.lines if '"table":"head"' in line]
+
+    with source.file.open() as file, staged(Reader(file), next_release(tmp_path)) as tx:
+        assert tx.last_event() == head["last_event"] + 1
+        assert set(tx.execute(sa.text("SELECT label FROM runs"))) == {(None,)}
+        assert tx.execute(sa.text("SELECT count(*) FROM calls")).scalar()
 
 
 def test_an_organisation_in_use_is_never_overwritten(source, target):

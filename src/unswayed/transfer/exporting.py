@@ -23,7 +23,11 @@ def export(directory: Directory, layout: Layout, org: str, file: TextIO) -> Expo
             for batch in batches(tx, table):
                 yield from ((table.name, dict(row)) for row in batch)
         # Read last, so that an agent who was added meanwhile is never here without its key.
-        query = sa.select(keys.c[*KEYS.c.keys()]).where(keys.c.org_id == org).order_by(keys.c.hash)
+        query = (
+            sa.select(*(keys.c[column.name] for column in KEYS.c))
+            .where(keys.c.org_id == org)
+            .order_by(keys.c.hash)
+        )
         with directory.database.snapshot() as connection:
             held = connection.execute(query).mappings().all()
         yield from ((KEYS.name, dict(key)) for key in held)

@@ -14,8 +14,8 @@ def resume(tx: Tx) -> None:
     for id, providers in tx.execute(running.returning(runs.c.id, runs.c.providers)):
         tx.later(Job("advance", id, providers=providers))
     live = proposals.c.status.in_(["open", "debating"])
-    for id, deadline in tx.execute(sa.select(proposals.c["id", "deadline"]).where(live)):
+    for id, deadline in tx.execute(sa.select(proposals.c.id, proposals.c.deadline).where(live)):
         tx.later(Job("deadline", id, deadline))
     pending = deliveries.c.status == "pending"
-    for id, next_at in tx.execute(sa.select(deliveries.c["id", "next_at"]).where(pending)):
+    for id, next_at in tx.execute(sa.select(deliveries.c.id, deliveries.c.next_at).where(pending)):
         tx.later(Job("deliver", id, next_at))
