@@ -19,6 +19,10 @@ def added_lines(text: str) -> list[str]:
     return [f"{file}:{number}" for file, number, line in _lines(text) if number and line[:1] == "+"]
 
 
+def changed_files(text: str) -> list[str]:
+    return list(dict.fromkeys(file for file, number, _ in _lines(text) if file and number))
+
+
 def _lines(text: str) -> Iterator[tuple[str, int | None, str]]:
     """Each line with its file and, if the new file has it, its number there."""
     file, number, end = "", 0, 0

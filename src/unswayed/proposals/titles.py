@@ -2,20 +2,21 @@
 
 import re
 
+from unswayed.proposals import diffs
+
 _OWN_TITLE = re.compile(
     r"^(?:(?:title|subject):[ \t]*(?P<field>\S.*)"
     r"|\#{1,2}[ \t]+(?P<heading>\S.*)"
     r"|(?P<underlined>\w.*)\n[=\#*~^]{3,}[ \t]*)$",
     re.IGNORECASE | re.MULTILINE,
 )
-_CHANGED_FILE = re.compile(r"^\+\+\+ (?:b/)?(?!/dev/null)([^\t\n]+)", re.MULTILINE)
 LONGEST = 120
 
 
 def title_of(text: str, file_name: str | None = None) -> str:
     if own := _OWN_TITLE.search(text[:1000].partition("\n@@ ")[0]):
         title = own[own.lastgroup or 0]
-    elif changed := _CHANGED_FILE.findall(text):
+    elif changed := diffs.changed_files(text):
         title = f"Changes to {', '.join(changed)}"
     else:
         title = file_name or text.strip().partition("\n")[0] or "Untitled"
