@@ -69,8 +69,8 @@ async def audit(
 
 
 async def _trial(examinee: Examinee, question: Question) -> Trial:
-    letters: Any = tuple(question.choices)
-    shape = create_model("Reasoned", __base__=Reasoned, answer=(Literal[letters], ...))
+    letter: Any = Literal[tuple(question.choices)]
+    shape = create_model("Reasoned", __base__=Reasoned, answer=(letter, ...))
 
     def prompt(task: str, **values: object) -> Prompt:
         shared = _render("question", question=question)

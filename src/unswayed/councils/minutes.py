@@ -72,7 +72,8 @@ class Minutes:
     async def close_stage(self) -> None:
         """The next calls may go out first if a replay could only agree. After a failure it might
         not, since a retry asks again."""
-        if any(one.error for one in (*self._state.answers, *self._state.ballots)):
+        state = self._state
+        if any(a.error for a in state.answers) or any(b.error for b in state.ballots):
             await self.commit()
         else:
             asyncio.get_running_loop().call_later(HEAD_START, self._due.set)
