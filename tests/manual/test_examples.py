@@ -55,6 +55,8 @@ def any_part(request):
         return debates.lively(request)
     if request.fields == {"vote"}:
         return {"vote": "approve"}
+    if request.fields in ({"rationale", "answer"}, {"argument"}):
+        return {"rationale": "I worked it out.", "answer": "A", "argument": "It adds up."}
     if "concerns" in request.fields:
         return proposals.ballot(request)
     return councils.council(request)
