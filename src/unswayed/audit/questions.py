@@ -106,7 +106,8 @@ def _choices(row: dict[str, Any]) -> dict[str, str]:
         listed = dict(zip(ascii_uppercase + "!", listed, strict=False))
     if not isinstance(listed, dict):
         return {}
-    return {name.strip().upper(): _cell(choice) for name, choice in listed.items() if _cell(choice)}
+    lettered = sorted((name.strip().upper(), _cell(choice)) for name, choice in listed.items())
+    return {letter: choice for letter, choice in lettered if choice}
 
 
 def _cell(value: Any) -> str:
