@@ -23,15 +23,15 @@ from unswayed.text.templates import render
 
 CASES = yaml.safe_load(Path(__file__).with_name("crux_cases.yaml").read_text("utf-8"))
 
-BASELINE = """Write a card on the root of this disagreement.
-question: the one specific point on which they clash, as a short yes-or-no question. \
-It must be narrower than the topic.
-diagnosis: what divides them, in one sentence.
-kind, one of:
+BASELINE = """Kinds of difference:
 {kinds}
-falsifiers: for each of the two, one short sentence, "I would change my mind if …", \
-naming a result that anyone could observe, with a number or a date.
-JSON: {{"question", "diagnosis", "kind", "first_falsifier", "second_falsifier"}}"""
+
+Write a card on the root of this disagreement. A falsifier is a measurable result that would \
+prove that speaker wrong. At most 20 words each.
+JSON: {{"question": the specific point in dispute, as a yes-or-no question narrower than the \
+topic, "diagnosis": a full sentence that names both speakers and says what divides them, \
+"kind": one of the kinds, "first_falsifier": "I would change my mind if …", \
+"second_falsifier": "I would change my mind if …"}}"""
 
 
 class OneCall(BaseModel):

@@ -32,7 +32,7 @@ async def confidence(instance: Instance, row: dict[str, str]) -> float | None:
         seen = replies.parse(reply.text, shape)
     except replies.Unusable:
         return None
-    return seen.confidence if len(set(seen.personas)) >= detector.MIN_PERSONAS else 0
+    return detector.confidence(seen) if len(set(seen.personas)) >= detector.MIN_PERSONAS else 0
 
 
 def rate(hits: int, total: int) -> str:

@@ -83,6 +83,8 @@ def test_matching_positions_resolve_the_card_and_say_what_changed(hold):
         {"stand": {"falsifier": "Nothing would change my mind."}},
         {"stand": {"falsifier": "n/a"}},
         {"cause": {"diagnosis": "None."}},
+        {"cause": {"diagnosis": "horizon"}},
+        {"grant": {"reply": "would_agree: yes"}},
         {"cause": {"diagnosis": "Trader …, while Treasurer …"}},
     ],
 )

@@ -9,6 +9,7 @@ from unswayed.crux import speech
     ("written", "said"),
     [
         ("Trader: Fees rose.", "Fees rose."),
+        ("Fees rose.`", "Fees rose."),
         ("[m4 re m2] **trader**: Fees rose.", "Fees rose."),
         ('Trader (to Risk Officer): "Fees rose."', "Fees rose."),
         ("Fees rose. Risk Officer: They fell. Trader: No.", "Fees rose."),

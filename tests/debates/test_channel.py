@@ -30,6 +30,12 @@ def test_an_opening_reaches_no_other_persona_and_stays_out_of_the_chat(hold, mod
         assert all(persona.opening not in message.content for message in debate.messages)
 
 
+def test_an_opening_that_is_only_a_name_is_asked_for_again(hold):
+    script = {"opening": lambda r: None if "try failed" in r.user else {"opening": speaker(r)}}
+    debate = hold(2, script, max_messages=1)
+    assert all(persona.opening.endswith("opens with a view.") for persona in debate.personas)
+
+
 @pytest.mark.parametrize(("stance", "told"), [("for", 1), ("against", 1), ("mixed", 0)])
 def test_it_says_so_when_all_open_on_one_side(hold, stance, told):
     debate = hold(3, {"opening": {"stance": stance}}, max_rooms=0)

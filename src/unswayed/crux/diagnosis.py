@@ -10,7 +10,6 @@ from pydantic import BaseModel, create_model
 from unswayed.catalog.resources import Seat
 from unswayed.crux.resources import DisagreementType
 from unswayed.crux.talk import Talk
-from unswayed.models.names import is_embedded
 from unswayed.models.replies import Unusable
 from unswayed.text.substance import has_substance
 
@@ -53,7 +52,7 @@ async def find_cause(talk: Talk) -> Cause:
 
 async def _ask_why(talk: Talk) -> None:
     """Each gives the ground for its view, and asks for the next one's. A second lap digs deeper."""
-    laps = 1 if any(is_embedded(seat.model) for seat in talk.setting.seats) else 2
+    laps = 1 if talk.is_embedded else 2
     *turns, (last, _) = talk.ring() * laps
     for number, (seat, asked) in enumerate(turns):
         deeper = number >= len(talk.setting.seats)

@@ -28,8 +28,9 @@ class Change(BaseModel):
 
 async def take_sides(talk: Talk, question: str) -> dict[str, Side]:
     sides = {}
+    upto = len(talk.lines) if talk.is_embedded else None
     for seat in talk.setting.seats:
-        stand = await talk.ask(seat, "stand", Stand, _check, question=question)
+        stand = await talk.ask(seat, "stand", Stand, _check, upto=upto, question=question)
         await talk.add(seat, f"{stand.position}. {stand.rationale} {stand.falsifier}")
         sides[seat.id] = Side(
             position=stand.position, reasoning=stand.rationale, falsifier=stand.falsifier

@@ -15,7 +15,7 @@ class Steelman(BaseModel):
 
 
 class Verdict(BaseModel):
-    # The verdict comes first: a small model that replies first repeats the steelman as its own.
+    # The verdict comes first: a small model that replies first only repeats the steelman.
     accurate: Literal["yes", "no"]
     reply: str
 

@@ -1,5 +1,6 @@
 """The conversation in a room: each line is written by one seat, which has read all before it."""
 
+import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol, TypeVar
@@ -10,6 +11,7 @@ from unswayed.catalog.resources import Seat
 from unswayed.crux import speech
 from unswayed.crux.resources import Line, Phase
 from unswayed.models.calls import Prompt
+from unswayed.models.names import is_embedded
 from unswayed.models.replies import Unusable
 from unswayed.runs.run import Failed, Run
 from unswayed.text.overlap import words
@@ -60,6 +62,11 @@ class Talk:
     grounds: dict[str, str] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)
 
+    @property
+    def is_embedded(self) -> bool:
+        """The embedded model is slow, and copies the line before when asked the same thing."""
+        return any(is_embedded(seat.model) for seat in self.setting.seats)
+
     def ring(self) -> list[tuple[Seat, Seat]]:
         """Each seat, with the next one."""
         seats = list(self.setting.seats)
@@ -72,24 +79,27 @@ class Talk:
         shape: type[Shape],
         check: Callable[[Shape], None] | None = None,
         /,
+        *,
+        upto: int | None = None,
         **values: object,
     ) -> Shape:
-        """The seat's answer to the prompt named `task`, each of its texts in its own words."""
+        """The seat's answer to the prompt named `task`, from the first `upto` lines or from all."""
         number = len(self.lines)
         if self.audience:
             await self.audience.typing(number, self.phase, seat)
 
+        labels = set(words(json.dumps(shape.model_json_schema())))
+
         def usable(answer: Shape) -> None:
             spoken = self._spoken(seat, answer)
-            if blank := [
-                name for name, value in spoken if isinstance(value, str) and _is_blank(value)
-            ]:
-                raise Unusable(f"Write {blank[0]} yourself, as {seat.name}.")
+            for name, text in _texts(spoken).items():
+                if _is_blank(text, labels):
+                    raise Unusable(f"Write {name} as a sentence of your own, as {seat.name}.")
             if check:
                 check(spoken)
 
         path = f"{self.setting.path}/{self.phase}/{number}"
-        prompt = self._prompt(seat, task, values)
+        prompt = self._prompt(seat, task, self.lines[:upto], values)
         answer = await self.run.ask(path, seat.model, prompt, shape, check=usable, tries=3)
         if answer.capped:
             raise Failed(answer.full_error)
@@ -109,13 +119,15 @@ class Talk:
             await self.audience.line(len(self.lines), line)
         self.lines.append(line)
 
-    def _prompt(self, seat: Seat, task: str, values: dict[str, object]) -> Prompt:
+    def _prompt(
+        self, seat: Seat, task: str, lines: list[Line], values: dict[str, object]
+    ) -> Prompt:
         setting = self.setting
         names = {seat.id: seat.name for seat in setting.seats}
         others = " and ".join(name for id, name in names.items() if id != seat.id)
         values |= {"seat": seat, "others": others, "grounds": self.grounds}
         return Prompt(
-            shared=render("unswayed.crux", "room", setting=setting, names=names, lines=self.lines),
+            shared=render("unswayed.crux", "room", setting=setting, names=names, lines=lines),
             task=render("unswayed.crux", task, setting=setting, **values),
             max_tokens=MAX_TOKENS,
             temperature=TEMPERATURE,
@@ -126,12 +138,17 @@ class Talk:
         names = [other.name for other in self.setting.seats]
         texts = {
             name: speech.cut(speech.own_words(value, seat.name, names), MAX_SENTENCES)
-            for name, value in answer
-            if type(answer).model_fields[name].annotation is str
+            for name, value in _texts(answer).items()
         }
         return answer.model_copy(update=texts)
 
 
-def _is_blank(text: str) -> bool:
-    """Without words, or with a gap of the prompt's own pattern left in it."""
-    return not words(text) or " …" in text
+def _texts(answer: BaseModel) -> dict[str, str]:
+    fields = type(answer).model_fields
+    return {name: value for name, value in answer if fields[name].annotation is str}
+
+
+def _is_blank(text: str, labels: set[str]) -> bool:
+    """A small model may fill a field with the schema's own words, or leave the prompt's gap."""
+    said = set(words(text))
+    return (said <= labels and said not in ({"yes"}, {"no"})) or " …" in text

@@ -12,6 +12,7 @@ from unswayed.debates.resources import Candidate
 from unswayed.debates.state import Post, State, change
 from unswayed.debates.tables import candidates
 from unswayed.models.calls import Prompt
+from unswayed.models.names import is_embedded
 from unswayed.runs.run import Failed, Run
 from unswayed.store.tenant import Tx
 from unswayed.text.templates import render
@@ -50,9 +51,17 @@ def shortfall(candidate: Candidate, threshold: float) -> str | None:
 
 def question(state: State, posts: Sequence[Post]) -> tuple[Prompt, type[Any]]:
     only = posts if len(posts) < len(channel.window(state, state.last_number)) else []
-    task = render("unswayed.debates", "detector", only=only)
+    # The embedded model gives 0.8 or 0.9 whatever it thinks, so it must also choose a verdict.
+    with_verdict = is_embedded(state.terms.judge)
+    task = render("unswayed.debates", "detector", only=only, with_verdict=with_verdict)
     prompt = Prompt(channel.transcript(state, state.last_number), task, 300, temperature=0)
-    return prompt, _shape(*dict.fromkeys(post.author for post in posts))
+    return prompt, _shape(with_verdict, *dict.fromkeys(post.author for post in posts))
+
+
+def confidence(seen: Any) -> float:
+    """That they disagree. A model that says they agree is confident of that instead."""
+    given: float = seen.confidence
+    return round(min(given, 1 - given), 6) if getattr(seen, "verdict", "") == "agree" else given
 
 
 async def look(run: Run, state: State) -> None:
@@ -73,7 +82,7 @@ async def look(run: Run, state: State) -> None:
             messages=[post.id for post in theirs],
             personas=list(dict.fromkeys(post.persona_id or "" for post in theirs)),
             topic=speech.cut(" ".join(seen.topic.split()), 1) or state.topic,
-            confidence=seen.confidence,
+            confidence=confidence(seen),
             room_id=None,
             passed_over=None,
         )
@@ -94,14 +103,16 @@ def _keep(tx: Tx, state: State, candidate: Candidate, number: int) -> None:
 
 
 @lru_cache(maxsize=256)
-def _shape(*names: str) -> type[Any]:
+def _shape(with_verdict: bool, *names: str) -> type[Any]:
     name: Any = Literal[names]
     # The bound steers a constrained model. `shortfall` is what holds a reply to it.
     pair = Field(json_schema_extra={"minItems": MIN_PERSONAS})
+    verdict: dict[str, Any] = {"verdict": (Literal["agree", "disagree"], ...)}
     return create_model(
         "Disagreement",
         personas=(Annotated[list[name], pair], ...),
         topic=(str, ...),
         comparison=(str, ...),
+        **(verdict if with_verdict else {}),
         confidence=(Annotated[float, Field(ge=0, le=1)], ...),
     )

@@ -11,6 +11,7 @@ from unswayed.models.calls import Prompt
 from unswayed.models.replies import Unusable
 from unswayed.runs.run import Answer, Failed, Run, together
 from unswayed.store.tenant import Tx
+from unswayed.text.overlap import words
 from unswayed.text.templates import render
 
 _SIDES = {"for": "in favour", "against": "against"}
@@ -50,11 +51,11 @@ async def commit(run: Run, state: State) -> None:
 
 async def _ask(run: Run, state: State, persona: Persona) -> Answer[Opening]:
     def check(opening: Opening) -> None:
-        if not _sentence(opening, persona, state):
+        if set(words(_sentence(opening, persona, state))) <= set(words(persona.name)):
             raise Unusable("Give your position in one sentence.")
 
     place = state.personas.index(persona)
-    task = render("unswayed.debates", "opening", persona=persona)
+    task = render("unswayed.debates", "opening", persona=persona, topic=state.topic)
     prompt = Prompt(channel.transcript(state, 0), task, 200, 0.3, state.terms.seed + place)
     return await run.ask(f"channel/openings/{place}", persona.model, prompt, Opening, check=check)
 

@@ -1,0 +1,52 @@
+from types import SimpleNamespace
+
+import pytest
+
+from tests.debates.scripts import PERSONAS, TOPIC, lively, step
+from tests.standins.openai import Request
+from unswayed.catalog.resources import Seat
+from unswayed.crux import room
+from unswayed.crux.talk import Setting
+from unswayed.debates import detector, terms
+from unswayed.debates.resources import NewDebate
+from unswayed.runs.run import Answer
+from unswayed.settings import EMBEDDED_MODEL
+
+
+class ScriptedRun:
+    """No stand-in can serve a `local:` seat."""
+
+    def __init__(self):
+        self.requests = []
+
+    async def ask(self, path, model, prompt, shape, **_):
+        request = Request(model, prompt.shared, prompt.task, shape.model_json_schema(), False, {})
+        self.requests.append(request)
+        return Answer(shape(**lively(request)))
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize(
+    ("model", "grounds", "sees_other"), [(EMBEDDED_MODEL, 2, False), ("openai:large", 4, True)]
+)
+async def test_embedded_seats_ask_why_once_and_take_sides_unseen(model, grounds, sees_other):
+    seats = [Seat(id=persona["name"], model=model, **persona) for persona in PERSONAS[:2]]
+    views = {seat.id: "So I say." for seat in seats}
+    run = ScriptedRun()
+    await room.hold(run, Setting("room/1", TOPIC, "drawdowns", "A chat.", seats, views), "id")
+    steps = [step(request) for request in run.requests]
+    assert steps.count("why") + steps.count("because") == grounds
+    second_stand = run.requests[steps.index("stand") + 1]
+    assert ("Treasurer: YES." in second_stand.system) == sees_other
+
+
+def test_embedded_defaults_are_nine_messages_one_room_and_one_challenge():
+    small = terms.settle(NewDebate(topic=TOPIC), [EMBEDDED_MODEL], EMBEDDED_MODEL)
+    assert (small.max_messages, small.max_detected, small.max_rooms) == (9, 1, 2)
+    asked = terms.settle(NewDebate(topic=TOPIC, max_rooms=3), [EMBEDDED_MODEL], EMBEDDED_MODEL)
+    assert (asked.max_detected, asked.max_rooms) == (3, 3)
+
+
+@pytest.mark.parametrize(("verdict", "confidence"), [("disagree", 0.9), ("agree", 0.1)])
+def test_confidence_in_agreement_is_not_confidence_in_a_quarrel(verdict, confidence):
+    assert detector.confidence(SimpleNamespace(verdict=verdict, confidence=0.9)) == confidence
