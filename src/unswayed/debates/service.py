@@ -33,7 +33,15 @@ def start(caller: Caller, new: NewDebate) -> Debate:
     id, by = new_id(), caller.agent.id
     with caller.tenant.write() as tx:
         max_calls = agreed.most_calls(len(personas))
-        runs.create(tx, id, "debate", by=by, max_calls=max_calls, max_cost=new.max_cost)
+        runs.create(
+            tx,
+            id,
+            "debate",
+            by=by,
+            max_calls=max_calls,
+            max_cost=new.max_cost,
+            models=[*models, agreed.judge],
+        )
         row = {
             "id": id,
             "topic": new.topic.strip(),

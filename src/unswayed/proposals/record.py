@@ -34,6 +34,7 @@ def begin(tx: Tx, state: State, max_cost: float | None) -> None:
         max_calls=calls_for_a_round(state) * state.policy.max_rounds,
         max_cost=max_cost,
         start=state.due is not None,
+        models=[seat.model for seat in state.seats if seat.model],
     )
     _save(tx, None, state)
 
