@@ -11,7 +11,7 @@ from typing import Any
 import yaml
 from pydantic import BaseModel
 
-from benchmarks.debate_staging import stage, staged
+from benchmarks.staging import stage, staged
 from unswayed.crux.resources import DisagreementType
 from unswayed.debates import channel, service
 from unswayed.instance.instance import Instance
@@ -29,15 +29,17 @@ BASELINE = """Kinds of difference:
 Write a card on the root of this disagreement. A falsifier is a measurable result that would \
 prove that speaker wrong. At most 20 words each.
 JSON: {{"question": the specific point in dispute, as a yes-or-no question narrower than the \
-topic, "diagnosis": a full sentence that names both speakers and says what divides them, \
-"kind": one of the kinds, "first_falsifier": "I would change my mind if …", \
+topic, "difference": "They have different …" in at most 8 words, "kind": one of the kinds, \
+"diagnosis": a full sentence that names both speakers and says what divides them, \
+"first_falsifier": "I would change my mind if …", \
 "second_falsifier": "I would change my mind if …"}}"""
 
 
 class OneCall(BaseModel):
     question: str
-    diagnosis: str
+    difference: str
     kind: DisagreementType
+    diagnosis: str
     first_falsifier: str
     second_falsifier: str
 
@@ -96,13 +98,18 @@ async def main() -> None:
     parser.add_argument("--model", default=EMBEDDED_MODEL)
     given = parser.parse_args()
     cases = [case for case in CASES if not given.cases or case["id"] in given.cases]
-    results = []
+    at_once = asyncio.Semaphore(4)
     async with stage(given.model, given.replies) as instance:
-        for start in range(0, len(cases), 2):
-            pair = cases[start : start + 2]
-            tries = (try_case(instance, case, case["split"] == "held-out") for case in pair)
-            results += (done := await asyncio.gather(*tries))
-            print(yaml.safe_dump(done, sort_keys=False, allow_unicode=True, width=200), flush=True)
+
+        async def in_turn(case: dict[str, Any]) -> dict[str, Any]:
+            async with at_once:
+                result = await try_case(instance, case, case["split"] == "held-out")
+            print(
+                yaml.safe_dump([result], sort_keys=False, allow_unicode=True, width=200), flush=True
+            )
+            return result
+
+        results = await asyncio.gather(*map(in_turn, cases))
     summarise(results)
 
 

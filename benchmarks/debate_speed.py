@@ -4,7 +4,7 @@ import asyncio
 import os
 from statistics import median
 
-from benchmarks.debate_staging import stage, staged
+from benchmarks.staging import stage, staged
 from tests.debates.scripts import PERSONAS, TOPIC, playing, step
 from tests.standins.openai import OpenAIStandIn
 from unswayed.debates import rooms, service

@@ -10,8 +10,9 @@ import json
 import random
 from pathlib import Path
 
-from benchmarks.debate_staging import stage, staged
-from unswayed.debates import detector
+from benchmarks.rates import rate
+from benchmarks.staging import stage, staged
+from unswayed.debates import detector, judging
 from unswayed.debates.resources import NewDebate
 from unswayed.instance.instance import Instance
 from unswayed.models import replies
@@ -26,23 +27,14 @@ AT_ONCE = 4
 async def confidence(instance: Instance, row: dict[str, str]) -> float | None:
     """None if the call failed."""
     state = staged(owner(instance), row["topic"], SPEAKERS, [row["first"], row["second"]])
-    prompt, shape = detector.question(state, state.chat)
-    reply = await instance.models.call(instance.settings.model, prompt, shape.model_json_schema())
+    asked = judging.question(state, state.chat)
+    schema = asked.shape.model_json_schema()
+    reply = await instance.models.call(instance.settings.model, asked.prompt, schema)
     try:
-        seen = replies.parse(reply.text, shape)
+        seen = asked.read(replies.parse(reply.text, asked.shape))
     except replies.Unusable:
         return None
-    return detector.confidence(seen) if len(set(seen.personas)) >= detector.MIN_PERSONAS else 0
-
-
-def rate(hits: int, total: int) -> str:
-    """With Wilson's 95% interval."""
-    if not total:
-        return "undefined"
-    z = 1.96
-    centre = (hits + z * z / 2) / (total + z * z)
-    half = z * (hits * (total - hits) / total + z * z / 4) ** 0.5 / (total + z * z)
-    return f"{hits}/{total} = {hits / total:.0%} ({centre - half:.0%} to {centre + half:.0%})"
+    return seen.confidence if len(set(seen.names)) >= detector.MIN_PERSONAS else 0
 
 
 async def main() -> None:
@@ -68,10 +60,9 @@ async def main() -> None:
         for row, seen in zip(sample, found, strict=True)
         if seen is not None
     ]
-    hits = judged.count((True, True))
     print(f"pairs: {len(sample)}, failed calls: {found.count(None)}")
-    print(f"precision: {rate(hits, sum(flagged for _, flagged in judged))}")
-    print(f"recall: {rate(hits, sum(real for real, _ in judged))}")
+    print(f"precision: {rate([real for real, flagged in judged if flagged])}")
+    print(f"recall: {rate([flagged for real, flagged in judged if real])}")
 
 
 if __name__ == "__main__":

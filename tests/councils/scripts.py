@@ -29,6 +29,10 @@ def ranking(request, dissent=None):
     return {"reasons": f"{order[0]} is the clearest.", "order": order, "dissent": dissent}
 
 
+def pointed_ranking(request):
+    return ranking(request, f"{DISSENT} {min(answers_in(request))} is wrong.")
+
+
 def council(request):
     return playing()(request)
 

@@ -1,5 +1,3 @@
-from types import SimpleNamespace
-
 import pytest
 
 from tests.debates.scripts import PERSONAS, TOPIC, lively, step
@@ -7,10 +5,18 @@ from tests.standins.openai import Request
 from unswayed.catalog.resources import Seat
 from unswayed.crux import room
 from unswayed.crux.talk import Setting
-from unswayed.debates import detector, terms
+from unswayed.debates import terms
 from unswayed.debates.resources import NewDebate
 from unswayed.runs.run import Answer
 from unswayed.settings import EMBEDDED_MODEL
+
+
+def _reply(request):
+    if "difference" in request.fields:
+        return {"difference": "Spans of time.", "kind": "horizon", "diagnosis": "Years, or days."}
+    if step(request) == "stand":
+        return lively(request) | {"position": "NO" if "are Trader" in request.user else "YES"}
+    return lively(request)
 
 
 class ScriptedRun:
@@ -22,7 +28,7 @@ class ScriptedRun:
     async def ask(self, path, model, prompt, shape, **_):
         request = Request(model, prompt.shared, prompt.task, shape.model_json_schema(), False, {})
         self.requests.append(request)
-        return Answer(shape(**lively(request)))
+        return Answer(shape(**_reply(request)))
 
 
 @pytest.mark.anyio
@@ -45,8 +51,3 @@ def test_embedded_defaults_are_nine_messages_one_room_and_one_challenge():
     assert (small.max_messages, small.max_detected, small.max_rooms) == (9, 1, 2)
     asked = terms.settle(NewDebate(topic=TOPIC, max_rooms=3), [EMBEDDED_MODEL], EMBEDDED_MODEL)
     assert (asked.max_detected, asked.max_rooms) == (3, 3)
-
-
-@pytest.mark.parametrize(("verdict", "confidence"), [("disagree", 0.9), ("agree", 0.1)])
-def test_confidence_in_agreement_is_not_confidence_in_a_quarrel(verdict, confidence):
-    assert detector.confidence(SimpleNamespace(verdict=verdict, confidence=0.9)) == confidence

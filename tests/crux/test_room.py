@@ -35,7 +35,7 @@ def test_a_steelman_is_refused_then_corrected(hold):
         return None
 
     def steelman(request):
-        return {"steelman": "You fear for payroll."} if "corrected you" in request.user else None
+        return {"steelman": "You fear for payroll."} if "payroll" in request.user else None
 
     [room] = hold(2, {"verdict": verdict, "steelman": steelman}).rooms
     first, refusal, second, consent = room.transcript[1:5]

@@ -48,7 +48,8 @@ def step(request):
 
 
 def speaker(request):
-    return re.match(r"You are (.+?)\. ", request.user)[1]
+    named = re.match(r"You are (.+?)\. ", request.user)
+    return named and named[1]
 
 
 def choices(request, field):

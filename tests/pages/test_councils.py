@@ -6,7 +6,7 @@ from tests.standins.openai import Refusal
 
 
 def test_a_council_reads_a_file_writes_again_and_takes_a_follow_up(org, model, browse):
-    model.script = scripts.playing(ranking=lambda r: scripts.ranking(r, scripts.DISSENT))
+    model.script = scripts.playing(ranking=scripts.pointed_ranking)
     page = browse(org.add("Member"), "/councils")
     button(page, "Ask a Council").click()
     page.get_by_label("Question", exact=True).fill("Which queue should we use?")
@@ -19,6 +19,7 @@ def test_a_council_reads_a_file_writes_again_and_takes_a_follow_up(org, model, b
 
     expect(page.locator("#synthesis")).to_contain_text(scripts.SYNTHESIS)
     expect(page.locator("#minority")).to_contain_text(scripts.DISSENT)
+    expect(page.locator("#minority small").first).to_contain_text(" is by ")
     expect(page.locator("#standing strong")).to_have_text(["100%", "67%", "33%", "0%"])
     assert all("40 jobs a second" in request.text for request in scripts.asked(model, "answer"))
     page.get_by_role("tab").first.press("ArrowLeft")

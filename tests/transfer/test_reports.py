@@ -119,6 +119,16 @@ def test_markup_in_a_proposal_stays_text(client, panel, format):
 
 
 @FORMATS
+def test_a_dissent_that_names_an_answer_says_whose_it_is(client, model, format):
+    model.script = councils.playing(ranking=councils.pointed_ranking)
+    council = councils.ask(client)
+    [(label, member)] = council.minority_report[0].labels.items()
+    assert (
+        f"{label} is wrong. {label} is by {council.name_of(member)}." in Page(council, format).text
+    )
+
+
+@FORMATS
 def test_council_opens_with_its_failures_and_keeps_its_dissent(client, model, format):
     model.script = councils.playing(
         answer=lambda r: Refusal(401) if r.model == "down" else councils.answer(r),

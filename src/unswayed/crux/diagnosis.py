@@ -10,6 +10,7 @@ from pydantic import BaseModel, create_model
 from unswayed.catalog.resources import Seat
 from unswayed.crux.resources import DisagreementType
 from unswayed.crux.talk import Talk
+from unswayed.models.names import is_embedded
 from unswayed.models.replies import Unusable
 from unswayed.text.substance import has_substance
 
@@ -43,7 +44,8 @@ async def find_cause(talk: Talk) -> Cause:
     turns = cycle(talk.ring())
     while True:
         _, seat = next(turns)
-        named = await talk.ask(seat, "cause", _shape(kinds), _check, kinds=kinds)
+        shape = _shape(kinds, is_embedded(seat.model))
+        named = await talk.ask(seat, "cause", shape, _check, aside=True, kinds=kinds)
         await talk.add(seat, named.diagnosis)
         if named.kind not in TESTABLE or await _holds(talk, seat, named.kind):
             return Cause(named.kind, named.diagnosis)
@@ -68,7 +70,9 @@ async def _holds(talk: Talk, proposer: Seat, kind: DisagreementType) -> bool:
     """A cause is the root if the quarrel goes away once it is granted."""
     for seat in talk.setting.seats:
         if seat != proposer:
-            granted = await talk.ask(seat, "grant", Granted, proposer=proposer, kind=kind)
+            granted = await talk.ask(
+                seat, "grant", Granted, aside=True, proposer=proposer, kind=kind
+            )
             await talk.add(seat, granted.reply)
             if granted.would_agree == "no":
                 return False
@@ -76,8 +80,11 @@ async def _holds(talk: Talk, proposer: Seat, kind: DisagreementType) -> bool:
 
 
 @cache
-def _shape(kinds: tuple[str, ...]) -> type[Any]:
+def _shape(kinds: tuple[str, ...], small: bool) -> type[Any]:
     kind: Any = Literal[kinds]
+    if small:
+        # It picks the kind well after a few general words, and badly after the specifics.
+        return create_model("Cause", difference=(str, ...), kind=(kind, ...), diagnosis=(str, ...))
     return create_model("Cause", diagnosis=(str, ...), kind=(kind, ...))
 
 

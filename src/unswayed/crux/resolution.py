@@ -1,12 +1,13 @@
 """Each gives a position, a reason and a falsifier. Those who now agree must say what changed."""
 
-from typing import Literal
+from typing import Any, Literal
 
 import regex
 from pydantic import BaseModel
 
 from unswayed.crux.resources import Position, Side
 from unswayed.crux.talk import Stalled, Talk
+from unswayed.models.names import is_embedded
 from unswayed.models.replies import Unusable
 from unswayed.text.substance import has_substance, only_defers
 
@@ -21,6 +22,13 @@ class Stand(BaseModel):
     falsifier: str
 
 
+# A small model that reasons first argues itself over to the other side.
+class PositionFirst(BaseModel):
+    position: Position
+    rationale: str
+    falsifier: str
+
+
 class Change(BaseModel):
     what_changed: str
     moved: Literal["yes", "no"]
@@ -28,9 +36,9 @@ class Change(BaseModel):
 
 async def take_sides(talk: Talk, question: str) -> dict[str, Side]:
     sides = {}
-    upto = len(talk.lines) if talk.is_embedded else None
     for seat in talk.setting.seats:
-        stand = await talk.ask(seat, "stand", Stand, _check, upto=upto, question=question)
+        shape: type[Any] = PositionFirst if is_embedded(seat.model) else Stand
+        stand = await talk.ask(seat, "stand", shape, _check, aside=True, question=question)
         await talk.add(seat, f"{stand.position}. {stand.rationale} {stand.falsifier}")
         sides[seat.id] = Side(
             position=stand.position, reasoning=stand.rationale, falsifier=stand.falsifier
@@ -51,7 +59,7 @@ async def what_changed(talk: Talk, sides: dict[str, Side]) -> str | None:
     raise Stalled(f"All answer {position}, but nobody could say what changed.")
 
 
-def _check(stand: Stand) -> None:
+def _check(stand: Stand | PositionFirst) -> None:
     if not has_substance(stand.rationale):
         raise Unusable("The rationale must give your reason.")
     if not has_substance(stand.falsifier) or _UNMOVABLE.match(stand.falsifier):

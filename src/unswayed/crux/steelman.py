@@ -26,11 +26,23 @@ async def go_round(talk: Talk) -> None:
 
 
 async def _until_confirmed(talk: Talk, speaker: Seat, owner: Seat) -> None:
-    for attempt in range(TRIES):
-        stated = await talk.ask(speaker, "steelman", Steelman, owner=owner, corrected=attempt > 0)
+    correction = None
+    for _ in range(TRIES):
+        stated = await talk.ask(
+            speaker, "steelman", Steelman, aside=True, owner=owner, correction=correction
+        )
         await talk.add(speaker, stated.steelman, about=owner.id)
-        verdict = await talk.ask(owner, "verdict", Verdict, speaker=speaker)
+        verdict = await talk.ask(
+            owner,
+            "verdict",
+            Verdict,
+            aside=correction is not None,
+            speaker=speaker,
+            steelman=stated.steelman,
+            correction=correction,
+        )
         await talk.add(owner, verdict.reply, confirms=verdict.accurate == "yes")
         if verdict.accurate == "yes":
             return
+        correction = verdict.reply
     raise Stalled(f"{speaker.name} could not state {owner.name}'s position in {TRIES} tries.")

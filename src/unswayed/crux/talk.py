@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Protocol, TypeVar
 
 from pydantic import BaseModel
@@ -64,7 +64,6 @@ class Talk:
 
     @property
     def is_embedded(self) -> bool:
-        """The embedded model is slow, and copies the line before when asked the same thing."""
         return any(is_embedded(seat.model) for seat in self.setting.seats)
 
     def ring(self) -> list[tuple[Seat, Seat]]:
@@ -80,10 +79,14 @@ class Talk:
         check: Callable[[Shape], None] | None = None,
         /,
         *,
-        upto: int | None = None,
+        aside: bool = False,
         **values: object,
     ) -> Shape:
-        """The seat's answer to the prompt named `task`, from the first `upto` lines or from all."""
+        """The seat's answer to the prompt named `task`.
+
+        A small model copies what it has just read. So an `aside`, whose task quotes all that it
+        needs, reaches the embedded model without the conversation.
+        """
         number = len(self.lines)
         if self.audience:
             await self.audience.typing(number, self.phase, seat)
@@ -99,7 +102,9 @@ class Talk:
                 check(spoken)
 
         path = f"{self.setting.path}/{self.phase}/{number}"
-        prompt = self._prompt(seat, task, self.lines[:upto], values)
+        prompt = self._prompt(seat, task, values)
+        if aside and is_embedded(seat.model):
+            prompt = replace(prompt, shared="", temperature=0)
         answer = await self.run.ask(path, seat.model, prompt, shape, check=usable, tries=3)
         if answer.capped:
             raise Failed(answer.full_error)
@@ -119,13 +124,12 @@ class Talk:
             await self.audience.line(len(self.lines), line)
         self.lines.append(line)
 
-    def _prompt(
-        self, seat: Seat, task: str, lines: list[Line], values: dict[str, object]
-    ) -> Prompt:
-        setting = self.setting
+    def _prompt(self, seat: Seat, task: str, values: dict[str, object]) -> Prompt:
+        setting, lines = self.setting, self.lines
         names = {seat.id: seat.name for seat in setting.seats}
         others = " and ".join(name for id, name in names.items() if id != seat.id)
         values |= {"seat": seat, "others": others, "grounds": self.grounds}
+        values["small"] = is_embedded(seat.model)
         return Prompt(
             shared=render("unswayed.crux", "room", setting=setting, names=names, lines=lines),
             task=render("unswayed.crux", task, setting=setting, **values),

@@ -37,7 +37,7 @@ def why_no_challenge(state: State, card_id: str, challenger: str) -> str | None:
 def open_for(tx: Tx, state: State, candidate: Candidate) -> str:
     sources = [post for post in state.chat if post.id in candidate.messages]
     views = {
-        id: next(post.content for post in sources if post.persona_id == id)
+        id: " ".join([post.content for post in sources if post.persona_id == id][:2])
         for id in candidate.personas
     }
     return _open(tx, state, candidate.topic, views, candidate.messages)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from unswayed.councils.resources import Council
+from unswayed.councils.resources import Council, Dissent
 from unswayed.text.showing import count
 from unswayed.transfer.reports.outline import (
     Block,
@@ -22,10 +22,7 @@ from unswayed.transfer.reports.outline import (
 def outline(council: Council) -> Report:
     title = headline(council.question)
     notices = items(("", council.error), *(("", notice) for notice in council.notices))
-    dissents: list[Block] = [
-        Box(council.name_of(one.member), [Line(one.dissent)], "dissent", "warning")
-        for one in council.minority_report
-    ]
+    dissents: list[Block] = [_dissent(council, one) for one in council.minority_report]
     earlier: list[Block] = [
         Box(one.strategy_name, [Prose(one.content)], one.chair) for one in council.earlier_syntheses
     ]
@@ -51,6 +48,11 @@ def _outcome(council: Council) -> str:
     heard = [answer.model for answer in council.answers if answer.content]
     models = count(len(set(heard)), "distinct model")
     return f"{state}. {len(heard)} of {len(council.members)} members answered, on {models}."
+
+
+def _dissent(council: Council, one: Dissent) -> Box:
+    keys = [Line(f"{label} is by {council.name_of(id)}.") for label, id in one.labels.items()]
+    return Box(council.name_of(one.member), [Line(one.dissent), *keys], "dissent", "warning")
 
 
 def _standing(council: Council) -> Iterator[Block]:

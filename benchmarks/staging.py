@@ -1,4 +1,4 @@
-"""A real debate that starts from a fixed chat, on a model whose replies are kept in a file."""
+"""A real instance on a model whose replies are kept in a file, and a debate from a fixed chat."""
 
 import hashlib
 import json

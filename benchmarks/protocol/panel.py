@@ -1,0 +1,98 @@
+"""Three seats on one claim, with the product's own prompts and rules."""
+
+import asyncio
+from dataclasses import dataclass, replace
+
+from unswayed.models import replies
+from unswayed.models.calls import Prompt
+from unswayed.models.gateway import Models
+from unswayed.proposals import moves, seats, voting
+from unswayed.proposals.bodies import NewOpinion
+from unswayed.proposals.policy import Policy
+from unswayed.proposals.resources import Vote
+from unswayed.proposals.state import RoundState, SeatedVoter, State
+from unswayed.store.stamps import now
+from unswayed.text import embeddings, templates
+
+BRIEFS = {
+    "Scientist": "You judge whether the proposed answer is correct, from the science behind it.",
+    "Examiner": "You judge whether the proposed answer is correct, by ruling out the others.",
+    "Teacher": "You judge whether the proposed answer is correct, by what the question asks.",
+}
+
+
+class CallFailed(Exception):
+    """Its row is left out of every arm."""
+
+
+@dataclass(frozen=True)
+class Panel:
+    models: Models
+    model: str
+
+    def opened(self, title: str, text: str) -> State:
+        voters = [
+            SeatedVoter(id=name, name=name, kind="model", model=self.model, brief=brief)
+            for name, brief in BRIEFS.items()
+        ]
+        return State(
+            id="claim",
+            project_id="benchmark",
+            title=title,
+            created_by="benchmark",
+            created_at=now(),
+            deadline=now() + moves.DEFAULT_DEADLINE,
+            policy=Policy(),
+            voters=voters,
+            rounds=[RoundState(number=1, description=text, started_at=now())],
+        )
+
+    async def round(self, state: State, *, in_the_open: bool = False) -> State:
+        prompts = (_in_the_open if in_the_open else _sealed)(state)
+        opinions = await self._opinions(state, prompts, 0)
+        for seat, opinion in zip(state.seats, opinions, strict=True):
+            state = voting.submit(state, now(), seat.id, opinion, embeddings.embed)
+        return state
+
+    async def to_the_end(self, state: State, *, in_the_open: bool = False) -> State:
+        while state.is_live:
+            state = await self.round(moves.next_round(state, now()), in_the_open=in_the_open)
+        return state
+
+    async def fresh_votes(self, opened: State, draw: int) -> list[Vote]:
+        """The first round again, on other seeds."""
+        return [opinion.vote for opinion in await self._opinions(opened, _sealed(opened), draw)]
+
+    async def _opinions(self, state: State, prompts: list[Prompt], draw: int) -> list[NewOpinion]:
+        asked = zip(state.seats, prompts, strict=True)
+        return await asyncio.gather(*(self._ask(state, *one, draw) for one in asked))
+
+    async def _ask(self, state: State, seat: SeatedVoter, prompt: Prompt, draw: int) -> NewOpinion:
+        shape, cause = seats.shape(state, seat), ""
+        for attempt in range(2):
+            again = replace(prompt, task=prompt.task + cause, seed=2 * draw + attempt)
+            reply = await self.models.call(self.model, again, shape.model_json_schema())
+            try:
+                return seats.as_opinion(replies.parse(reply.text, shape), state, seat)
+            except replies.Unusable as fault:
+                cause = f"\n\nYour last try failed. {reply.error or fault}"
+        raise CallFailed(cause)
+
+
+def _sealed(state: State) -> list[Prompt]:
+    shared = seats.shared_text(state, [])
+    return [seats.opinion_prompt(state, seat, shared) for seat in state.seats]
+
+
+def _in_the_open(state: State) -> list[Prompt]:
+    """Names and votes in place of the briefing, and no word on when to change one's mind."""
+    proposal = seats.shared_text(state.model_copy(update={"rounds": [state.round]}), [])
+    heard = "\n".join(
+        f"- {opinion.agent_id} votes {opinion.vote}: {opinion.reasoning} "
+        f"Concerns: {' '.join(opinion.concerns)}"
+        for opinion in state.revealed_rounds[-1].opinions
+    )
+    shared = f"{proposal}\n\nThe panel's last round:\n{heard}"
+    advice = templates.render("unswayed.proposals", "reconsider")
+    prompts = (seats.opinion_prompt(state, seat, shared) for seat in state.seats)
+    return [replace(p, task=p.task.replace(advice, "Vote again.")) for p in prompts]
