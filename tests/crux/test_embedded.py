@@ -7,13 +7,18 @@ from unswayed.crux import room
 from unswayed.crux.talk import Setting
 from unswayed.debates import terms
 from unswayed.debates.resources import NewDebate
+from unswayed.models.replies import Unusable
 from unswayed.runs.run import Answer
 from unswayed.settings import EMBEDDED_MODEL
 
 
 def _reply(request):
     if "difference" in request.fields:
-        return {"difference": "Spans of time.", "kind": "horizon", "diagnosis": "Years, or days."}
+        return {
+            "difference": "Spans of time.",
+            "kind": "horizon",
+            "diagnosis": "Money now, or later.",
+        }
     if step(request) == "stand":
         return lively(request) | {"position": "NO" if "are Trader" in request.user else "YES"}
     return lively(request)
@@ -22,13 +27,24 @@ def _reply(request):
 class ScriptedRun:
     """No stand-in can serve a `local:` seat."""
 
-    def __init__(self):
-        self.requests = []
+    def __init__(self, **changes):
+        self.requests, self._changes = [], changes
 
-    async def ask(self, path, model, prompt, shape, **_):
+    async def ask(self, path, model, prompt, shape, check, **_):
         request = Request(model, prompt.shared, prompt.task, shape.model_json_schema(), False, {})
         self.requests.append(request)
-        return Answer(shape(**_reply(request)))
+        value = shape(**_reply(request) | self._changes)
+        try:
+            check(value)
+        except Unusable as fault:
+            return Answer(error=str(fault))
+        return Answer(value)
+
+
+async def held(run, model=EMBEDDED_MODEL):
+    seats = [Seat(id=persona["name"], model=model, **persona) for persona in PERSONAS[:2]]
+    views = {seat.id: "So I say." for seat in seats}
+    return await room.hold(run, Setting("room/1", TOPIC, "falls", "A chat.", seats, views), "id")
 
 
 @pytest.mark.anyio
@@ -36,14 +52,25 @@ class ScriptedRun:
     ("model", "grounds", "sees_other"), [(EMBEDDED_MODEL, 2, False), ("openai:large", 4, True)]
 )
 async def test_embedded_seats_ask_why_once_and_take_sides_unseen(model, grounds, sees_other):
-    seats = [Seat(id=persona["name"], model=model, **persona) for persona in PERSONAS[:2]]
-    views = {seat.id: "So I say." for seat in seats}
     run = ScriptedRun()
-    await room.hold(run, Setting("room/1", TOPIC, "drawdowns", "A chat.", seats, views), "id")
+    assert (await held(run, model)).card
     steps = [step(request) for request in run.requests]
     assert steps.count("why") + steps.count("because") == grounds
     second_stand = run.requests[steps.index("stand") + 1]
     assert ("Treasurer: YES." in second_stand.system) == sees_other
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"position": "YES"}, "All answer YES, so the question missed what divides them."),
+        ({"diagnosis": "One values freedom."}, "must be about the grounds that were given."),
+    ],
+)
+async def test_embedded_seats_make_no_card_that_their_words_do_not_bear_out(change, cause):
+    outcome = await held(ScriptedRun(**change))
+    assert outcome.card is None and outcome.stalled_because.endswith(cause)
 
 
 def test_embedded_defaults_are_nine_messages_one_room_and_one_challenge():

@@ -10,6 +10,8 @@ from unswayed.crux import speech
     [
         ("Trader: Fees rose.", "Fees rose."),
         ("Fees rose.`", "Fees rose."),
+        ("Fees rose.}", "Fees rose."),
+        ("It returns {}", "It returns {}"),
         ("[m4 re m2] **trader**: Fees rose.", "Fees rose."),
         ('Trader (to Risk Officer): "Fees rose."', "Fees rose."),
         ("Fees rose. Risk Officer: They fell. Trader: No.", "Fees rose."),

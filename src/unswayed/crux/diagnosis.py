@@ -1,7 +1,7 @@
 """They ask each other why, name the root cause, and test it."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from itertools import cycle
 from typing import Any, Literal, get_args
 
@@ -12,6 +12,7 @@ from unswayed.crux.resources import DisagreementType
 from unswayed.crux.talk import Talk
 from unswayed.models.names import is_embedded
 from unswayed.models.replies import Unusable
+from unswayed.text.subject import terms
 from unswayed.text.substance import has_substance
 
 # The causes that one side can grant for the sake of argument.
@@ -45,7 +46,7 @@ async def find_cause(talk: Talk) -> Cause:
     while True:
         _, seat = next(turns)
         shape = _shape(kinds, is_embedded(seat.model))
-        named = await talk.ask(seat, "cause", shape, _check, aside=True, kinds=kinds)
+        named = await talk.ask(seat, "cause", shape, partial(_check, talk), aside=True, kinds=kinds)
         await talk.add(seat, named.diagnosis)
         if named.kind not in TESTABLE or await _holds(talk, seat, named.kind):
             return Cause(named.kind, named.diagnosis)
@@ -88,6 +89,9 @@ def _shape(kinds: tuple[str, ...], small: bool) -> type[Any]:
     return create_model("Cause", diagnosis=(str, ...), kind=(kind, ...))
 
 
-def _check(named: Any) -> None:
+def _check(talk: Talk, named: Any) -> None:
     if not has_substance(named.diagnosis):
         raise Unusable("The diagnosis must say what divides you.")
+    # A small model with nothing to contrast copies one of the prompt's examples.
+    if talk.is_embedded and not terms(named.diagnosis) & terms(" ".join(talk.grounds.values())):
+        raise Unusable("The diagnosis must be about the grounds that were given.")

@@ -5,7 +5,7 @@ from pydantic import BaseModel
 from unswayed.crux.talk import Talk
 from unswayed.models.replies import Unusable
 from unswayed.text.overlap import stock, words
-from unswayed.text.subject import content, stem
+from unswayed.text.subject import terms
 
 _OPEN_ENDED = stock("what which who why how where")
 
@@ -30,9 +30,5 @@ async def name_question(talk: Talk) -> str:
 def check(question: str, topic: str) -> None:
     if _OPEN_ENDED.intersection(words(question)[:1]):
         raise Unusable("The question must be one that yes or no answers.")
-    if _terms(question) <= _terms(topic):
+    if terms(question) <= terms(topic):
         raise Unusable("The question only repeats the topic. Ask about one point within it.")
-
-
-def _terms(text: str) -> set[str]:
-    return {stem(word) for word in content(words(text))}

@@ -51,6 +51,9 @@ async def what_changed(talk: Talk, sides: dict[str, Side]) -> str | None:
     position, *others = {side.position for side in sides.values()}
     if others:
         return None
+    if talk.is_embedded:
+        # Its seats took sides without reading the room, so no argument can have moved them.
+        raise Stalled(f"All answer {position}, so the question missed what divides them.")
     for seat in reversed(talk.setting.seats):
         change = await talk.ask(seat, "change", Change, position=position)
         await talk.add(seat, said := change.what_changed)

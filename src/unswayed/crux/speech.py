@@ -46,5 +46,7 @@ def cut(text: str, most: int = 2) -> str:
 def _unquoted(text: str) -> str:
     if text.count("`") == 1:
         text = text.strip("` ")
+    if "{" not in text:
+        text = text.rstrip("} ")
     whole = regex.fullmatch(r'["“]([^"“”]+)["”]', text)
     return whole[1].strip() if whole else text

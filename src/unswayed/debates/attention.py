@@ -4,8 +4,7 @@ import random
 from collections.abc import Sequence
 
 from unswayed.debates.state import Persona, State
-from unswayed.text.overlap import words
-from unswayed.text.subject import content, stem
+from unswayed.text.subject import terms
 
 # For being named or replied to.
 BY_PERSON, BY_PERSONA = 10.0, 1.5
@@ -40,5 +39,5 @@ def pull(persona: Persona, state: State) -> float:
 
 def _relevance(brief: str, text: str) -> float:
     """Three terms in common are as good as any more."""
-    first, second = ({stem(word) for word in content(words(t))} for t in (brief, text))
+    first, second = terms(brief), terms(text)
     return min(len(first & second), 3) / 3

@@ -47,6 +47,10 @@ def stem(word: str) -> str:
     return word[:5]
 
 
+def terms(text: str) -> set[str]:
+    return {stem(word) for word in content(words(text))}
+
+
 def unit(vectors: "Vectors") -> "Vectors":
     lengths = (vectors * vectors).sum(axis=-1, keepdims=True) ** 0.5
     scaled: Vectors = vectors / lengths.clip(min=1e-6)
