@@ -98,11 +98,12 @@ def test_a_long_message_is_asked_for_again_then_cut_at_a_sentence(hold, second_t
     assert said(hold(2, {"turn": turn}, max_messages=1))[0].content == posted
 
 
-def test_a_near_copy_is_asked_for_again(hold):
+@pytest.mark.parametrize("added", [" today", ". My family stored coins under cellar floorboards"])
+def test_a_near_copy_of_a_message_or_a_sentence_is_asked_for_again(hold, added):
     def turn(request):
         if "repeated" in request.user:
             return {"message": "Gold never needed a fork."}
-        extra = " today" if "[m1" in request.system else ""
+        extra = added if "[m1" in request.system else ""
         return {"message": f"Volatility makes bitcoin a poor reserve for any treasury{extra}."}
 
     assert said(hold(2, {"turn": turn}, max_messages=2))[1].content == "Gold never needed a fork."

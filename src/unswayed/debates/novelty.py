@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 
+from unswayed.text import sentences
 from unswayed.text.overlap import stock, words
 from unswayed.text.subject import content
 
 NEAR_COPY = 0.7
+_LONG_SENTENCE = 8
 
 _COURTESY = stock("""
     thank thanks thankful grateful appreciate appreciated welcome pleasure cheers likewise you your
@@ -25,5 +27,11 @@ def is_empty(message: str, earlier: Sequence[str], names: Iterable[str]) -> bool
 
 
 def is_near_copy(message: str, earlier: Sequence[str]) -> bool:
-    said = set(content(words(message)))
-    return any(len(said.intersection(words(text))) > NEAR_COPY * len(said) for text in earlier)
+    """True also when only one of its sentences is, unless that one is short."""
+    long = [part for part in sentences.split(message) if len(words(part)) >= _LONG_SENTENCE]
+    return any(_is_mostly_in(part, text) for part in [message, *long] for text in earlier)
+
+
+def _is_mostly_in(part: str, text: str) -> bool:
+    said = set(content(words(part)))
+    return len(said.intersection(words(text))) > NEAR_COPY * len(said)

@@ -63,6 +63,7 @@ async def _ask(
     persona, seen = state.persona(offer.persona_id), channel.window(state, offer.upto)
     by_others = [post for post in reversed(seen) if post.persona_id != persona.id]
     choices = {post.label: post.id for post in by_others[:REPLY_CHOICES]}
+    number = state.progress.offers
     task = render(
         "unswayed.debates",
         "comment" if card else "turn",
@@ -70,8 +71,8 @@ async def _ask(
         seen=seen,
         card=card,
         fault=fault,
+        number=number,
     )
-    number = state.progress.offers
     shared = channel.transcript(state, offer.upto)
     prompt = Prompt(shared, task, MAX_TOKENS, TEMPERATURE, state.terms.seed + number)
     path = f"channel/turns/{number}" + ("/again" if fault else "")
@@ -125,6 +126,6 @@ def _record(
     )
     if posted.card_id:
         if refusal := rooms.why_no_challenge(state, posted.card_id, persona.id):
-            channel.post(tx, state, "notice", f"That challenge opens no room: {refusal}.")
+            channel.warn(tx, state, f"That challenge opens no room: {refusal}.")
         else:
             rooms.open_challenge(tx, state, posted.card_id, posted)
