@@ -11,7 +11,7 @@ demo: install
 	case $$code in 0|3|4) echo; echo "To use the command in this shell: . $(BIN)/activate";; *) exit $$code;; esac
 
 test: .venv/installed-dev
-	$(BIN)/pytest -q -n 2 --dist loadfile $(TESTS)
+	$(BIN)/pytest -q -n 3 --dist loadfile $(TESTS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

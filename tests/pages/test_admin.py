@@ -20,7 +20,7 @@ def test_an_admin_writes_a_strategy_previews_it_packs_it_and_uses_it(org, model,
     page.get_by_label("Description").fill("Cheapest first.")
     page.get_by_label("Instructions for the chair").fill("Put **cost** first.\n{{ secret }}")
     page.get_by_role("tab", name="Preview").click()
-    expect(page.locator("#preview strong")).to_have_text("cost")
+    expect(page.locator("#preview strong")).to_have_text(["cost"])
     button(page, "Save").click()
     expect(page.locator("[data-field=id]")).to_contain_text("A system strategy has the id")
     page.get_by_label("Id", exact=True).fill("")
