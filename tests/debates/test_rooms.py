@@ -119,6 +119,15 @@ def test_challenges_to_challenges_stop_at_their_cap(hold):
     assert max(map(depth, debate.rooms)) == 2
 
 
+def test_challenges_that_open_no_room_are_told_why_once(hold):
+    debate = hold(4, max_messages=6, max_rooms=1, turns="round_robin")
+    assert (
+        len([message for message in debate.messages if message.card_id and message.persona_id]) == 2
+    )
+    notices = [message.content for message in debate.messages if message.kind == "notice"]
+    assert notices == ["That challenge opens no room: the debate is at its cap on rooms."]
+
+
 def test_a_room_that_fails_posts_one_line_and_the_debate_goes_on(hold):
     debate = hold(2, {"why": Refusal(401)}, max_messages=5)
     [room] = debate.rooms
