@@ -14,11 +14,7 @@ from unswayed.settings import EMBEDDED_MODEL
 
 def _reply(request):
     if "difference" in request.fields:
-        return {
-            "difference": "Spans of time.",
-            "kind": "horizon",
-            "diagnosis": "Money now, or later.",
-        }
+        return {"difference": "Spans of time", "kind": "horizon"}
     if step(request) == "stand":
         return lively(request) | {"position": "NO" if "are Trader" in request.user else "YES"}
     return lively(request)
@@ -61,16 +57,18 @@ async def test_embedded_seats_ask_why_once_and_take_sides_unseen(model, grounds,
 
 
 @pytest.mark.anyio
-@pytest.mark.parametrize(
-    ("change", "cause"),
-    [
-        ({"position": "YES"}, "All answer YES, so the question missed what divides them."),
-        ({"diagnosis": "One values freedom."}, "must be about the grounds that were given."),
-    ],
-)
-async def test_embedded_seats_make_no_card_that_their_words_do_not_bear_out(change, cause):
-    outcome = await held(ScriptedRun(**change))
-    assert outcome.card is None and outcome.stalled_because.endswith(cause)
+async def test_embedded_seats_that_answer_alike_make_no_card():
+    outcome = await held(ScriptedRun(position="YES"))
+    assert outcome.card is None
+    assert outcome.stalled_because == "All answer YES, so the question missed what divides them."
+
+
+@pytest.mark.anyio
+async def test_an_embedded_diagnosis_quotes_each_ground_under_its_speaker():
+    assert (await held(ScriptedRun())).card.diagnosis == (
+        "Spans of time. Treasurer: “The money is for later.” "
+        "Trader: “It depends on when the money is needed [Trader].”"
+    )
 
 
 def test_embedded_defaults_are_nine_messages_one_room_and_one_challenge():

@@ -128,6 +128,12 @@ def test_challenges_that_open_no_room_are_told_why_once(hold):
     assert notices == ["That challenge opens no room: the debate is at its cap on rooms."]
 
 
+def test_a_challenge_that_only_fills_in_the_form_is_a_skip(hold):
+    debate = hold(3, {"comment": {"message": "move"}}, max_messages=6, turns="round_robin")
+    assert debate.cards
+    assert [room.challenges for room in debate.rooms] == [None] * len(debate.rooms)
+
+
 def test_a_room_that_fails_posts_one_line_and_the_debate_goes_on(hold):
     debate = hold(2, {"why": Refusal(401)}, max_messages=5)
     [room] = debate.rooms

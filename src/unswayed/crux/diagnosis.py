@@ -1,7 +1,7 @@
 """They ask each other why, name the root cause, and test it."""
 
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
 from itertools import cycle
 from typing import Any, Literal, get_args
 
@@ -12,7 +12,6 @@ from unswayed.crux.resources import DisagreementType
 from unswayed.crux.talk import Talk
 from unswayed.models.names import is_embedded
 from unswayed.models.replies import Unusable
-from unswayed.text.subject import terms
 from unswayed.text.substance import has_substance
 
 # The causes that one side can grant for the sake of argument.
@@ -45,12 +44,24 @@ async def find_cause(talk: Talk) -> Cause:
     turns = cycle(talk.ring())
     while True:
         _, seat = next(turns)
-        shape = _shape(kinds, is_embedded(seat.model))
-        named = await talk.ask(seat, "cause", shape, partial(_check, talk), aside=True, kinds=kinds)
+        cause = await _name_cause(talk, seat, kinds)
+        if cause.kind not in TESTABLE or await _holds(talk, seat, cause.kind):
+            return cause
+        kinds = tuple(kind for kind in kinds if kind != cause.kind)
+
+
+async def _name_cause(talk: Talk, seat: Seat, kinds: tuple[str, ...]) -> Cause:
+    small = is_embedded(seat.model)
+    check = None if small else _check
+    named = await talk.ask(seat, "cause", _shape(kinds, small), check, aside=True, kinds=kinds)
+    if not small:
         await talk.add(seat, named.diagnosis)
-        if named.kind not in TESTABLE or await _holds(talk, seat, named.kind):
-            return Cause(named.kind, named.diagnosis)
-        kinds = tuple(kind for kind in kinds if kind != named.kind)
+        return Cause(named.kind, named.diagnosis)
+    # Asked who holds what, a small model swaps the sides. So each is quoted.
+    difference = f"{named.difference.rstrip('.')}."
+    await talk.add(seat, difference)
+    quotes = [f"{other.name}: “{talk.grounds[other.id]}”" for other in talk.setting.seats]
+    return Cause(named.kind, " ".join([difference, *quotes]))
 
 
 async def _ask_why(talk: Talk) -> None:
@@ -85,13 +96,10 @@ def _shape(kinds: tuple[str, ...], small: bool) -> type[Any]:
     kind: Any = Literal[kinds]
     if small:
         # It picks the kind well after a few general words, and badly after the specifics.
-        return create_model("Cause", difference=(str, ...), kind=(kind, ...), diagnosis=(str, ...))
+        return create_model("Cause", difference=(str, ...), kind=(kind, ...))
     return create_model("Cause", diagnosis=(str, ...), kind=(kind, ...))
 
 
-def _check(talk: Talk, named: Any) -> None:
+def _check(named: Any) -> None:
     if not has_substance(named.diagnosis):
         raise Unusable("The diagnosis must say what divides you.")
-    # A small model with nothing to contrast copies one of the prompt's examples.
-    if talk.is_embedded and not terms(named.diagnosis) & terms(" ".join(talk.grounds.values())):
-        raise Unusable("The diagnosis must be about the grounds that were given.")

@@ -16,12 +16,14 @@ _COURTESY = stock("""
     words discussion agree agreed indeed exactly absolutely yes right true glad nothing add further
     skip pass
 """)
+# A small model may fill a field with a word from the form that it was given.
+_FORM = stock("message text move comment challenge")
 
 
 def is_empty(message: str, earlier: Sequence[str], names: Iterable[str]) -> bool:
     """True for thanks, and for what one earlier message already said in the same words."""
     said = set(words(message)) - set(words(" ".join(names)))
-    if set(content(said)) <= _COURTESY and not said & {"no", "not"}:
+    if set(content(said)) <= _COURTESY | _FORM and not said & {"no", "not"}:
         return True
     return any(said - _COURTESY <= set(words(text)) for text in earlier)
 
