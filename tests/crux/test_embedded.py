@@ -37,10 +37,11 @@ class ScriptedRun:
         return Answer(value)
 
 
-async def held(run, model=EMBEDDED_MODEL):
+async def held(run, model=EMBEDDED_MODEL, **more):
     seats = [Seat(id=persona["name"], model=model, **persona) for persona in PERSONAS[:2]]
     views = {seat.id: "So I say." for seat in seats}
-    return await room.hold(run, Setting("room/1", TOPIC, "falls", "A chat.", seats, views), "id")
+    setting = Setting("room/1", TOPIC, "falls", "A chat.", seats, views, **more)
+    return await room.hold(run, setting, "id")
 
 
 @pytest.mark.anyio
@@ -69,6 +70,15 @@ async def test_an_embedded_diagnosis_quotes_each_ground_under_its_speaker():
         "Spans of time. Treasurer: “The money is for later.” "
         "Trader: “It depends on when the money is needed [Trader].”"
     )
+
+
+@pytest.mark.anyio
+async def test_an_embedded_seat_puts_a_challenge_without_its_own_view_in_sight():
+    run = ScriptedRun()
+    await held(run, challenge="You forgot custody.")
+    entry = run.requests[0]
+    assert "You forgot custody." in entry.user
+    assert "So I say." not in entry.text and PERSONAS[0]["brief"] not in entry.text
 
 
 def test_embedded_defaults_are_nine_messages_one_room_and_one_challenge():

@@ -54,7 +54,10 @@ def test_three_refused_steelmans_stall_the_room(hold):
     assert debate.cards == []
 
 
-@pytest.mark.parametrize("question", ["Is bitcoin a store of value?", "Why do drawdowns matter?"])
+@pytest.mark.parametrize(
+    "question",
+    ["Is bitcoin a store of value?", "Why do drawdowns matter?", "Is it a hedge, or a bet?"],
+)
 def test_a_question_must_be_yes_or_no_and_narrower_than_the_topic(hold, question):
     script = {"entry": lambda r: None if "last try failed" in r.user else {"question": question}}
     assert hold(2, script).cards[0].question.startswith("Does a 70% drawdown")

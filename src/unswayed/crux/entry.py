@@ -20,11 +20,7 @@ class Question(BaseModel):
 async def name_question(talk: Talk) -> str:
     seat, topic = talk.setting.seats[0], talk.setting.topic
     asked = await talk.ask(
-        seat,
-        "entry",
-        Question,
-        lambda asked: check(asked.question, topic),
-        aside=not talk.setting.challenge,
+        seat, "entry", Question, lambda asked: check(asked.question, topic), aside=True
     )
     await talk.add(seat, asked.question)
     return asked.question
