@@ -29,6 +29,7 @@ from unswayed.runs import watch
 from unswayed.store.stamps import new_id, now
 
 MEMBERS = 4
+QUESTION = NewCouncil(question="Which queue should we use?")
 
 
 class Held:
@@ -62,7 +63,7 @@ def held(model):
 
 def start_council(instance, model):
     """Returns once a worker has saved the answers and waits for the rankings."""
-    id = councils.start(owner(instance), NewCouncil(question="Which queue should we use?")).id
+    id = councils.start(owner(instance), QUESTION).id
     eventually(lambda: len(asked(model, "ranking")) == MEMBERS)
     return id
 
@@ -97,8 +98,7 @@ def test_a_frozen_worker_is_taken_over_and_writes_nothing_when_it_wakes(env, ins
         assert len(model.requests) == calls
         assert len(asked(model, "answer")) == MEMBERS
         # It is a worker still.
-        model.requests.clear()
-        finish(instance, start_council(instance, model))
+        finish(instance, councils.start(owner(instance), QUESTION).id)
 
 
 def frozen_between_transactions(worker, env):
