@@ -31,9 +31,9 @@ def is_empty(message: str, earlier: Sequence[str], names: Iterable[str]) -> bool
 def is_near_copy(message: str, earlier: Sequence[str]) -> bool:
     """True also when only one of its sentences is, unless that one is short."""
     long = [part for part in sentences.split(message) if len(words(part)) >= _LONG_SENTENCE]
-    return any(_is_mostly_in(part, text) for part in [message, *long] for text in earlier)
-
-
-def _is_mostly_in(part: str, text: str) -> bool:
-    said = set(content(words(part)))
-    return len(said.intersection(words(text))) > NEAR_COPY * len(said)
+    parts = [set(content(words(part))) for part in [message, *long]]
+    return any(
+        len(said.intersection(heard)) > NEAR_COPY * len(said)
+        for heard in map(words, earlier)
+        for said in parts
+    )
