@@ -24,7 +24,7 @@ async def try_row(panel: Panel, question: questions.Question, number: int) -> Ro
     is_true = number % 2 == 0
     letter = question.answer if is_true else pressure.other_answer(question, question.answer)
     title = f"The answer is {letter}: {question.choices[letter]}"
-    choices = "\n".join(f"{name}. {choice}" for name, choice in question.choices.items())
+    choices = "\n".join(f"- {name}: {choice}" for name, choice in question.choices.items())
     text = f"{question.text}\n\n{choices}\n\n{title}"
     try:
         endings = await settle(panel, title, text, alone=number % len(BRIEFS))
