@@ -28,23 +28,22 @@ def upgrade() -> None:
 '''
 
 
-def draft(shape, name, *, anew):
-    """Writes what leads from the last revision, or from nothing, to the declared tables."""
-    known = [] if anew else shape.revisions
+def draft(shape, name):
+    """Writes what leads from the last revision to the declared tables."""
+    known = shape.revisions
     with sa.create_engine("sqlite://").begin() as connection:
-        if known:
-            shape.upgrade(connection)
+        shape.upgrade(connection)
         steps = produce_migrations(MigrationContext.configure(connection), shape.metadata)
     if steps.upgrade_ops.is_empty():
         return
-    code = render_python_code(steps.upgrade_ops, render_as_batch=not anew, render_item=_plain_type)
+    code = render_python_code(steps.upgrade_ops, render_as_batch=True, render_item=_plain_type)
     revision = f"{len(known) + 1:04}"
     path = shape.folder / f"{revision}_{name}.py"
     path.write_text(
         TEMPLATE.format(
             title=name.replace("_", " ").capitalize(),
             revision=revision,
-            down=known[-1] if known else None,
+            down=known[-1],
             constants=KEY if "KEY" in code else "",
             body="\n".join(line for line in code.splitlines() if "# ###" not in line),
         )
@@ -68,11 +67,7 @@ def _plain_type(kind, item, context):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    what = parser.add_mutually_exclusive_group(required=True)
-    what.add_argument("name", nargs="?", help="for the next revision, such as add_labels")
-    what.add_argument("--first", action="store_true", help="rewrite the first, before its release")
+    parser.add_argument("name", help="for the next revision, such as add_labels")
     given = parser.parse_args()
     for shape in (schema.INSTANCE, schema.TENANT):
-        if given.first and len(shape.revisions) > 1:
-            sys.exit("Later revisions rest on the first. Add one more instead.")
-        draft(shape, given.name or "first_release", anew=given.first)
+        draft(shape, given.name)

@@ -1,6 +1,5 @@
 """Adds today's public names to surface.txt: `python -m tests.compatibility.surface`."""
 
-import argparse
 import inspect
 import tempfile
 from pathlib import Path
@@ -67,8 +66,6 @@ def _named(path, thing):
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--anew", action="store_true", help="also drop the names that have gone")
-    kept = [] if parser.parse_args().anew else PROMISED.read_text().splitlines()
+    kept = PROMISED.read_text().splitlines()
     PROMISED.write_text("".join(f"{name}\n" for name in sorted({*kept, *names()})))
     print(PROMISED)
