@@ -97,9 +97,13 @@ class _Loader:
 
 def _path(file: str) -> str:
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    from huggingface_hub.utils.tqdm import disable_progress_bars
 
     cached = try_to_load_from_cache(_REPOSITORY, file)
-    return cached if isinstance(cached, str) else hf_hub_download(_REPOSITORY, file)
+    if isinstance(cached, str):
+        return cached
+    with disable_progress_bars():  # They would be drawn across the command's own progress.
+        return hf_hub_download(_REPOSITORY, file)
 
 
 def _warn(step: str, error: Exception) -> None:

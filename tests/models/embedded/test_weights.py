@@ -12,6 +12,7 @@ from huggingface_hub import constants
 
 from unswayed.errors import Invalid, Unavailable
 from unswayed.models.embedded import weights
+from unswayed.text import embeddings
 
 NAME = "maker/model/small.gguf"
 CONTENT = random.Random(0).randbytes(300_000)
@@ -150,3 +151,13 @@ def test_asking_whether_a_model_is_ready_loads_no_heavy_library():
     code = "import sys, unswayed.models.embedded.weights; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"numpy", "gguf", "huggingface_hub", "xllamacpp"} & set(loaded)
+
+
+def test_the_text_model_downloads_without_a_bar(hub, tmp_path, monkeypatch, capfd):
+    hub.files = {"onnx/model_quantized.onnx": CONTENT, "tokenizer.json": CONTENT[::-1]}
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
+    monkeypatch.setattr(embeddings, "_loader", embeddings._Loader())
+    monkeypatch.setenv("TQDM_POSITION", "-1")  # Draws bars as on a terminal.
+    embeddings.prepare()
+    assert hub.sent == 2 * len(CONTENT)
+    assert "%|" not in capfd.readouterr().err
