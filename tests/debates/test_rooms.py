@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from tests.debates.scripts import LIVELY, lively, speaker, step
+from tests.debates.scripts import LIVELY, PERSONAS, lively, speaker, step
 from tests.standins.openai import Refusal
 
 
@@ -42,6 +42,18 @@ def test_the_fast_model_judges(monkeypatch, model, request):
     monkeypatch.setenv("UNSWAYED_FAST_MODEL", "openai:fast")
     request.getfixturevalue("hold")(2)
     assert {step(r) for r in model.requests if r.model == "fast"} == {"detector"}
+
+
+@pytest.mark.parametrize("fast", ["", "openai:fast"])
+@pytest.mark.parametrize("is_pinned", [False, True])
+def test_a_named_model_judges_when_the_seats_are_named(
+    monkeypatch, model, request, fast, is_pinned
+):
+    monkeypatch.setenv("UNSWAYED_FAST_MODEL", fast)
+    hold, ours = request.getfixturevalue("hold"), ["openai:a", "openai:b"]
+    pinned = [persona | {"model": name} for persona, name in zip(PERSONAS, ours, strict=False)]
+    assert (hold(pinned) if is_pinned else hold(2, models=ours)).cards
+    assert {r.model for r in model.requests} == {"a", "b"}
 
 
 def test_a_detector_that_fails_says_so_once_and_the_talk_goes_on(hold):

@@ -25,6 +25,17 @@ class Panel:
     seats: list[Seat]
     strategy: str | None
     chair: str | None
+    # Whether the request or a persona chose a model for some seat.
+    names_models: bool
+
+    def model_for_role(self, *defaults: str) -> str:
+        """The model for a role such as the chair or the judge, from `defaults`, the best first.
+
+        Once a model is named, a default may play only if a seat is on it anyway.
+        """
+        seated = [seat.model for seat in self.seats]
+        allowed = [model for model in defaults if model in seated or not self.names_models]
+        return (allowed or seated)[0]
 
 
 def assemble(
@@ -35,18 +46,32 @@ def assemble(
     pack: str | None = None,
     personas: Sequence[PersonaChoice] | None = None,
     models: Sequence[str] | None = None,
+    default_models: Sequence[str] = (),
 ) -> Panel:
-    """What is named wins over the pack. Each model seats one member, with the next persona."""
+    """What is named wins over the pack. Each model seats one member, with the next persona.
+
+    Seats with no model take `default_models` in turn, or else the one in the settings.
+    """
     id = pack if pack is not None or personas else default_pack
     found = None if id is None else entries.named(tx, settings, PACKS, id)
-    chosen = cast(tx, settings, personas or (found.personas if found else []))
+    choices = personas or (found.personas if found else [])
+    chosen = cast(tx, settings, choices)
+    pinned = [_own_model(tx, settings, choice) for choice in choices]
     if models:
         turns = cycle(chosen or cast(tx, settings, [_PLAIN]))
         chosen = [next(turns).model_copy(update={"model": model}) for model in models]
+    elif default_models:
+        spare = cycle(default_models)
+        chosen = [
+            seat.model_copy(update={"model": model or next(spare)})
+            for seat, model in zip(chosen, pinned, strict=True)
+        ]
     elif not (pack or personas) and all(is_embedded(seat.model) for seat in chosen):
         chosen = chosen[:EMBEDDED_SEATS]
     strategy, chair = (found.strategy, found.chair) if found else (None, None)
-    return Panel(_distinct(chosen), strategy, chair)
+    if models and pack is None:
+        chair = None  # Nobody asked for the default pack, so its chair was not chosen either.
+    return Panel(_distinct(chosen), strategy, chair, names_models=bool(models) or any(pinned))
 
 
 def persona(tx: Tx | None, settings: Settings, id: str, field: str = "persona") -> Seat:
@@ -70,6 +95,12 @@ def cast(tx: Tx | None, settings: Settings, choices: Sequence[PersonaChoice]) ->
                 field="personas",
             )
     return list(seats.values())
+
+
+def _own_model(tx: Tx, settings: Settings, choice: PersonaChoice) -> str | None:
+    if isinstance(choice, str):
+        return entries.named(tx, settings, PERSONAS, choice).model
+    return choice.model
 
 
 def _distinct(chosen: list[Seat]) -> list[Seat]:

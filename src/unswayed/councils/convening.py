@@ -5,7 +5,7 @@ from typing import Any
 from unswayed.attachments import service as attachments
 from unswayed.catalog import entries, panels
 from unswayed.catalog.kinds import STRATEGIES
-from unswayed.catalog.resources import InlinePersona, Seat
+from unswayed.catalog.resources import InlinePersona
 from unswayed.councils import blinding
 from unswayed.councils.resources import MAX_MEMBERS, NewCouncil
 from unswayed.councils.state import State, load
@@ -23,22 +23,30 @@ def convene(tx: Tx, caller: Caller, new: NewCouncil) -> tuple[State, list[str]]:
     """The council, and the ids of its files."""
     settings, files = caller.settings, new.files or []
     thread = [(str(turn.role), turn.content) for turn in new.history or []]
-    personas, chair, strategy = new.personas, None, DEFAULT_STRATEGY
+    personas, strategy = new.personas, DEFAULT_STRATEGY
+    chair, default_chair, default_models = new.chair, settings.model, []
     if new.follows is not None:
         before = _followed(tx, new.follows)
         thread = [*before.thread, ("user", before.question), ("assistant", _reply(before)), *thread]
         files = [file.id for file in attachments.of(tx, [before.id])[before.id]] + files
         if entries.find(tx, settings, STRATEGIES, before.strategy):
             strategy = before.strategy
+        default_chair, default_models = before.chair, [seat.model for seat in before.seats]
         if new.pack is None and not personas:
             personas = [
                 InlinePersona.model_construct(name=seat.name, brief=seat.brief, model=seat.model)
                 for seat in before.seats
             ]
-            chair = None if new.models else before.chair
+            chair = chair or (None if new.models else before.chair)
 
     panel = panels.assemble(
-        tx, settings, default_pack=DEFAULT_PACK, pack=new.pack, personas=personas, models=new.models
+        tx,
+        settings,
+        default_pack=DEFAULT_PACK,
+        pack=new.pack,
+        personas=personas,
+        models=new.models,
+        default_models=default_models,
     )
     if len(panel.seats) > MAX_MEMBERS:
         raise Invalid(
@@ -55,7 +63,7 @@ def convene(tx: Tx, caller: Caller, new: NewCouncil) -> tuple[State, list[str]]:
         follows=new.follows,
         thread=thread,
         seats=panel.seats,
-        chair=new.chair or panel.chair or chair or _default_chair(settings, panel.seats),
+        chair=chair or panel.chair or panel.model_for_role(default_chair),
         **copy_of(
             tx, settings, (panel.strategy or strategy) if new.strategy is None else new.strategy
         ),
@@ -70,12 +78,6 @@ def copy_of(tx: Tx, settings: Settings, strategy: str) -> dict[str, Any]:
         "strategy_name": found.display_name,
         "strategy_text": found.prompt_content,
     }
-
-
-def _default_chair(settings: Settings, seats: list[Seat]) -> str:
-    """Whoever names every member's model does not expect a download for the chair."""
-    models = [seat.model for seat in seats]
-    return settings.model if settings.model_is_chosen or settings.model in models else models[0]
 
 
 def _followed(tx: Tx, id: str) -> State:

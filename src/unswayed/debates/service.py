@@ -26,9 +26,12 @@ from unswayed.store.tenant import Tx
 
 def start(caller: Caller, new: NewDebate) -> Debate:
     caller.must_be_member("start a debate")
-    personas = _personas(caller, new)
+    panel, settings = _panel(caller, new), caller.settings
+    personas = [
+        Persona(**seat.model_dump(), opening=None, stance=None, error=None) for seat in panel.seats
+    ]
     models = [persona.model for persona in personas]
-    agreed = terms.settle(new, models, _judge(caller, models))
+    agreed = terms.settle(new, models, panel.model_for_role(settings.judge, settings.model))
     check_models(caller, [*models, agreed.judge], max_cost=new.max_cost)
     id, by = new_id(), caller.agent.id
     with caller.tenant.write() as tx:
@@ -133,7 +136,7 @@ def challenge(caller: Caller, card_id: str, new: NewChallenge) -> Challenge:
     return Challenge(**said.model_dump(), debate_id=state.id, room_id=room_id, after_event=after)
 
 
-def _personas(caller: Caller, new: NewDebate) -> list[Persona]:
+def _panel(caller: Caller, new: NewDebate) -> panels.Panel:
     if new.personas is not None:
         _check_count(len(new.personas))
     with caller.tenant.read() as tx:
@@ -146,31 +149,12 @@ def _personas(caller: Caller, new: NewDebate) -> list[Persona]:
             models=new.models,
         )
     _check_count(len(panel.seats))
-    return [
-        Persona(
-            id=seat.id,
-            name=seat.name,
-            brief=seat.brief,
-            model=seat.model,
-            opening=None,
-            stance=None,
-            error=None,
-        )
-        for seat in panel.seats
-    ]
+    return panel
 
 
 def _check_count(count: int) -> None:
     if not terms.MIN_PERSONAS <= count <= terms.MAX_PERSONAS:
         raise Invalid(f"A debate takes two to eight personas; got {count}.", field="personas")
-
-
-def _judge(caller: Caller, models: list[str]) -> str:
-    """Someone who named a model for every seat should not have to download the embedded one."""
-    settings = caller.settings
-    if settings.fast_model or settings.model_is_chosen or settings.model in models:
-        return settings.judge
-    return models[0]
 
 
 def _debate_of(tx: Tx, card_id: str) -> State:
