@@ -46,7 +46,7 @@ def fill(server, model, hook):
         for name in ("Payments", "Platform"):
             keys[name] = root.add_agent(name, "external").key
         server.root.ok("PATCH", "/api/orgs/default", monthly_budget=12.5)
-        for kind, entry in _ENTRIES.items():
+        for kind, entry in ENTRIES.items():
             server.root.ok("POST", f"/api/config/{kind}", id="own", display_name="Own", **entry)
         root.add_project(
             "Billing", notify=[{"kind": "webhook", "url": hook.url, "on": ["escalated"]}]
@@ -81,7 +81,7 @@ def fill(server, model, hook):
     return keys
 
 
-_ENTRIES = {
+ENTRIES = {
     "strategies": {"prompt_content": ODD_TEXT},
     "personas": {"prompt_content": "You ask who pays."},
     "packs": {"personas": ["own", "sceptic"]},
@@ -112,7 +112,7 @@ def _read(http, key):
         found[path] = response.json() if response.is_success else []
         return found[path]
 
-    for path in ("me", "agents", "inbox", "escalations", *(f"config/{k}/own" for k in _ENTRIES)):
+    for path in ("me", "agents", "inbox", "escalations", *(f"config/{k}/own" for k in ENTRIES)):
         get(path)
     for project in get("projects"):
         get(f"projects/{project['id']}/deliveries")

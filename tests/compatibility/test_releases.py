@@ -1,53 +1,134 @@
-"""Each file in releases/ is a data folder that was killed in mid-run, and its export."""
+"""Each file in releases/ is a data folder that was killed in mid-run, and its export.
 
+With `--database postgresql` the export goes into PostgreSQL.
+"""
+
+import asyncio
 import json
 import tarfile
+import threading
+from contextlib import contextmanager
+from dataclasses import dataclass
 
 import pytest
-from typer.testing import CliRunner
 
-from tests.compatibility import sample
+from tests.compatibility import midway, sample, stored
 from tests.compatibility.release import RELEASES
-from tests.councils.scripts import stage
+from tests.councils.scripts import SYNTHESIS, stage
 from tests.faults.forks import Server
 from tests.proposals.scripts import opinion
-from tests.servers import environment
-from unswayed.cli import app
+from tests.proposals.teams import events
+from tests.servers import Member, environment
 from unswayed.client import Client
 
-
-def as_far_as(now, then):
-    """A later release may add fields."""
-    if isinstance(now, dict) and isinstance(then, dict):
-        return {key: as_far_as(now[key], then[key]) for key in then if key in now}
-    if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
-        return list(map(as_far_as, now, then))
-    return now
+pytestmark = pytest.mark.parametrize("way", ["folder", "export"])
 
 
-@pytest.mark.parametrize("way", ["folder", "export"])
-@pytest.mark.parametrize("release", sorted(RELEASES.iterdir()), ids=lambda path: path.name)
-def test_an_earlier_release_reads_the_same_and_its_work_goes_on(
-    release, way, tmp_path, home, model
-):
-    folder = tmp_path / "release"
-    with tarfile.open(release) as packed:
-        packed.extractall(folder, filter="data")
-    known = json.loads((folder / "known.json").read_text())
-    keys, model.script = known["keys"], sample.everyone
-    if way == "folder":
-        env = environment(folder / "home", model, UNSWAYED_DATABASE_URL="")
-    else:
-        env = environment(home, model)
-        assert CliRunner().invoke(app, ["import", str(folder / "export.jsonl")]).exit_code == 0
+@dataclass
+class Upgraded:
+    url: str
+    keys: dict
+    then: dict
 
-    assert as_far_as(sample.readings(env, keys), known["readings"]) == known["readings"]
+    def member(self, name):
+        return Member(self.url, {"id": "", "name": name, "key": self.keys[name]})
 
-    with Server(env) as server, Client(server.url, keys["Root"]) as root:
-        assert root.wait(root.list_councils()[0].id).status == "finished"
+    def running(self):
+        runs = [run for path, run in self.then["Root"].items() if path.startswith("runs/")]
+        return [run["id"] for run in runs if run["status"] == "running"]
+
+
+@pytest.fixture
+def upgrade(way, tmp_path, home, model, cli):
+    """Serves a stored folder, checks all that it holds, and then lets its running work finish."""
+    checked = threading.Event()
+
+    async def once_checked(request):
+        while not checked.is_set():
+            await asyncio.sleep(0.02)
+        return sample.everyone(request)
+
+    @contextmanager
+    def upgrade(name):
+        with tarfile.open(RELEASES / f"{name}.tar.xz") as packed:
+            packed.extractall(folder := tmp_path / "release", filter="data")
+        known = json.loads((folder / "known.json").read_text())
+        model.script = once_checked
+        if way == "folder":
+            env = environment(folder / "home", model, UNSWAYED_DATABASE_URL="")
+        else:
+            env = environment(home, model)
+            assert cli("import", folder / "export.jsonl").exit_code == 0
+        with Server(env) as server:
+            upgraded = Upgraded(server.url, known["keys"], known["readings"])
+            assert_all_is_as_stored(upgraded)
+            checked.set()
+            assert upgraded.running()
+            for id in upgraded.running():
+                assert upgraded.member("Root").settled(id)["status"] == "finished"
+            yield upgraded
+
+    return upgrade
+
+
+def assert_all_is_as_stored(upgraded):
+    for name in upgraded.keys:
+        member = upgraded.member(name)
+        for path, reading in upgraded.then[name].items():
+            # An empty list may stand for one that this member was not allowed to read.
+            if not (reading and (shape := stored.shape_of(path))):
+                continue
+            then = stored.part(reading, shape)
+            if path.rpartition("/")[2] in upgraded.running():
+                then.pop("usage", None)  # Its calls have begun again.
+            assert stored.as_far_as(member.ok("GET", f"/api/{path}"), then) == then, (name, path)
+    then = upgraded.then["events"]
+    now = events(upgraded.member("Root"), lambda event: event["id"] >= then[-1]["id"])
+    assert stored.as_far_as(now, then) == then
+
+
+def test_a_folder_of_0_1_0_opens_whole_and_its_work_goes_on(upgrade, model):
+    with upgrade("0.1.0") as upgraded, Client(upgraded.url, upgraded.keys["Root"]) as root:
+        [council] = upgraded.running()
+        assert root.get_council(council).synthesis == SYNTHESIS
         assert [stage(request) for request in model.requests] == ["synthesis"]
         [escalated] = root.escalations()
         assert root.decide(escalated.id, "approved", "Signed off.").resolution == "approved"
-        with Client(server.url, keys["Platform"]) as voter:
-            [waiting] = voter.inbox()
+        with Client(upgraded.url, upgraded.keys["Platform"]) as voter:
+            [waiting] = [one for one in voter.inbox() if "vote" in one.actions]
             assert voter.vote(waiting, **opinion(1, "reject")).rounds[0].revealed
+
+
+def test_work_that_0_1_0_left_half_done_keeps_its_half_and_finishes(upgrade, model):
+    with upgrade("0.1.0-midway") as upgraded:
+        root, then = upgraded.member("Root"), upgraded.then["Root"]
+
+        def before_and_after(kind, number=0):
+            before = then[kind][number]
+            return before, root.ok("GET", f"/api/{kind}/{before['id']}")
+
+        before, voted = before_and_after("proposals", 1)
+        [early] = before["rounds"][0]["submitted"]
+        said = {one["agent_id"]: one["reasoning"] for one in voted["rounds"][0]["opinions"]}
+        assert (len(said), said[early]) == (3, midway.EARLY_REASONING)
+        assert voted["resolution"] == "rejected"
+        assert sum(midway.HALF_VOTED in request.text for request in model.requests) == 2
+
+        before, argued = before_and_after("proposals", 0)
+        [was], (first, second) = before["rounds"], argued["rounds"]
+        assert stored.as_far_as(first["opinions"], was["opinions"]) == was["opinions"]
+        assert (len(was["cards"]), len(first["cards"]), second["consensus"]) == (0, 1, "rejected")
+
+        before, debate = before_and_after("debates")
+        [room], said = before["rooms"], [message["content"] for message in before["messages"]]
+        assert (room["status"], room["phase"]) == ("running", "diagnosis")
+        assert [message["content"] for message in debate["messages"]][: len(said)] == said
+        assert (debate["cards"][0]["room_id"], debate["cards"][0]["question"]) == (
+            room["id"],
+            room["question"],
+        )
+
+        before, council = before_and_after("councils")
+        assert stored.as_far_as(council["answers"], before["answers"]) == before["answers"]
+        assert (len(before["rankings"]), len(council["rankings"])) == (1, 4)
+        assert council["synthesis"] == SYNTHESIS
