@@ -51,7 +51,6 @@ async def synthesise(run: Run, state: State, papers: Papers, minutes: Minutes) -
                 f"The chair, {state.chair}, failed, so {member} wrote the synthesis on {model}. "
                 + " ".join(dict.fromkeys(failures))
             )
-        minutes.notice(reply.notice)
         minutes.change(chair=model, synthesis=reply.value, draft=None)
         minutes.note("synthesis.finished", chair=model, strategy=state.strategy)
         return None

@@ -55,7 +55,7 @@ class _Sitting:
         if not reply.capped:
             error = reply.full_error or None
             answer = Answer(member=seat.id, model=seat.model, content=reply.value, error=error)
-            self._record("answers", "answer", answer, reply.notice)
+            self._record("answers", "answer", answer)
         return reply
 
     async def _rank(self, member: str, drawn: list[str]) -> calls.Answer[ballots.Verdict]:
@@ -72,17 +72,17 @@ class _Sitting:
         reply = await self.run.ask(f"ranking/{member}", seat.model, prompt, shape, check=count)
         if not reply.capped:
             ballot.error = reply.full_error or None
-            self._record("ballots", "ranking", ballot, reply.notice)
+            self._record("ballots", "ranking", ballot)
         return reply
 
-    def _record(self, field: str, noun: str, new: Answer | Ballot, notice: str | None) -> None:
+    def _record(self, field: str, noun: str, new: Answer | Ballot) -> None:
         """In the order of the seats. A run that resumes does not announce the same one twice."""
         known = {old.member: old for old in getattr(self.state, field)}
         if known.get(new.member) != new:
             known[new.member] = new
             in_order = [known[seat.id] for seat in self.state.seats if seat.id in known]
             self.minutes.change(**{field: in_order})
-            self.minutes.notice(*self.papers.notices, notice)
+            self.minutes.notice(*self.papers.notices)
             verb = "failed" if new.error else "finished"
             self.minutes.note(f"{noun}.{verb}", member=new.member, error=new.error)
 

@@ -16,7 +16,6 @@ class Outcome:
 
     phase: Phase
     transcript: list[Line]
-    notices: list[str]
     card: Card | None = None
     stalled_because: str | None = None
 
@@ -45,7 +44,7 @@ async def hold(
         sides = await resolution.take_sides(talk, question)
         changed = await resolution.what_changed(talk, sides)
     except Stalled as stall:
-        return Outcome(talk.phase, talk.lines, talk.notices, stalled_because=str(stall))
+        return Outcome(talk.phase, talk.lines, stalled_because=str(stall))
     card = Card(
         id=new_id(),
         room_id=room_id,
@@ -58,4 +57,4 @@ async def hold(
         source_messages=list(sources),
         transcript=talk.lines,
     )
-    return Outcome("card", talk.lines, talk.notices, card)
+    return Outcome("card", talk.lines, card)

@@ -60,7 +60,6 @@ class Talk:
     lines: list[Line] = field(default_factory=list)
     # What each seat's view rests on, once it has said.
     grounds: dict[str, str] = field(default_factory=dict)
-    notices: list[str] = field(default_factory=list)
 
     @property
     def is_embedded(self) -> bool:
@@ -110,8 +109,6 @@ class Talk:
             raise Failed(answer.full_error)
         if answer.value is None:
             raise Stalled(f"{seat.name} could not answer. {answer.full_error}")
-        if answer.notice:
-            self.notices.append(answer.notice)
         return self._spoken(seat, answer.value)
 
     async def add(

@@ -74,9 +74,9 @@ def post(
     return posted
 
 
-def warn(tx: Tx, state: State, warning: str | None) -> None:
+def warn(tx: Tx, state: State, warning: str) -> None:
     """A notice that is posted once, whatever figures it comes with later."""
-    if warning and (gist := regex.sub(r"[\d,]+", "", warning)) not in state.progress.warnings:
+    if (gist := regex.sub(r"[\d,]+", "", warning)) not in state.progress.warnings:
         state.progress.warnings.append(gist)
         post(tx, state, "notice", warning)
 

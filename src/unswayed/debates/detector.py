@@ -50,7 +50,6 @@ async def look(run: Run, state: State) -> None:
 
     def record(tx: Tx, state: State) -> None:
         state.progress.judged = number
-        channel.warn(tx, state, answer.notice)
         if answer.value is None:
             channel.warn(tx, state, f"The detector failed to judge the chat. {answer.full_error}")
             return

@@ -62,8 +62,6 @@ async def sit(run: Run, state: State, room: RoomHead) -> None:
 
 def _close(tx: Tx, state: State, room: RoomHead, outcome: Outcome) -> None:
     _update(tx, room.id, phase=outcome.phase, typing=None, ended_at=tx.now)
-    for notice in outcome.notices:
-        channel.warn(tx, state, notice)
     if card := outcome.card:
         owed = [id for id in state.names if id not in room.personas]
         kept = card.model_dump(exclude={"transcript"})

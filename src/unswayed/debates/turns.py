@@ -85,7 +85,7 @@ async def _ask(
         reply_to=card.id if card else choices.get(turn.reply_to),
         challenges=card is not None and turn.move == "challenge",
     )
-    return Answer(said, notice=answer.notice)
+    return Answer(said)
 
 
 @lru_cache(maxsize=256)
@@ -104,7 +104,6 @@ def _record(
         rooms.offered(tx, state.room_of(offer.card_id), persona.id)
     else:
         progress.last_offered = persona.id
-    channel.warn(tx, state, answer.notice)
     if (said := answer.value) is None:
         channel.drop(tx, state, persona, answer.full_error, retries)
         return

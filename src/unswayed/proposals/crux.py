@@ -29,7 +29,7 @@ async def hold_room(run: Run, state: State) -> tuple[Card | None, str | None]:
     outcome = await room.hold(run, setting, new_id())
     if outcome.card is None:
         return None, f"The crux room stalled at the {outcome.phase}. {outcome.stalled_because}"
-    return outcome.card, next(iter(outcome.notices), None)
+    return outcome.card, None
 
 
 def _speaker(state: State, vote: Vote) -> tuple[Seat, Opinion] | None:
