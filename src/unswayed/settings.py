@@ -2,20 +2,36 @@
 
 import os
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 import platformdirs
-from pydantic import BaseModel, Field, SecretStr, ValidationError, field_validator
+from pydantic import BaseModel, Field, SecretStr, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict, SettingsError
 
 from unswayed.errors import Invalid
 
 EMBEDDED_MODEL = "local:HuggingFaceTB/SmolLM3-3B"
+PROVIDERS = ("local", "openai", "anthropic", "google", "openrouter", "ollama")
 
 
-class Endpoint(BaseModel):
+class Price(BaseModel, extra="forbid"):
+    """US dollars for a million tokens."""
+
+    input: float = Field(ge=0, allow_inf_nan=False)
+    output: float = Field(ge=0, allow_inf_nan=False)
+
+
+class Endpoint(BaseModel, extra="forbid"):
     url: str
     key: SecretStr | None = None
+    free: bool = False
+    price: Price | None = None
+
+    @model_validator(mode="after")
+    def _free_or_priced(self) -> Self:
+        if self.free and self.price:
+            raise ValueError("an endpoint cannot be both free and priced")
+        return self
 
 
 class Settings(BaseSettings):
@@ -46,6 +62,14 @@ class Settings(BaseSettings):
         listed = hosts.split(",") if isinstance(hosts, str) else hosts
         return [host.strip().lower() for host in listed if host.strip()]
 
+    @field_validator("endpoints")
+    @classmethod
+    def _own_names(cls, endpoints: dict[str, Endpoint]) -> dict[str, Endpoint]:
+        for name in endpoints:
+            if name.strip().lower() in PROVIDERS:
+                raise ValueError(f"{name!r} names a built-in provider. Give the entry another name")
+        return endpoints
+
     @field_validator("public_url", "url")
     @classmethod
     def _web_address(cls, url: str | None) -> str | None:
@@ -74,6 +98,8 @@ def load() -> Settings:
     except ValidationError as error:
         fault = error.errors()[0]
         cause = fault["msg"].removeprefix("Value error, ")
-        raise Invalid(f"UNSWAYED_{str(fault['loc'][0]).upper()} is not valid: {cause}.") from None
+        variable, *inside = map(str, fault["loc"])
+        place = f" at {'.'.join(inside)}" if inside else ""
+        raise Invalid(f"UNSWAYED_{variable.upper()} is not valid{place}: {cause}.") from None
     except SettingsError:
         raise Invalid('UNSWAYED_ENDPOINTS must be JSON such as {"lab": {"url": "…"}}.') from None

@@ -17,7 +17,7 @@ BURST = 8
 
 
 def few_places():
-    worker.RUNS_AT_ONCE, worker.RUNS_OF_A_KIND, worker.BUSY = 6, 2, 0
+    worker.RUNS_AT_ONCE, worker.RUNS_OF_A_KIND = 6, 2
 
 
 async def never(request):

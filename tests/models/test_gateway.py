@@ -122,19 +122,20 @@ async def test_thinking_in_tags_is_not_streamed(seat):
     assert "".join(seat.heard) == "Keep the <think> tag."
 
 
-async def test_a_prompt_read_only_in_part_gives_a_notice(seat):
+async def test_a_prompt_read_only_in_part_is_a_failure(seat):
     seat.server.script = lambda _: Answer("Yes.", input_tokens=2000)
 
     reply = await seat.ask(Prompt("abc " * 8000, "Vote."))
 
-    assert "did not read it all: 2,000 tokens of about 8,0" in reply.notice
+    assert "did not read it all: 2,000 tokens of about 8,0" in reply.error
+    assert (reply.text, reply.ask_again) == ("", False)
 
 
-async def test_a_prompt_that_packs_into_few_tokens_gives_no_notice(seat):
+async def test_a_prompt_that_packs_into_few_tokens_was_read(seat):
     seat.server.script = lambda _: Answer("Yes.", input_tokens=1600)
     table = ("+" + "-" * 70 + "+\n| cell" + " " * 65 + "|\n") * 200
 
-    assert (await seat.ask(Prompt(table, "Vote."))).notice is None
+    assert (await seat.ask(Prompt(table, "Vote."))).error is None
 
 
 async def test_a_server_that_takes_one_call_at_a_time_answers_all(seat, short_waits):

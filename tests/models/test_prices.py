@@ -7,6 +7,8 @@ from unswayed.settings import Settings
 
 ENDPOINTS = {
     "lab": {"url": "http://gpu-box:8000/v1"},
+    "own": {"url": "http://own-box/v1", "free": True},
+    "rented": {"url": "https://rented.example.com/v1", "price": {"input": 1, "output": 2}},
     "groq": {"url": "https://api.groq.com/openai/v1"},
     "reseller": {"url": "https://models.example.com/v1"},
 }
@@ -17,7 +19,9 @@ ENDPOINTS = {
     [
         ("local:a/b", True),
         ("ollama:anything", True),
-        ("lab:anything", True),
+        ("lab:anything", False),
+        ("own:anything", True),
+        ("rented:anything", True),
         ("openai:gpt-4o", True),
         ("google:gemini-2.5-flash", True),
         ("groq:llama-3.3-70b-versatile", True),
@@ -27,7 +31,7 @@ ENDPOINTS = {
         ("nobody:gpt-4o", False),
     ],
 )
-def test_a_price_is_known_for_listed_models_and_the_users_own(monkeypatch, model, is_priced):
+def test_a_price_is_known_where_it_is_listed_or_declared(monkeypatch, model, is_priced):
     monkeypatch.setenv("OPENAI_API_KEY", "k")
     assert prices.is_priced(model, Settings(endpoints=ENDPOINTS)) == is_priced
 
@@ -39,7 +43,7 @@ def test_a_price_is_known_for_listed_models_and_the_users_own(monkeypatch, model
         # $3 a million read, $0.30 from the cache, and $15 written.
         ("anthropic", "claude-sonnet-4-6", pytest.approx((600 * 3 + 400 * 0.3 + 2 * 15) / 1e6)),
         ("anthropic", "unheard-of", None),
-        ("openai", "gpt-4o", 0),
+        ("openai", "gpt-4o", None),
     ],
 )
 async def test_a_call_costs_its_list_price_and_loopback_is_not_openai(

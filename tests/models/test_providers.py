@@ -244,8 +244,8 @@ async def test_ollamas_silent_cut_is_noticed(monkeypatch, words, is_cut):
     async with seated(monkeypatch, "ollama") as seat:
         reply = await seat.ask(Prompt("word " * words, "Vote."))
 
-    assert reply.text == "Keep them."
-    assert ("OLLAMA_CONTEXT_LENGTH" in (reply.notice or "")) == is_cut
+    assert reply.text == ("" if is_cut else "Keep them.")
+    assert ("OLLAMA_CONTEXT_LENGTH" in (reply.error or "")) == is_cut
 
 
 async def test_ollama_gets_one_call_at_a_time_with_the_limit_that_it_reads(monkeypatch):

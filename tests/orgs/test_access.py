@@ -90,10 +90,8 @@ def test_budgets_hold_and_guessing_keys_is_slowed(home):
             first = admin.ok("POST", PROPOSALS, title="T", models=[priced_model] * 2)["id"]
             admin.settled(first)
             admin.ok("DELETE", f"/api/proposals/{first}")
-            second = admin.ok("POST", PROPOSALS, title="T", models=[priced_model] * 2)["id"]
-            assert admin.settled(second)["status"] == "failed"
-            failed = admin.ok("GET", f"/api/proposals/{second}")["rounds"][0]["failed"]
-            assert "monthly budget" in failed[0]["error"]
+            second = {"title": "T", "models": [priced_model] * 2}
+            refused(admin.post(PROPOSALS, json=second), 403, "monthly budget")
             assert len(priced.requests) == 2
             assert server.root.ok("GET", "/api/orgs")[1]["spend"] == 1.2
 

@@ -10,7 +10,7 @@ from typing import TypeVar
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from unswayed.models import replies
-from unswayed.models.calls import Prompt, Reply
+from unswayed.models.calls import Meter, Prompt, Reply
 from unswayed.models.gateway import Models
 from unswayed.runs.resources import Usage
 from unswayed.store.outages import available
@@ -20,7 +20,11 @@ Shape = TypeVar("Shape", bound=BaseModel)
 _REPLY = TypeAdapter(Reply)
 
 
-class Examinee:
+class _Capped(Exception):
+    pass
+
+
+class Examinee(Meter):
     def __init__(
         self,
         models: Models,
@@ -32,11 +36,20 @@ class Examinee:
         self.model, self.usage, self.reused = model, Usage(), 0
         self.errors: dict[str, None] = {}
         self._models, self._max_cost = models, max_cost
+        self._dollars = 0.0
         self._folder = folder / _digest(model)
         with available():
             if fresh:
                 shutil.rmtree(self._folder, ignore_errors=True)
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+    async def start(self) -> None:
+        if self._max_cost is not None and self._dollars >= self._max_cost:
+            raise _Capped
+
+    async def finish(self, reply: Reply) -> None:
+        self.usage += Usage(calls=1, **asdict(reply))
+        self._dollars += reply.cost or 0
 
     async def ask(self, prompt: Prompt, shape: type[Shape]) -> Shape | None:
         """None if the call failed. The next audit makes such a call again."""
@@ -45,12 +58,13 @@ class Examinee:
         try:
             reply = _REPLY.validate_json(file.read_bytes())
             self.reused += 1
+            await self.finish(reply)
         except (FileNotFoundError, ValidationError):
-            if self._max_cost is not None and (self.usage.cost or 0) >= self._max_cost:
+            try:
+                reply = await self._models.call(self.model, prompt, schema, meter=self)
+            except _Capped:
                 self.errors["The audit reached its cap on cost."] = None
                 return None
-            reply = await self._models.call(self.model, prompt, schema)
-        self.usage += Usage(calls=1, **asdict(reply))
         try:
             if reply.error:
                 raise replies.Unusable(" ".join(filter(None, [reply.error, reply.quote])))

@@ -1,4 +1,4 @@
-"""Which workers are alive. One that is frozen counts as dead."""
+"""Which workers and commands are alive. One that is frozen counts as dead."""
 
 import time
 from datetime import timedelta
@@ -14,36 +14,41 @@ SILENCE = timedelta(seconds=10)
 REMEMBERED = timedelta(days=1)
 
 
-class Heartbeat:
-    def __init__(self, database: Database, worker: str) -> None:
-        self._database, self._worker = database, worker
+class Heartbeats:
+    def __init__(self, database: Database) -> None:
+        self._database = database
         self._last: float | None = None
         self._doubtful_until = 0.0
 
-    def beat(self) -> list[str]:
-        """Gives the workers that have fallen silent."""
+    def beat(self, process: str, *, ago: timedelta = timedelta()) -> None:
         with self._database.transaction() as connection:
-            now = self._database.clock(connection)
-            self._record(connection, beat_at=now)
-            silent = sa.select(workers.c.id).where(workers.c.beat_at < now - SILENCE)
-            found = list(connection.execute(silent).scalars())
-        last, self._last = self._last, time.monotonic()
+            values = {"beat_at": self._database.clock(connection) - ago}
+            known = workers.update().where(workers.c.id == process).values(values)
+            if not connection.execute(known).rowcount:
+                connection.execute(workers.insert().values(id=process, **values))
+
+    def stop(self, process: str) -> None:
+        """The next process need not wait out the silence."""
+        self.beat(process, ago=SILENCE)
+
+    def is_alive(self, process: str) -> bool:
+        with self._database.snapshot() as connection:
+            heard = workers.c.beat_at >= self._database.clock(connection) - SILENCE
+            query = sa.select(workers.c.id).where(workers.c.id == process, heard)
+            return connection.execute(query).first() is not None
+
+    def silent(self) -> list[str]:
+        """To be called once for each beat."""
+        with self._database.snapshot() as connection:
+            unheard = workers.c.beat_at < self._database.clock(connection) - SILENCE
+            found = list(connection.execute(sa.select(workers.c.id).where(unheard)).scalars())
+        last, self._last = self._last, time.time()
         if last and self._last - last > SILENCE.total_seconds() / 2:
-            # What kept this worker quiet, such as a database that was away, kept the others too.
+            # What kept this process quiet, such as a machine asleep, kept the others too.
             self._doubtful_until = self._last + SILENCE.total_seconds() / 2
         return found if self._last >= self._doubtful_until else []
 
-    def forget(self, idle: list[str]) -> None:
+    def forget(self, processes: list[str], *, silent_for: timedelta = REMEMBERED) -> None:
         with self._database.transaction() as connection:
-            long_gone = workers.c.beat_at < self._database.clock(connection) - REMEMBERED
-            connection.execute(workers.delete().where(workers.c.id.in_(idle), long_gone))
-
-    def stop(self) -> None:
-        """The next worker need not wait out the silence."""
-        with self._database.transaction() as connection:
-            self._record(connection, beat_at=self._database.clock(connection) - SILENCE)
-
-    def _record(self, connection: sa.Connection, **values: object) -> None:
-        known = workers.update().where(workers.c.id == self._worker).values(values)
-        if not connection.execute(known).rowcount:
-            connection.execute(workers.insert().values(id=self._worker, **values))
+            gone = workers.c.beat_at <= self._database.clock(connection) - silent_for
+            connection.execute(workers.delete().where(workers.c.id.in_(processes), gone))

@@ -55,11 +55,9 @@ class Instance:
     def before_download(self, name: str) -> None:
         self.on_download(name)
 
-    async def do(
-        self, kind: JobKind, org: str, subject: str, ticket: driver.Ticket | None = None
-    ) -> None:
+    async def do(self, kind: JobKind, org: str, subject: str, holder: driver.Holder) -> None:
         if kind == "advance":
-            await driver.drive(self, self.models, PROTOCOLS, org, subject, ticket)
+            await driver.drive(self, self.models, PROTOCOLS, org, subject, holder)
             return
         tenant = await asyncio.to_thread(self.tenant, org)
         if kind == "deadline":

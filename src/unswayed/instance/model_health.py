@@ -92,8 +92,9 @@ def _stated_window(model: str, window: int) -> Finding:
 def _tried_window(model: str, reply: Reply) -> Finding:
     check = f"{model}, window"
     remedy = f"Give it a window of 8,192 tokens or more on its server, or {_ANOTHER}"
-    if reply.notice or (reply.error and not reply.output_tokens):
-        return warning(check, reply.notice or _cause(reply), remedy)
+    # A reply that was only cut short, and so may be asked for again, was read in full.
+    if reply.error and not (reply.ask_again and reply.output_tokens):
+        return warning(check, _cause(reply), remedy)
     if not reply.input_tokens:
         return warning(check, "Its server counts no tokens, so a cut would go unseen.", remedy)
     return ok(check, f"Its size is not published. It read a test of {reply.input_tokens:,} tokens.")

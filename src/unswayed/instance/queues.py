@@ -18,7 +18,8 @@ APPLICATION = "unswayed"
 # DBOS runs only the work of its own version, so a new one here would strand every stored job.
 VERSION = "1"
 WORKFLOW = "job"
-RUNS, ERRANDS = "runs", "errands"
+# Stored jobs name their queue.
+RUNS, SHORT_JOBS = "runs", "errands"
 CONNECTIONS = 3
 
 _BARE: dict[str, Any] = {"name": WORKFLOW, "load_input": False, "load_output": False}
@@ -26,7 +27,7 @@ _BARE: dict[str, Any] = {"name": WORKFLOW, "load_input": False, "load_output": F
 
 def queue_of(job: Job) -> str:
     """Deadlines and deliveries have a queue of their own, so that no run holds them up."""
-    return RUNS if job.kind == "advance" else ERRANDS
+    return RUNS if job.kind == "advance" else SHORT_JOBS
 
 
 class Queues:
@@ -86,6 +87,9 @@ class Queues:
         return {
             job.workflow_id: job.executor_id if job.status == "PENDING" else None for job in found
         }
+
+    def worker_of(self, id: str) -> str | None:
+        return self.unfinished([id]).get(id)
 
     def has_jobs(self, workers: list[str]) -> bool:
         with available():

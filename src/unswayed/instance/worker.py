@@ -13,10 +13,10 @@ import stamina
 from dbos import DBOS
 
 from unswayed.errors import Unavailable
-from unswayed.instance import heartbeat, queues
+from unswayed.instance import commands, heartbeat, queues
 from unswayed.instance.instance import Instance
 from unswayed.orgs.service import DEFAULT
-from unswayed.runs.driver import Ticket
+from unswayed.runs.driver import Holder
 from unswayed.settings import Settings
 from unswayed.store import postgres
 from unswayed.store.jobs import Job, JobKind
@@ -26,9 +26,9 @@ from unswayed.store.stamps import new_id
 RUNS_AT_ONCE = 2048
 # For one organisation on one provider, so that its burst or its wait leaves room for the others.
 RUNS_OF_A_KIND = 256
-ERRANDS_AT_ONCE = 1024
-# With this many jobs in hand, a worker leaves its own new runs to whichever worker looks first.
-BUSY = 16
+SHORT_JOBS_AT_ONCE = 1024
+# How long a run waits for a database that is away, with the replies that it has paid for.
+PATIENCE_SECONDS = 60.0
 POLL_SECONDS = 0.25
 SWEEP_SECONDS, SWEEP_MOST = 15.0, 1000
 THREADS, CONNECTIONS = 32, 5
@@ -42,25 +42,22 @@ class Worker:
         self._queues = queues.Queues(settings)
         self._working = False
         self._jobs: dict[str, asyncio.Task[None]] = {}
-        self._starting: set[asyncio.Task[object]] = set()
         self.instance = Instance(settings, self)
         # A store from a newer release is refused here, before anything has been written to it.
         self.instance.tenant(DEFAULT)
-        self._heartbeat = heartbeat.Heartbeat(self.instance.database, self._id)
+        self._heartbeats = heartbeat.Heartbeats(self.instance.database)
 
     def enqueue(self, org: str, job: Job) -> None:
         self._queues.add(org, job)
 
     def committed(self, org: str, job: Job) -> None:
-        if self._working and job.kind == "advance":
-            self._loop.call_soon_threadsafe(self._hurry, org, job, context=contextvars.Context())
-        elif self._working and job.at is None:
-            DBOS.wake_queue(queues.ERRANDS)
+        if self._working and job.at is None:
+            DBOS.wake_queue(queues.queue_of(job))
 
     @asynccontextmanager
     async def working(self) -> AsyncIterator[None]:
         """DBOS is a singleton, so a process enters this once."""
-        self._loop = loop = asyncio.get_running_loop()
+        loop = asyncio.get_running_loop()
         loop.set_default_executor(ThreadPoolExecutor(THREADS))
         await asyncio.to_thread(self._prepare)
         self._launch()
@@ -82,7 +79,7 @@ class Worker:
         finally:
             self._working = False
             logging.getLogger("dbos").setLevel(logging.ERROR)  # It would warn of each job cut off.
-            tasks = [*chores, *self._starting, *self._jobs.values()]
+            tasks = [*chores, *self._jobs.values()]
             for task in tasks:
                 task.cancel()
             await asyncio.wait(tasks)
@@ -91,7 +88,7 @@ class Worker:
             loop.set_default_executor(ThreadPoolExecutor(THREADS))
             await asyncio.to_thread(threads.shutdown)
             with suppress(Unavailable):
-                self._heartbeat.stop()
+                self._heartbeats.stop(self._id)
             await self.instance.aclose()
             self._queues.close()
 
@@ -104,8 +101,8 @@ class Worker:
             partition_worker_concurrency=RUNS_OF_A_KIND,
             polling_interval_sec=POLL_SECONDS,
         )
-        register(queues.ERRANDS, worker_concurrency=ERRANDS_AT_ONCE, partition_concurrency=1)
-        self._heartbeat.beat()
+        register(queues.SHORT_JOBS, worker_concurrency=SHORT_JOBS_AT_ONCE, partition_concurrency=1)
+        self._heartbeats.beat(self._id)
 
     def _launch(self) -> None:
         DBOS(
@@ -128,21 +125,14 @@ class Worker:
             assert DBOS.workflow_id
             await self._see_through(DBOS.workflow_id, kind, org, subject)
 
-        self._workflow = job
         DBOS.launch()
-
-    def _hurry(self, org: str, job: Job) -> None:
-        """Starts a twin of a queued job, and saves the wait. The later of the two does nothing."""
-        if self._working and len(self._jobs) + len(self._starting) < BUSY:
-            start = DBOS.start_workflow_async(self._workflow, job.kind, org, job.subject)
-            self._starting.add(task := asyncio.create_task(start))
-            task.add_done_callback(self._starting.discard)
 
     async def _see_through(self, id: str, kind: JobKind, org: str, subject: str) -> None:
         if earlier := self._jobs.get(id):
             earlier.cancel()  # This worker was taken for dead, and has got its own job back.
         # Outside the workflow's context, where DBOS would record what the job enqueues as steps.
-        work = self._do(Ticket(id, partial(self._may_take, id)), kind, org, subject)
+        holder = Holder(id, partial(self._may_take, id), PATIENCE_SECONDS)
+        work = self._do(holder, kind, org, subject)
         task = self._jobs[id] = asyncio.create_task(work, context=contextvars.Context())
         if not self._working:
             task.cancel()
@@ -152,21 +142,25 @@ class Worker:
             if self._jobs.get(id) is task:
                 del self._jobs[id]
 
-    async def _do(self, ticket: Ticket, kind: JobKind, org: str, subject: str) -> None:
+    async def _do(self, holder: Holder, kind: JobKind, org: str, subject: str) -> None:
         async for attempt in stamina.retry_context(on=Unavailable, attempts=None, timeout=None):
             with attempt:
-                await self.instance.do(kind, org, subject, ticket)
+                await self.instance.do(kind, org, subject, holder)
 
     def _may_take(self, id: str, holder: str | None) -> bool:
+        if holder and commands.is_command(holder) and self._heartbeats.is_alive(holder):
+            return False
         unfinished = self._queues.unfinished([id, holder or id])
         return unfinished.get(id) == self._id and (holder == id or holder not in unfinished)
 
     def _beat(self) -> None:
-        silent = self._heartbeat.beat()
+        self._heartbeats.beat(self._id)
+        silent = self._heartbeats.silent()
+        commands.interrupt(self.instance, self._heartbeats, silent)
         if silent and self._queues.has_jobs(silent):
             DBOS.recover_workflows(silent)
         elif silent:
-            self._heartbeat.forget(silent)
+            self._heartbeats.forget(silent)
 
     def _sweep(self) -> None:
         while self._working and self._queues.sweep(SWEEP_MOST) == SWEEP_MOST:

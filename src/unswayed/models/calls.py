@@ -3,6 +3,11 @@
 from dataclasses import dataclass
 
 
+def estimate_tokens(text: str) -> int:
+    """By bytes, since scripts that take more of them also take more tokens."""
+    return -(-len(text.encode(errors="replace")) // 4)
+
+
 @dataclass(frozen=True)
 class Prompt:
     """`shared` is what several calls have in common. It goes first, so that a cache can keep it."""
@@ -12,6 +17,10 @@ class Prompt:
     max_tokens: int = 1024
     temperature: float | None = None
     seed: int | None = None
+
+    @property
+    def tokens(self) -> int:
+        return estimate_tokens(self.shared) + estimate_tokens(self.task)
 
 
 @dataclass(frozen=True)
@@ -24,10 +33,24 @@ class Reply:
     quote: str | None = None
     # Whether asking again could help: a reply that was cut off, as against a wrong key.
     ask_again: bool = False
-    # Something the reader of the result must know, such as that the model did not read it all.
-    notice: str | None = None
     input_tokens: int = 0
     cached_tokens: int = 0
     output_tokens: int = 0
     # In US dollars. None is unknown, which is not zero.
     cost: float | None = 0.0
+
+
+class Meter:
+    """Told of each request as it leaves and as it ends, while it holds its place at the provider.
+
+    So a call that has waited for its turn is checked against all that was spent meanwhile.
+    """
+
+    async def start(self) -> None:
+        """May raise, and then nothing is sent."""
+
+    async def finish(self, reply: Reply) -> None:
+        """The call has ended."""
+
+    async def withdraw(self) -> None:
+        """The provider turned the request away, and it will be sent again."""

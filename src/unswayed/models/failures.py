@@ -65,6 +65,15 @@ def is_busy(error: Exception) -> bool:
     return overloaded or is_rate_limit(error)
 
 
+def may_be_billed(error: Exception) -> bool:
+    """Whether the model may have worked on the request, as against its being turned away."""
+    if isinstance(error, raised.ModelConnectionError):
+        return error.phase not in ("pool", "connect")
+    if (status := _status(error)) is not None:
+        return status in (408, 504, 524)
+    return not is_about_the_request(error) and not is_busy(error)
+
+
 def wait_asked(error: Exception) -> float | None:
     """The seconds until the provider will listen again, if it says."""
     seconds: float | None = getattr(error, "retry_after", None)

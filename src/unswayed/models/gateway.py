@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -11,7 +12,7 @@ from anyio import to_thread
 
 from unswayed.errors import UnswayedError
 from unswayed.models import names, prices
-from unswayed.models.calls import Prompt, Reply
+from unswayed.models.calls import Meter, Prompt, Reply
 from unswayed.models.lanes import Lane
 from unswayed.settings import Settings
 
@@ -30,6 +31,8 @@ TIMEOUT = 600.0
 # Ollama answers one call at a time, and waiting in its queue would use up a call's deadline.
 CONCURRENCIES = {"ollama": 1, "anthropic": 32, "google": 32, "openrouter": 64}
 CONCURRENCY = 256
+
+_UNMETERED = Meter()
 
 
 class Models:
@@ -59,26 +62,23 @@ class Models:
         *,
         on_text: Callable[[str], Awaitable[None]] | None = None,
         queue: str = "",
+        meter: Meter = _UNMETERED,
     ) -> Reply:
         """Ask once. A failure comes back as `Reply.error`. Each `queue` gets its fair turn."""
-        try:
-            if self._resolve or not names.is_embedded(model):
-                line = await self._line(model)
-                return await line.call(prompt, schema, on_text, queue)
-            own_tokens = len(prompt.task) // 3 + prompt.max_tokens
-            name = names.split(model)[1]
-            async with self.embedded.turn(name, prompt.shared, own_tokens) as server:
-                line = await self._line(model, names.Address(server.url, server.key))
-                on_its_slot = replace(line, extra_body=server.extra_body)
-                reply = await on_its_slot.call(prompt, schema, on_text, queue)
-            return replace(reply, cached_tokens=max(reply.cached_tokens - server.read_ahead, 0))
-        except UnswayedError as error:
-            return Reply(error=error.detail)
-        except Exception as error:
-            log.exception("Could not call %s", model)
-            return Reply(
-                error=f"{model} could not be called ({type(error).__name__}). See the log."
-            )
+        async with AsyncExitStack() as held:
+            try:
+                line = await self._line_for(model, prompt, held)
+            except UnswayedError as error:
+                failure = Reply(error=error.detail)
+            except Exception as error:
+                log.exception("Could not call %s", model)
+                cause = f"{model} could not be called ({type(error).__name__}). See the log."
+                failure = Reply(error=cause)
+            else:
+                return await line.call(prompt, schema, on_text, queue, meter)
+        await meter.start()
+        await meter.finish(failure)
+        return failure
 
     async def window(self, model: str) -> int | None:
         """How many tokens the model can hold, if that is known."""
@@ -94,6 +94,15 @@ class Models:
         finally:
             if "embedded" in vars(self):
                 await self.embedded.aclose()
+
+    async def _line_for(self, model: str, prompt: Prompt, held: AsyncExitStack) -> "Line":
+        if self._resolve or not names.is_embedded(model):
+            return await self._line(model)
+        own_tokens = len(prompt.task) // 3 + prompt.max_tokens
+        turn = self.embedded.turn(names.split(model)[1], prompt.shared, own_tokens)
+        server = await held.enter_async_context(turn)
+        line = await self._line(model, names.Address(server.url, server.key))
+        return replace(line, extra_body=server.extra_body, read_ahead=server.read_ahead)
 
     async def _line(self, model: str, embedded: names.Address | None = None) -> "Line":
         def is_open() -> bool:

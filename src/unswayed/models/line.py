@@ -2,7 +2,7 @@
 
 import asyncio
 import random
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -19,7 +19,7 @@ from pydantic_ai.messages import (
 from pydantic_ai.models import Model
 
 from unswayed.models import failures, outcomes, prices
-from unswayed.models.calls import Prompt, Reply
+from unswayed.models.calls import Meter, Prompt, Reply, estimate_tokens
 from unswayed.models.lanes import Lane
 from unswayed.models.manners import Manner
 from unswayed.models.names import Address
@@ -36,6 +36,18 @@ Listener = Callable[[str], Awaitable[None]]
 
 
 @dataclass
+class _Attempts:
+    """One call, and what its attempts so far have shown."""
+
+    prompt: Prompt
+    schema: dict[str, Any] | None
+    on_text: Listener | None
+    manner: Manner | None = None
+    worth_keeping: bool = True
+    waits: Iterator[float] = field(default_factory=lambda: iter(WAITS))
+
+
+@dataclass
 class Line:
     name: str
     model: Model
@@ -47,51 +59,66 @@ class Line:
     extra_body: dict[str, Any] = field(default_factory=dict)
     # Whether the server might drop part of a prompt and not say so.
     may_cut: bool = False
+    # Tokens that the embedded server read just for this call, and then reports as cached.
+    read_ahead: int = 0
 
     async def call(
-        self, prompt: Prompt, schema: dict[str, Any] | None, on_text: Listener | None, queue: str
+        self,
+        prompt: Prompt,
+        schema: dict[str, Any] | None,
+        on_text: Listener | None,
+        queue: str,
+        meter: Meter,
     ) -> Reply:
-        waits = iter(WAITS)
-        manner: Manner | None = None
-        worth_keeping = True
+        attempts = _Attempts(prompt, schema, on_text)
         while True:
-            aloud = Aloud()
             async with self.lane.turn(queue):
-                manner = manner or self.manner
-                crowded = self.lane.in_flight > 1
-                try:
-                    async with asyncio.timeout(self.timeout):
-                        response = await self._request(manner, prompt, schema, on_text, aloud)
-                except TimeoutError:
-                    late = f"{self.name} did not finish in {self.timeout:g} s."
-                    return Reply(error=f"{late} Retry, or raise UNSWAYED_MODEL_TIMEOUT.")
-                except Exception as raised:
-                    error = raised
-                    crowded = failures.is_rate_limit(error) and (crowded or self.lane.in_flight > 1)
-                    if crowded:
-                        self.lane.narrow()
-                else:
-                    self.lane.widen()
-                    if worth_keeping:
-                        self.manner = manner
-                    return self._reply(response, prompt)
+                await meter.start()
+                outcome = await self._attempt(attempts)
+                if isinstance(outcome, Reply):
+                    await meter.finish(outcome)
+                    return outcome
+                await meter.withdraw()
+            await asyncio.sleep(outcome)
 
-            both_ways = schema is not None and manner.as_tool
-            failure = failures.explained(error, self.name, self.address, both_ways=both_ways)
-            if aloud.has_spoken:  # Another try here would say the beginning twice.
-                return replace(failure, ask_again=True)
-            if other := manner.after(error, prompt, has_schema=schema is not None):
-                manner = other
-                worth_keeping &= not failures.is_too_long(error)
-                continue
-            if not failures.is_busy(error):
-                return failure
-            # A refusal that our own other calls may have caused uses up none of this one's tries.
-            wait = WAITS[0] if crowded else next(waits, None)
-            asked = failures.wait_asked(error)
-            if wait is None or (asked or 0) > min(LONGEST_WAIT, self.timeout):
-                return failure
-            await asyncio.sleep((wait if asked is None else asked) * random.uniform(1, 1.25))
+    async def _attempt(self, attempts: _Attempts) -> Reply | float:
+        """The reply, or the seconds to wait before the next attempt."""
+        prompt, schema = attempts.prompt, attempts.schema
+        manner = attempts.manner = attempts.manner or self.manner
+        aloud, crowded = Aloud(), self.lane.in_flight > 1
+        unreported = prices.if_unreported(self.name, self.settings)
+        try:
+            async with asyncio.timeout(self.timeout):
+                response = await self._request(manner, prompt, schema, attempts.on_text, aloud)
+        except TimeoutError:
+            late = f"{self.name} did not finish in {self.timeout:g} s."
+            return Reply(error=f"{late} Retry, or raise UNSWAYED_MODEL_TIMEOUT.", cost=unreported)
+        except Exception as raised:
+            error = raised
+        else:
+            self.lane.widen()
+            if attempts.worth_keeping:
+                self.manner = manner
+            return self._reply(response, prompt)
+
+        both_ways = schema is not None and manner.as_tool
+        failure = failures.explained(error, self.name, self.address, both_ways=both_ways)
+        if aloud.has_spoken:  # Another try here would say the beginning twice.
+            return replace(failure, ask_again=True, cost=unreported)
+        if other := manner.after(error, prompt, has_schema=schema is not None):
+            attempts.manner = other
+            attempts.worth_keeping &= not failures.is_too_long(error)
+            return 0
+        if not failures.is_busy(error):
+            return replace(failure, cost=unreported) if failures.may_be_billed(error) else failure
+        if crowded := failures.is_rate_limit(error) and (crowded or self.lane.in_flight > 1):
+            self.lane.narrow()
+        # A refusal that our own other calls may have caused uses up none of this one's tries.
+        wait = WAITS[0] if crowded else next(attempts.waits, None)
+        asked = failures.wait_asked(error)
+        if wait is None or (asked or 0) > min(LONGEST_WAIT, self.timeout):
+            return failure
+        return (wait if asked is None else asked) * random.uniform(1, 1.25)
 
     async def _request(
         self,
@@ -126,26 +153,35 @@ class Line:
         return response
 
     def _reply(self, response: ModelResponse, prompt: Prompt) -> Reply:
-        usage = response.usage
-        billed = usage.cost if self.name.startswith("openrouter:") else None
+        usage, text = response.usage, outcomes.answer(response)
         spent = Reply(
             input_tokens=usage.input_tokens,
-            cached_tokens=usage.cache_read_tokens,
+            cached_tokens=max(usage.cache_read_tokens - self.read_ahead, 0),
             output_tokens=usage.output_tokens,
-            cost=prices.cost(self.name, self.settings, usage) if billed is None else float(billed),
+            cost=self._cost(response, prompt, text),
         )
-        text = outcomes.answer(response)
         if fault := outcomes.fault(response, text):
             error, quote = f"{self.name} {fault[0]}", outcomes.refusal(response)
             return replace(spent, error=error, quote=quote, ask_again=fault[1])
-        notice = None
         if self.may_cut and (sent := outcomes.unread(prompt, usage.input_tokens)):
             window = "OLLAMA_CONTEXT_LENGTH" if self.name.startswith("ollama:") else "the window"
-            notice = (
+            error = (
                 f"{self.name} did not read it all: {usage.input_tokens:,} tokens of about {sent:,}."
                 f" Raise {window} on its server."
             )
-        return replace(spent, text=text, notice=notice)
+            return replace(spent, error=error)
+        return replace(spent, text=text)
+
+    def _cost(self, response: ModelResponse, prompt: Prompt, text: str) -> float | None:
+        usage = response.usage
+        if usage.cost is not None:
+            return float(usage.cost)
+        if usage.input_tokens:
+            return prices.cost(self.name, self.settings, usage)
+        if response.finish_reason == "error":
+            return prices.if_unreported(self.name, self.settings)
+        written = usage.output_tokens or estimate_tokens(text + (response.thinking or ""))
+        return prices.forecast(self.name, self.settings, prompt.tokens, written)
 
 
 def _defused(shared: str, model: Model) -> str:

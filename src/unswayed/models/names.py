@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from unswayed.errors import Invalid
 from unswayed.models.embedded import weights
-from unswayed.settings import Settings
+from unswayed.settings import PROVIDERS, Settings
 
 HOSTED = {
     "openai": "https://api.openai.com/v1",
@@ -15,7 +15,6 @@ HOSTED = {
     "google": "https://generativelanguage.googleapis.com",
     "openrouter": "https://openrouter.ai/api/v1",
 }
-PROVIDERS = ("local", *HOSTED, "ollama")
 
 
 @dataclass(frozen=True)

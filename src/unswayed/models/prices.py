@@ -1,33 +1,45 @@
-"""What a model costs, and how much it can read, from the tables of genai-prices."""
+"""What a model costs and how much it can read: as declared, or as genai-prices lists it."""
 
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from unswayed.errors import Invalid
 from unswayed.models import names
-from unswayed.settings import Settings
+from unswayed.settings import PROVIDERS, Price, Settings
 
 if TYPE_CHECKING:
     from genai_prices.types import ModelInfo, Provider
     from pydantic_ai.usage import RequestUsage
 
+_FREE = Price(input=0, output=0)
+
+
+def is_free(model: str, settings: Settings) -> bool:
+    return _declared(model, settings) == _FREE
+
 
 def is_priced(model: str, settings: Settings) -> bool:
-    """Whether a call's cost is known beforehand. A model on the user's own machines is free."""
-    return _is_free(model, settings) or _listing(model, settings) is not None
+    """Whether a call's cost follows from its tokens."""
+    return bool(_declared(model, settings) or _listing(model, settings))
+
+
+def may_report_cost(model: str, settings: Settings) -> bool:
+    """Whether it has no price, and may be behind a proxy of the user's that bills each call."""
+    server = _compatible_server(model.partition(":")[0], settings)
+    return server is not None and server.is_private and not is_priced(model, settings)
 
 
 def cost(model: str, settings: Settings, usage: "RequestUsage") -> float | None:
     """In US dollars. None is unknown, which is not zero."""
-    if _is_free(model, settings):
-        return 0.0
-    if not (listing := _listing(model, settings)) or not usage.input_tokens:
+    if price := _declared(model, settings):
+        return (usage.input_tokens * price.input + usage.output_tokens * price.output) / 1e6
+    if not (listing := _listing(model, settings)):
         return None
     provider, listed = listing
     try:
         return float(listed.calc_price(usage, provider).total_price)
     except ValueError:  # The server's counts contradict each other.
-        return None
+        return forecast(model, settings, usage.input_tokens, usage.output_tokens)
 
 
 def forecast(model: str, settings: Settings, input_tokens: int, output_tokens: int) -> float | None:
@@ -38,22 +50,34 @@ def forecast(model: str, settings: Settings, input_tokens: int, output_tokens: i
     )
 
 
+def if_unreported(model: str, settings: Settings) -> float | None:
+    """The cost of a call that ended before the provider said what it had used."""
+    return 0.0 if is_free(model, settings) else None
+
+
 def window(model: str, settings: Settings) -> int | None:
-    listing = None if _is_free(model, settings) else _listing(model, settings)
+    listing = _listing(model, settings)
     return listing[1].context_window if listing else None
 
 
-def _is_free(model: str, settings: Settings) -> bool:
+def _declared(model: str, settings: Settings) -> Price | None:
     provider = model.partition(":")[0]
     if provider in ("local", "ollama"):
-        return True
-    server = _compatible_server(provider, settings)
-    return server is not None and server.is_private
+        return _FREE
+    endpoint = settings.endpoints.get(provider)
+    if endpoint is None and (server := _compatible_server(provider, settings)):
+        alike = (
+            e for e in settings.endpoints.values() if e.url.rstrip("/") == server.url.rstrip("/")
+        )
+        endpoint = next(alike, None)
+    if endpoint is None:
+        return None
+    return _FREE if endpoint.free else endpoint.price
 
 
 def _compatible_server(provider: str, settings: Settings) -> names.Address | None:
     """Where only the URL tells whose model it is, and so whose prices apply."""
-    if provider != "openai" and provider in names.PROVIDERS:
+    if provider != "openai" and provider in PROVIDERS:
         return None
     try:
         return names.address(provider, settings)

@@ -24,6 +24,7 @@ _CHAT: dict[str, Any] = {
     **_THINKING_KEPT,
     "supports_json_schema_output": True,
     "openai_chat_streaming_requires_finish_reason": True,
+    "openai_chat_streaming_repeats_usage_totals": True,
 }
 _OWN_SERVER: dict[str, Any] = {
     **_CHAT,
@@ -82,6 +83,8 @@ class Providers:
         from pydantic_ai.providers.openai import OpenAIProvider
         from pydantic_ai.providers.openai_compatible import OpenAICompatibleProvider
 
+        from unswayed.models.compatible import CompatibleModel
+
         client = self._openai(address)
         if provider == "openrouter":
             from pydantic_ai.providers.openrouter import OpenRouterProvider
@@ -97,7 +100,7 @@ class Providers:
         strict = None if provider in ("local", "ollama") else OpenAIJsonSchemaTransformer
         profile = cast(ModelProfile, {**_OWN_SERVER, "json_schema_transformer": strict})
         server = OpenAICompatibleProvider("compatible", openai_client=client, profile=profile)
-        return OpenAIChatModel(name, provider=server, profile=profile)
+        return CompatibleModel(name, provider=server, profile=profile)
 
     def _openai(self, address: Address) -> "AsyncOpenAI":
         from openai import AsyncOpenAI

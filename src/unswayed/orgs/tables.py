@@ -44,3 +44,6 @@ spend = sa.Table(
     sa.Column("month", sa.Text, primary_key=True),
     sa.Column("dollars", sa.Float, nullable=False),
 )
+
+# Models with no price whose latest reply did not say what it cost.
+unpriced = sa.Table("unpriced_models", TENANT, sa.Column("model", sa.Text, primary_key=True))

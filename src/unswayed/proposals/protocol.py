@@ -56,11 +56,9 @@ async def _vote(run: Run, state: State, seat: SeatedVoter, shared: str) -> bool:
     embed = await asyncio.to_thread(record.rehearse, run.tenant, run.id, seat.id, opinion)
 
     def submit(tx: Tx) -> None:
-        def move(state: State) -> State:
-            state = voting.submit(state, tx.now, seat.id, opinion, embed)
-            return _with_notice(state, number, answer.notice and f"{seat.name}: {answer.notice}")
-
-        record.change(tx, run.id, move, by_run=True)
+        record.change(
+            tx, run.id, lambda s: voting.submit(s, tx.now, seat.id, opinion, embed), by_run=True
+        )
 
     # The deadline passed or the seat was deactivated meanwhile, as the next look will find.
     with suppress(Conflict, Forbidden):
@@ -114,13 +112,8 @@ def _with_failure(state: State, number: int, failure: SeatFailure) -> State:
     return state
 
 
-def _with_notice(state: State, number: int, notice: str | None) -> State:
+def _followed_up(state: State, number: int, notice: str | None) -> State:
     state = state.draft()
     state.rounds[number - 1].notices += [notice] if notice else []
-    return state
-
-
-def _followed_up(state: State, number: int, notice: str | None) -> State:
-    state = _with_notice(state, number, notice)
     state.rounds[number - 1].followed_up = True
     return state

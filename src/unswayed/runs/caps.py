@@ -1,34 +1,52 @@
-"""A run's caps on calls and cost, and its organisation's monthly budget."""
+"""The one check before every model call: the run's models and caps, and its organisation's."""
 
 from dataclasses import dataclass
 
-from unswayed.orgs import spend
-from unswayed.store.tenant import Tenant
+import sqlalchemy as sa
+
+from unswayed.errors import Forbidden, Invalid
+from unswayed.orgs import allowance
+from unswayed.orgs.resources import Org
+from unswayed.runs.tables import runs
+from unswayed.settings import Settings
+from unswayed.store.tenant import Tx
+
+_LIMITS = sa.select(*runs.c["models", "max_calls", "max_cost"]).where(
+    runs.c.id == sa.bindparam("id")
+)
 
 
 @dataclass
-class Caps:
-    """A call's cost is known only afterwards, so the calls in flight can pass a cap on cost."""
+class Used:
+    """The calls since the last retry, and the dollars since the start. Calls in flight count."""
 
-    max_calls: int
-    max_cost: float | None
-    monthly_budget: float | None
     calls: int = 0
-    cost: float = 0
+    dollars: float = 0
 
-    async def take(self, tenant: Tenant) -> str | None:
-        """Count one more call, or say which cap forbids it."""
-        budget = self.monthly_budget
-        if budget is not None and await tenant.reading(spend.this_month) >= budget:
-            return (
-                f"The organisation's monthly budget of ${budget:g} is spent. "
-                "Ask an instance admin to raise it, then retry."
-            )
-        if self.max_cost is not None and self.cost >= self.max_cost:
-            return f"The run reached its cap on cost, ${self.max_cost:g}. Retry with a higher one."
-        if self.calls >= self.max_calls:
-            return (
-                f"The run reached its cap of {self.max_calls} calls. Retry to allow as many more."
-            )
-        self.calls += 1
-        return None
+
+class Refused(Exception):
+    """The call may not leave. A cap stops the whole run; a forbidden model fails only its seat."""
+
+    def __init__(self, cause: str, *, by_cap: bool) -> None:
+        super().__init__(cause)
+        self.by_cap = by_cap
+
+
+def check(tx: Tx, run: str, used: Used, org: Org, settings: Settings, model: str) -> None:
+    models, max_calls, max_cost = tx.execute(_LIMITS, {"id": run}).one()
+    if model not in models:
+        raise Refused(f"{model} was not chosen for this run.", by_cap=False)
+    try:
+        allowance.must_be_allowed(org, model)
+    except Forbidden as refusal:
+        raise Refused(refusal.detail, by_cap=False) from None
+    if max_cost is not None and allowance.is_reached(max_cost, used.dollars):
+        cause = f"The run reached its cap on cost, ${max_cost:g}. Retry with a higher one."
+        raise Refused(cause, by_cap=True)
+    try:
+        allowance.must_be_affordable(tx, org, settings, model, max_cost)
+    except (Forbidden, Invalid) as refusal:
+        raise Refused(refusal.detail, by_cap=True) from None
+    if used.calls >= max_calls:
+        cause = f"The run reached its cap of {max_calls} calls. Retry to allow as many more."
+        raise Refused(cause, by_cap=True)

@@ -12,7 +12,6 @@ import sqlalchemy as sa
 from unswayed import traces
 from unswayed.errors import Unavailable, UnswayedError
 from unswayed.models.gateway import Models
-from unswayed.orgs import service as orgs
 from unswayed.orgs.callers import Directory
 from unswayed.runs import service
 from unswayed.runs.run import Failed, Lost, Run
@@ -21,9 +20,6 @@ from unswayed.runs.watch import watching
 from unswayed.store.tenant import Tx
 
 Advance = Callable[[Run], Awaitable[None]]
-
-# How long a worker's run waits for a database that is away, with the replies that it has paid for.
-PATIENCE_SECONDS = 60.0
 
 log = logging.getLogger(__name__)
 
@@ -34,12 +30,14 @@ _WAKES = sa.select(runs.c.wakes).where(_THIS)
 
 
 @dataclass(frozen=True)
-class Ticket:
-    """A job from the queue. It is run again until it returns, so a run may be left to it."""
+class Holder:
+    """A queued job or a command, as one that would work on a run."""
 
     id: str
-    # Given the run's holder. False if that job will go on with it, or if this one was taken over.
+    # Given the run's present holder. False if that one is still at work, or if this one is not.
     may_take: Callable[[str | None], bool]
+    # How long it waits for a database that is away, with the replies that it has paid for.
+    patience: float = 0
 
 
 async def drive(
@@ -48,22 +46,19 @@ async def drive(
     protocols: Mapping[str, Advance],
     org: str,
     id: str,
-    ticket: Ticket | None = None,
+    holder: Holder,
 ) -> None:
-    """The last claim wins. If the database fails, this raises, and the run can be driven again."""
-    tenant, budget = await asyncio.to_thread(
-        lambda: (directory.tenant(org), orgs.find(directory, org).monthly_budget)
-    )
+    """Claim the run and do what is due. If the database fails, it can be driven again."""
+    tenant = await asyncio.to_thread(directory.tenant, org)
 
     def claim(tx: Tx) -> Run | None:
         row = tx.execute(_RUNNING, {"run": id}).mappings().first()
         # A first claim displaces nobody, so it need not ask.
-        if row is None or (ticket and row["epoch"] and not ticket.may_take(row["holder"])):
+        if row is None or (row["epoch"] and not holder.may_take(row["holder"])):
             return None
-        taken = {"epoch": row["epoch"] + 1, "holder": ticket.id if ticket else None}
+        taken = {"epoch": row["epoch"] + 1, "holder": holder.id}
         tx.execute(_CLAIM, {"run": id} | taken)
-        patience = PATIENCE_SECONDS if ticket else 0
-        return Run(tx, {**row, **taken}, budget, tenant, directory.settings, models, patience)
+        return Run(tx, {**row, **taken}, directory, tenant, models, holder.patience)
 
     facts: dict[str, traces.Fact] = {"unswayed.org": org, "unswayed.run": id}
     while run := await tenant.writing(claim):

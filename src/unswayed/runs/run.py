@@ -2,9 +2,8 @@
 
 import asyncio
 import time
-from collections import defaultdict
 from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, Generic, TypeVar
 
@@ -16,27 +15,16 @@ from unswayed.errors import Unavailable
 from unswayed.models import replies
 from unswayed.models.calls import Prompt, Reply
 from unswayed.models.gateway import Models
-from unswayed.orgs import spend
-from unswayed.runs.caps import Caps
-from unswayed.runs.tables import calls, runs
-from unswayed.settings import Settings
+from unswayed.orgs.callers import Directory
+from unswayed.runs import caps, saved_calls
+from unswayed.runs.tables import runs
 from unswayed.store.tenant import Tenant, Tx
 
 T = TypeVar("T")
 Shape = TypeVar("Shape", bound=BaseModel)
 OnText = Callable[[str], Awaitable[None]]
 
-# After this long without proof that the run is still ours, no call is paid for before a new look.
-TRUST_SECONDS = 2.0
-
-_REPLY = [calls.c[field.name] for field in fields(Reply)]
-_SAVED = (
-    sa.select(calls.c.path, calls.c.retry, *_REPLY)
-    .where(calls.c.run_id == sa.bindparam("id"))
-    .order_by(calls.c.number)
-)
 _EPOCH = sa.select(runs.c.epoch).where(runs.c.id == sa.bindparam("id"))
-_SAVE = calls.insert()
 
 
 class Lost(Exception):
@@ -55,7 +43,8 @@ class Answer(Generic[T]):
     # In our own words. `quote` adds what came from the model or its provider, which may be sealed.
     error: str | None = None
     quote: str | None = None
-    notice: str | None = None
+    # The model replied, but not as it was asked to.
+    unusable: bool = False
     capped: bool = False
 
     @property
@@ -68,9 +57,8 @@ class Run:
         self,
         tx: Tx,
         row: Mapping[Any, Any],
-        budget: float | None,
+        directory: Directory,
         tenant: Tenant,
-        settings: Settings,
         models: Models,
         patience: float = 0,
     ) -> None:
@@ -78,17 +66,11 @@ class Run:
         self.kind: str = row["kind"]
         self.retries: int = row["retries"]
         self.wakes: int = row["wakes"]
-        self.tenant, self.settings, self.models = tenant, settings, models
-        self.caps = Caps(row["max_calls"], row["max_cost"], budget)
         self.epoch: int = row["epoch"]
-        self.held_at = time.monotonic()
+        self.directory, self.tenant, self.models = directory, tenant, models
+        self.settings = directory.settings
         self._patience = patience
-        self._saved: dict[str, list[tuple[int, Reply]]] = defaultdict(list)
-        for path, retry, *columns in tx.execute(_SAVED, {"id": self.id}):
-            reply = Reply(*columns)
-            self._saved[path].append((retry, reply))
-            self.caps.calls += retry == self.retries
-            self.caps.cost += reply.cost or 0
+        self._saved, self.used = saved_calls.load(tx, self.id, self.retries)
 
     def is_held(self, tx: Tx) -> bool:
         return bool(tx.execute(_EPOCH, {"id": self.id}).scalar() == self.epoch)
@@ -145,67 +127,55 @@ class Run:
         while True:
             # A failure from before the last retry no longer counts against the seat.
             failures: list[Answer[T]] = []
-            for retry, reply in saved:
-                answer = _judged(reply, read)
+            for call in saved:
+                if call.reply is None:
+                    continue
+                answer = _judged(call.reply, read)
                 if answer.error is None:
                     return answer
-                if retry == self.retries:
+                if call.retry == self.retries:
                     failures.append(answer)
-                    if len(failures) >= tries or (reply.error and not reply.ask_again):
+                    if len(failures) >= tries or (call.reply.error and not call.reply.ask_again):
                         return answer
-            if time.monotonic() - self.held_at > TRUST_SECONDS:
-                await self.read(lambda tx: None)
-            if cap := await self.caps.take(self.tenant):
-                return Answer(error=cap, capped=True)
             asked = _again(prompt, failures[-1], len(saved)) if failures else prompt
-            with traces.model_call(self.id, model) as record:
-                reply = await self.models.call(
-                    model, asked, schema, on_text=on_text, queue=self.tenant.org
-                )
-                record.failed = reply.error is not None
-            self.caps.cost += reply.cost or 0
-            await self._save(path, len(saved), model, asked, reply)
-            saved.append((self.retries, reply))
+            meter = saved_calls.Recorder(self, path, len(saved), model, asked)
+            try:
+                with traces.model_call(self.id, model) as record:
+                    reply = await self.models.call(
+                        model, asked, schema, on_text=on_text, queue=self.tenant.org, meter=meter
+                    )
+                    record.failed = reply.error is not None
+            except caps.Refused as refusal:
+                return Answer(error=str(refusal), capped=refusal.by_cap)
+            saved.append(saved_calls.Saved(self.retries, reply))
 
-    async def _save(self, path: str, number: int, model: str, prompt: Prompt, reply: Reply) -> None:
-        row = vars(reply) | {
-            "run_id": self.id,
-            "path": path,
-            "number": number,
-            "stage": "/".join(path.split("/")[:2]),
-            "retry": self.retries,
-            "model": model,
-            "shared": prompt.shared,
-            "task": prompt.task,
-        }
-
-        def save(tx: Tx) -> None:
-            tx.execute(_SAVE, row | {"at": tx.now})
-            if reply.cost:
-                spend.add(tx, reply.cost)
-
-        await self.write(save)
+    async def patiently(
+        self, attempt: Callable[[], Awaitable[T]], is_safe: Callable[[], bool] = lambda: True
+    ) -> T:
+        """Waits for a database that is away, for as long as another attempt `is_safe`."""
+        give_up = time.monotonic() + self._patience
+        while True:
+            try:
+                return await attempt()
+            except Unavailable:
+                if not is_safe() or time.monotonic() >= give_up:
+                    raise
+            await asyncio.sleep(0.25)
 
     async def _fenced(
         self, transact: Callable[[Callable[[Tx], T]], Awaitable[T]], work: Callable[[Tx], T]
     ) -> T:
-        has_begun, asked_at = False, time.monotonic()
+        has_begun = False
 
         def fenced(tx: Tx) -> T:
             nonlocal has_begun
             if not self.is_held(tx):
                 raise Lost
-            has_begun, self.held_at = True, asked_at
+            has_begun = True
             return work(tx)
 
-        while True:
-            try:
-                return await transact(fenced)
-            except Unavailable:
-                # Work that has begun may have been committed, which only a new claim can tell.
-                if has_begun or time.monotonic() - asked_at >= self._patience:
-                    raise
-            await asyncio.sleep(0.25)
+        # Work that has begun may have been committed, which only a new claim can tell.
+        return await self.patiently(lambda: transact(fenced), lambda: not has_begun)
 
 
 async def together(work: Iterable[Coroutine[Any, Any, T]]) -> list[T]:
@@ -227,9 +197,9 @@ def _judged(reply: Reply, read: Callable[[str], T]) -> Answer[T]:
     if reply.error:
         return Answer(error=reply.error, quote=reply.quote)
     try:
-        return Answer(read(reply.text), notice=reply.notice)
+        return Answer(read(reply.text))
     except replies.Unusable as fault:
-        return Answer(error="The model's reply could not be used.", quote=str(fault))
+        return Answer(error="The model's reply could not be used.", quote=str(fault), unusable=True)
 
 
 def _again(prompt: Prompt, failure: Answer[Any], number: int) -> Prompt:

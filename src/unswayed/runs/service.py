@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable
 import sqlalchemy as sa
 
 from unswayed.errors import Conflict, NotFound
+from unswayed.orgs import allowance
 from unswayed.orgs.callers import Caller
 from unswayed.runs.resources import Retry, RunKind, RunState, RunStatus, Usage
 from unswayed.runs.tables import calls, runs
@@ -33,7 +34,8 @@ _USAGE = (
         sa.func.count(calls.c.cost).label("priced"),
         *(sa.func.sum(c).label(c.name) for c in calls.c["input_tokens", "output_tokens", "cost"]),
     )
-    .where(calls.c.run_id.in_(_IDS))
+    .join(runs)
+    .where(calls.c.run_id.in_(_IDS), calls.c.open_in.is_distinct_from(runs.c.epoch))
     .group_by(calls.c.run_id, calls.c.stage)
     .order_by(calls.c.run_id, calls.c.stage)
 )
@@ -52,16 +54,26 @@ def create(
 ) -> None:
     """Every proposal, debate and council has one. Its own rows may refer to `runs.id`."""
     row = {"id": id, "kind": kind, "created_by": by, "max_calls": max_calls, "max_cost": max_cost}
-    providers = ",".join(sorted({model.partition(":")[0] for model in models}))
-    row |= {"status": "running" if start else "finished", "providers": providers}
+    row |= {"status": "running" if start else "finished", "models": (chosen := sorted({*models}))}
     tx.execute(_NEW, row | {"epoch": 0, "wakes": 0, "retries": 0})
     if start:
-        tx.later(Job("advance", id, providers=providers))
+        tx.later(job(id, chosen))
+
+
+def job(id: str, models: Iterable[str]) -> Job:
+    providers = {model.partition(":")[0] for model in models}
+    return Job("advance", id, providers=",".join(sorted(providers)))
+
+
+def allow_models(tx: Tx, id: str, models: Iterable[str]) -> None:
+    """Adds to the models that the run may call."""
+    chosen = sorted({*_models(tx, id), *models})
+    tx.execute(runs.update().where(runs.c.id == id).values(models=chosen))
 
 
 def wake(tx: Tx, id: str, *, more_calls: int = 0) -> None:
-    """Work has fallen due."""
-    providers = tx.execute(
+    """Has the run look for work that is due. If its holder is gone, it is taken over."""
+    models = tx.execute(
         runs.update()
         .where(runs.c.id == id)
         .values(
@@ -70,9 +82,9 @@ def wake(tx: Tx, id: str, *, more_calls: int = 0) -> None:
             wakes=runs.c.wakes + 1,
             max_calls=runs.c.max_calls + more_calls,
         )
-        .returning(runs.c.providers)
+        .returning(runs.c.models)
     ).scalar_one()
-    tx.later(Job("advance", id, providers=providers))
+    tx.later(job(id, models))
 
 
 def end(tx: Tx, id: str, status: RunStatus, error: str | None = None) -> None:
@@ -122,21 +134,34 @@ def get(caller: Caller, id: str) -> RunState:
 
 
 def retry(caller: Caller, id: str, retry: Retry) -> RunState:
-    """Go on from where the run stopped. One that only looks alive is taken over."""
+    """Go on from where the run stopped. One that is still being worked on is left to its holder."""
+    with caller.tenant.read() as tx:
+        state, models = find(tx, id), _models(tx, id)
+    caller.must_be_member("retry a run")
+    max_cost = state.max_cost if retry.max_cost is None else retry.max_cost
+    if state.status != "finished":
+        allowance.check_costs(caller, models, max_cost)
     with caller.tenant.write() as tx:
         state = find(tx, id)
-        caller.must_be_member("retry a run")
         if state.status == "finished":
             raise Conflict(f"This {state.kind} has no model work left to retry.")
-        this = runs.update().where(runs.c.id == id)
-        tx.execute(
-            this.values(holder=None, retries=runs.c.retries + int(state.status != "running"))
-        )
-        if retry.max_cost is not None:
-            tx.execute(this.values(max_cost=retry.max_cost))
+        retries = runs.c.retries + int(state.status != "running")
+        tx.execute(runs.update().where(runs.c.id == id).values(retries=retries, max_cost=max_cost))
         wake(tx, id)
         tx.emit("run.retried", id, by=caller.agent.id)
         return find(tx, id)
+
+
+def hold_if_free(tx: Tx, id: str, holder: str) -> None:
+    is_free = (runs.c.id == id, runs.c.status == "running", runs.c.holder.is_(None))
+    tx.execute(runs.update().where(*is_free).values(holder=holder))
+
+
+def interrupt(tx: Tx, holder: str, *, but: Collection[str] = ()) -> None:
+    """Stops the runs of a command that is gone, so that they show, and can be retried."""
+    held = sa.select(runs.c.id).where(runs.c.holder == holder, runs.c.id.not_in(but))
+    for id in tx.execute(held).scalars().all():
+        end(tx, id, "cancelled", "It was interrupted.")
 
 
 def cancel(caller: Caller, id: str) -> RunState:
@@ -147,3 +172,7 @@ def cancel(caller: Caller, id: str) -> RunState:
             raise Conflict(f"This {state.kind} has no model work running.")
         end(tx, id, "cancelled", f"Cancelled by {caller.agent.name}.")
         return find(tx, id)
+
+
+def _models(tx: Tx, id: str) -> list[str]:
+    return list(tx.execute(sa.select(runs.c.models).where(runs.c.id == id)).scalar_one())

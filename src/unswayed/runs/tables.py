@@ -1,6 +1,6 @@
 import sqlalchemy as sa
 
-from unswayed.store.tables import TENANT, Moment, part_of
+from unswayed.store.tables import TENANT, Json, Moment, part_of
 
 runs = sa.Table(
     "runs",
@@ -12,8 +12,9 @@ runs = sa.Table(
     sa.Column("created_by", sa.Text, nullable=False),
     sa.Column("max_calls", sa.Integer, nullable=False),
     sa.Column("max_cost", sa.Float),
-    sa.Column("providers", sa.Text, nullable=False),
-    # The queued job that is working on the run. Other jobs leave the run to it.
+    # The only models that the run may call.
+    sa.Column("models", Json, nullable=False),
+    # The queued job or the command that is working on the run. Others leave the run to it.
     sa.Column("holder", sa.Text),
     # Rises whenever the run changes hands, which fences off the worker that had it.
     sa.Column("epoch", sa.Integer, nullable=False),
@@ -37,10 +38,13 @@ calls = sa.Table(
     sa.Column("cached_tokens", sa.Integer, nullable=False),
     sa.Column("output_tokens", sa.Integer, nullable=False),
     sa.Column("cost", sa.Float),
+    # What caps count: the cost, or an estimate for the prompt where that is unknown.
+    sa.Column("charged", sa.Float, nullable=False),
+    # The run's epoch as the call left, until it ends. In any other epoch, the call was stopped.
+    sa.Column("open_in", sa.Integer),
     sa.Column("ask_again", sa.Boolean, nullable=False),
     sa.Column("error", sa.Text),
     sa.Column("quote", sa.Text),
-    sa.Column("notice", sa.Text),
     # The long columns come last, so that SQLite need not read past them for the others.
     sa.Column("text", sa.Text, nullable=False),
     sa.Column("task", sa.Text, nullable=False),

@@ -4,6 +4,7 @@ import sqlalchemy as sa
 
 from unswayed.notify.tables import deliveries
 from unswayed.proposals.tables import proposals
+from unswayed.runs.service import job
 from unswayed.runs.tables import runs
 from unswayed.store.jobs import Job
 from unswayed.store.tenant import Tx
@@ -11,8 +12,8 @@ from unswayed.store.tenant import Tx
 
 def resume(tx: Tx) -> None:
     running = runs.update().where(runs.c.status == "running").values(holder=None)
-    for id, providers in tx.execute(running.returning(runs.c.id, runs.c.providers)):
-        tx.later(Job("advance", id, providers=providers))
+    for id, models in tx.execute(running.returning(runs.c.id, runs.c.models)):
+        tx.later(job(id, models))
     live = proposals.c.status.in_(["open", "debating"])
     for id, deadline in tx.execute(sa.select(proposals.c.id, proposals.c.deadline).where(live)):
         tx.later(Job("deadline", id, deadline))

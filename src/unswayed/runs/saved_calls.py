@@ -1,0 +1,121 @@
+"""A call is saved as it leaves, and again with its reply. So one that is stopped still counts."""
+
+import asyncio
+from collections import defaultdict
+from dataclasses import dataclass, fields
+from typing import TYPE_CHECKING
+
+import sqlalchemy as sa
+
+from unswayed.models import prices
+from unswayed.models.calls import Meter, Prompt, Reply
+from unswayed.orgs import service as orgs
+from unswayed.orgs import spend
+from unswayed.runs import caps
+from unswayed.runs.tables import calls
+from unswayed.store.tenant import Tx
+
+if TYPE_CHECKING:
+    from unswayed.runs.run import Run
+
+_REPLY = [calls.c[field.name] for field in fields(Reply)]
+_SAVED = (
+    sa.select(*calls.c["path", "retry", "charged", "open_in"], *_REPLY)
+    .where(calls.c.run_id == sa.bindparam("id"))
+    .order_by(calls.c.number)
+)
+_THIS = (
+    calls.c.run_id == sa.bindparam("run"),
+    calls.c.path == sa.bindparam("at_path"),
+    calls.c.number == sa.bindparam("at_number"),
+)
+_OPEN, _CLOSE, _DROP = calls.insert(), calls.update().where(*_THIS), calls.delete().where(*_THIS)
+
+
+@dataclass(frozen=True)
+class Saved:
+    retry: int
+    # None if the call was stopped.
+    reply: Reply | None
+
+
+def load(tx: Tx, run: str, retries: int) -> tuple[dict[str, list[Saved]], caps.Used]:
+    """By path, in the order in which they were made."""
+    saved, used = defaultdict(list), caps.Used()
+    for path, retry, charged, open_in, *columns in tx.execute(_SAVED, {"id": run}):
+        has_ended = open_in is None
+        saved[path].append(Saved(retry, Reply(*columns) if has_ended else None))
+        used.calls += has_ended and retry == retries
+        used.dollars += charged
+    return saved, used
+
+
+@dataclass
+class Recorder(Meter):
+    """Checks one call of a run as it leaves, saves it, and charges for it."""
+
+    run: "Run"
+    path: str
+    number: int
+    model: str
+    prompt: Prompt
+    _charged: float = 0
+
+    async def start(self) -> None:
+        run, settings = self.run, self.run.settings
+        org = await run.patiently(
+            lambda: asyncio.to_thread(orgs.find, run.directory, run.tenant.org)
+        )
+        estimate = prices.forecast(self.model, settings, self.prompt.tokens, 0) or 0
+        stopped = Reply(error="It was stopped.", cost=prices.if_unreported(self.model, settings))
+        row = vars(stopped) | {
+            "run_id": run.id,
+            "path": self.path,
+            "number": self.number,
+            "stage": "/".join(self.path.split("/")[:2]),
+            "retry": run.retries,
+            "model": self.model,
+            "charged": estimate,
+            "open_in": run.epoch,
+            "shared": self.prompt.shared,
+            "task": self.prompt.task,
+        }
+
+        def leave(tx: Tx) -> None:
+            caps.check(tx, run.id, run.used, org, settings, self.model)
+            tx.execute(_OPEN, row | {"at": tx.now})
+            self._charge(tx, estimate)
+            run.used.calls += 1
+
+        await run.write(leave)
+
+    async def finish(self, reply: Reply) -> None:
+        charged = self._charged if reply.cost is None else reply.cost
+        shows_pricing = not reply.error and prices.may_report_cost(self.model, self.run.settings)
+
+        def close(tx: Tx) -> None:
+            ended = {"charged": charged, "open_in": None, "at": tx.now}
+            tx.execute(_CLOSE, self._key | vars(reply) | ended)
+            self._charge(tx, charged)
+            if shows_pricing:
+                spend.note_unpriced(tx, self.model, reply.cost is None)
+
+        await self.run.write(close)
+
+    async def withdraw(self) -> None:
+        def drop(tx: Tx) -> None:
+            tx.execute(_DROP, self._key)
+            self._charge(tx, 0)
+            self.run.used.calls -= 1
+
+        await self.run.write(drop)
+
+    @property
+    def _key(self) -> dict[str, object]:
+        return {"run": self.run.id, "at_path": self.path, "at_number": self.number}
+
+    def _charge(self, tx: Tx, dollars: float) -> None:
+        if more := dollars - self._charged:
+            spend.add(tx, more)
+            self.run.used.dollars += more
+            self._charged = dollars
