@@ -45,5 +45,10 @@ class Databases(Protocol):
     def close(self) -> None: ...
 
 
+def holds_instance(home: Path, url: str | None) -> bool:
+    """Looks for an instance without making one."""
+    return postgres.holds_instance(url) if url else sqlite.holds_instance(home)
+
+
 def connect(home: Path, url: str | None) -> Databases:
     return postgres.Schemas(url) if url else sqlite.Files(home)

@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from datetime import datetime
 from typing import Any
 
@@ -17,6 +17,7 @@ ORG_CONNECTIONS, INSTANCE_CONNECTIONS = 8, 3
 # The server ends a transaction that is silent for this long, which frees a frozen process's locks.
 FROZEN_SECONDS = 15.0
 
+_INSTANCE_SCHEMA = "unswayed"
 _TIMEOUT = "idle_in_transaction_session_timeout"
 _PATIENCE = {"connect_timeout": "10", "keepalives_idle": "10", "tcp_user_timeout": "30000"}
 
@@ -27,7 +28,7 @@ class Schemas:
         self._orgs = engine(url, ORG_CONNECTIONS)
 
     def of_instance(self) -> "Schema":
-        return Schema(self._instance, "unswayed")
+        return Schema(self._instance, _INSTANCE_SCHEMA)
 
     def of_org(self, org: str) -> "Schema":
         return Schema(self._orgs, f"org_{org}")
@@ -84,6 +85,13 @@ class Schema:
             connection.execution_options(schema_translate_map={None: self._schema}, **options)
             with connection.begin():
                 yield connection
+
+
+def holds_instance(url: str) -> bool:
+    with closing(Schemas(url)) as schemas:
+        instance = schemas.of_instance()
+        with instance.snapshot() as connection:
+            return bool(instance.table_names(connection))
 
 
 def address(url: str) -> sa.URL:

@@ -7,17 +7,20 @@ from contextlib import AbstractContextManager, closing, contextmanager
 from datetime import datetime
 from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import sqlalchemy as sa
 from filelock import FileLock
 
+from unswayed.store import wal
 from unswayed.store.outages import available
 from unswayed.store.stamps import now
 
 # For all files together, so that open descriptors do not grow with the number of organisations.
 IDLE_CONNECTIONS = 32
 LOCK_SECONDS = 60
+
+_INSTANCE_FILE = "instance.db"
 
 
 class Files:
@@ -26,14 +29,16 @@ class Files:
         self._idle: list[tuple[Path, sa.Connection]] = []
         self._most_idle = IDLE_CONNECTIONS
         self._guard = threading.Lock()
+        self.scrubber = wal.Scrubber()
 
     def of_instance(self) -> "File":
-        return self._file(self._home / "instance.db")
+        return self._file(self._home / _INSTANCE_FILE)
 
     def of_org(self, org: str) -> "File":
         return self._file(self._home / "orgs" / org / "tenant.db")
 
     def close(self) -> None:
+        self.scrubber.close()
         self._most_idle = 0
         self._trim()
 
@@ -53,6 +58,8 @@ class Files:
         with available():
             self._home.mkdir(mode=0o700, parents=True, exist_ok=True)
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # Another process may have ended between a deletion and its scrub.
+        wal.truncate(path, seconds=0)
         return File(self, path)
 
     def _take(self, path: Path) -> sa.Connection | None:
@@ -116,8 +123,17 @@ class File:
     @contextmanager
     def _begun(self, begin: str) -> Iterator[sa.Connection]:
         with available(), self._files.borrowed(self._path) as connection, connection.begin():
-            _driver(connection).execute(begin)
+            driver = _driver(connection)
+            driver.execute(begin)
             yield connection
+            has_deleted = driver.has_deleted()
+        if has_deleted:
+            self._files.scrubber.scrub(self._path)
+
+
+def holds_instance(home: Path) -> bool:
+    with available():
+        return (home / _INSTANCE_FILE).is_file()
 
 
 @contextmanager
@@ -129,17 +145,37 @@ def setting_up(path: Path) -> Iterator[None]:
         yield
 
 
+class _Cursor(sqlite3.Cursor):
+    """Notices every deletion, so that no service has to remember to report its own."""
+
+    has_deleted = False
+
+    def execute(self, sql: str, parameters: Any = (), /) -> Self:
+        return self._noting(sql, super().execute(sql, parameters))
+
+    def executemany(self, sql: str, parameters: Any, /) -> Self:
+        return self._noting(sql, super().executemany(sql, parameters))
+
+    def _noting(self, sql: str, cursor: Self) -> Self:
+        # With RETURNING, the rows are counted only as they are read.
+        self.has_deleted |= sql.startswith("DELETE") and bool(self.rowcount or self.description)
+        return cursor
+
+
 class _Driver(sqlite3.Connection):
     def __init__(self, path: Path) -> None:
         super().__init__(path, timeout=LOCK_SECONDS, isolation_level=None, check_same_thread=False)
-        self._cursors: list[sqlite3.Cursor] = []
+        self._cursors: list[_Cursor] = []
         self.executescript("PRAGMA synchronous=FULL; PRAGMA foreign_keys=1; PRAGMA secure_delete=1")
         # Its own folds only ASCII, and a search would find less than on PostgreSQL.
         self.create_function("lower", 1, lambda text: text and text.lower(), deterministic=True)
 
-    def cursor(self, *arguments: Any) -> Any:
-        self._cursors.append(cursor := super().cursor(*arguments))
+    def cursor(self, *_: Any) -> Any:
+        self._cursors.append(cursor := super().cursor(_Cursor))
         return cursor
+
+    def has_deleted(self) -> bool:
+        return any(cursor.has_deleted for cursor in self._cursors)
 
     def finish(self) -> None:
         """A half-read result would hold the next borrower to an old snapshot."""
