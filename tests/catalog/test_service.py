@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 
 import pytest
 
@@ -60,13 +61,76 @@ def test_a_file_that_does_not_parse_is_reported_and_the_rest_load(client, put):
     put("consensus/README.md", "Our strategies.")
     put("consensus/good.md", "Text.")
     put("packs/ours.yml", "personas: [ghost]")
-    assert len(client.list_strategies()) == 6
-    assert client.get_strategy("balanced").display_name == "Balanced"
-    causes = ("Review.md is skipped", "balanced.md, line 2", "It is empty", "persona 'ghost'")
+    assert len(client.list_strategies()) == 5
+    causes = ["Review.md is skipped", "balanced.md, line 2", "It is empty"]
+    causes += ["pack 'council' cannot be used", "persona 'ghost'"]
     for problem, cause in zip(service.problems(settings.load()), causes, strict=True):
         assert cause in problem
-    with pytest.raises(Invalid, match="Its file cannot be read"):
+    with pytest.raises(Invalid, match=r"blank\.md.*It is empty"):
         client.start_council("Which?", strategy="blank")
+
+
+IN_HOUSE = "personas:\n  - name: Counsel\n    brief: Ask: why?\n    model: openai:in-house\n"
+TYPO = "---\nname: One: two\n---\nWritten by hand."
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("packs/council.yaml", IN_HOUSE, "packs/council.yaml, line 3"),
+        ("packs/council.yml", "", "packs/council.yml"),
+        ("personas/sceptic.md", TYPO, "personas/sceptic.md, line 2"),
+        ("consensus/balanced.md", TYPO, "consensus/balanced.md, line 2"),
+        ("packs/Council.yaml", "personas: [tester]", "must be named council.yaml"),
+        ("packs/council.yaml.txt", "personas: [tester]", "must be named council.yaml"),
+    ],
+)
+def test_a_broken_overlay_refuses_the_runs_that_need_it(
+    client, model, home, put, name, text, cause
+):
+    put(name, text)
+    with pytest.raises(Invalid, match=cause) as refusal:
+        client.start_council("Which?")
+    assert str(home) not in refusal.value.detail
+    assert not model.requests and not client.list_councils()
+    assert client.start_council("Which?", personas=["tester", "analyst"], strategy="decisive").id
+
+
+@pytest.mark.parametrize("name", ["packs/review.yaml", "packs"])
+def test_an_overlay_behind_a_dead_link_refuses_a_review(client, home, name):
+    (link := home / "defaults" / name).parent.mkdir(parents=True)
+    link.symlink_to(home / "unmounted")
+    with pytest.raises(Invalid, match="'review' is broken"):
+        client.propose("Title", "Text.", pack="review")
+
+
+def test_a_broken_file_is_not_written_over(client, put):
+    path = put("consensus/balanced.md", TYPO)
+    with pytest.raises(Conflict, match=r"balanced\.md, line 2"):
+        client.update_strategy("balanced", description="New.")
+    with pytest.raises(Conflict, match=r"balanced\.md, line 2"):
+        client.get_strategy("balanced")
+    assert path.read_text() == TYPO
+
+
+def test_a_reset_removes_a_broken_file_unless_it_expects_the_last_good_text(server, org):
+    path = "/api/config/strategies/creative"
+    etag = server.root.ok("PUT", path, description="Ours.")["etag"]
+    file = Path(server.env["UNSWAYED_HOME"], "defaults/consensus/creative.md")
+    file.write_text(TYPO)
+    assert server.root.post(f"{path}/reset", headers={"If-Match": etag}).status_code == 412
+    assert org.admin.post(f"{path}/reset").status_code == 403
+    assert not server.root.ok("POST", f"{path}/reset")["is_overlaid"] and not file.exists()
+
+
+def test_an_edit_keeps_a_files_comments(client, put):
+    pack = put("packs/ours.yml", "# Legal's.\nname: 'No #1'  # Short.\npersonas: [tester]\n# End.")
+    strategy = put("consensus/ours.md", "---\n# Legal's.\nname: Ours\n---\n# Heading\nText.")
+    for description in ("One.", "Two."):
+        assert client.update_pack("ours", description=description).display_name == "No #1"
+        client.update_strategy("ours", description=description)
+    assert pack.read_text().startswith("# Legal's.\n# Short.\n# End.\ndisplay_name")
+    assert strategy.read_text().startswith("---\n# Legal's.\ndisplay_name")
 
 
 def test_what_a_pack_uses_cannot_be_deleted(client):

@@ -31,26 +31,26 @@ def named(
     tx: Tx | None, settings: Settings, kind: Kind[D, Any], id: str, field: str | None = None
 ) -> D:
     """The entry that a request or a pack names."""
-    if found := find(tx, settings, kind, id):
-        return found.content
+    try:
+        if found := find(tx, settings, kind, id):
+            return found.content
+    except system.Broken as error:
+        raise Invalid(error.detail, field=field or kind.noun) from None
     known = [entry.id for entry in page(tx, settings, kind, Paging(_NAMED_IN_A_REFUSAL))]
     if len(known) > _NAMED_IN_A_REFUSAL:
         known[-1] = "…"
     what = kind.noun if tx else f"system {kind.noun}"
-    broken = " Its file cannot be read: `unswayed doctor` says why."
     raise Invalid(
-        f"There is no {what} {id!r}.{broken if id in system.ids(settings, kind) else ''} "
-        f"Use one of: {', '.join(known)}.",
-        field=field or kind.noun,
+        f"There is no {what} {id!r}. Use one of: {', '.join(known)}.", field=field or kind.noun
     )
 
 
 def page(tx: Tx | None, settings: Settings, kind: Kind[D, Any], paging: Paging) -> list[Stored[D]]:
-    """In the order of their ids, with one more than the limit if more follow."""
+    """In the order of their ids, with one more than the limit if more follow. None is broken."""
     query = paging.of(sa.select(kind.table), kind.table.c.id, newest_first=False)
     custom = [_custom(kind, row) for row in tx.execute(query).mappings()] if tx else []
     ids = system.ids(settings, kind) - {entry.id for entry in custom}
-    files = (system.find(settings, kind, id) for id in sorted(ids) if id > (paging.after or ""))
+    files = (_usable(settings, kind, id) for id in sorted(ids) if id > (paging.after or ""))
     merged = heapq.merge(custom, filter(None, files), key=lambda entry: entry.id)
     return list(islice(merged, paging.limit + 1))
 
@@ -60,6 +60,13 @@ def every(tx: Tx | None, settings: Settings, kind: Kind[D, Any]) -> Iterator[Sto
     while found := page(tx, settings, kind, paging):
         yield from found
         paging = Paging(paging.limit, found[-1].id)
+
+
+def _usable(settings: Settings, kind: Kind[D, Any], id: str) -> Stored[D] | None:
+    try:
+        return system.find(settings, kind, id)
+    except system.Broken:
+        return None
 
 
 def _custom(kind: Kind[D, Any], row: sa.RowMapping) -> Stored[D]:

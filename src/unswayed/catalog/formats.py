@@ -1,6 +1,7 @@
 """An entry as a file: YAML, or Markdown with front matter. A fault names its line."""
 
 import re
+from collections.abc import Sequence
 from pathlib import PurePath
 from typing import Any, TypeVar
 
@@ -45,10 +46,23 @@ def parse(name: str, data: bytes, draft: type[D]) -> D:
         raise Invalid(f"{where}: {refusal([fault]).detail}") from None
 
 
-def dump(content: Draft) -> bytes:
+def comments(name: str, data: bytes) -> list[str]:
+    """The YAML comments of a file that parses: what stands between its tokens."""
+    text = files.decode(name, data)
+    if name.lower().endswith(".md"):
+        text = found[1] if (found := _FRONT_MATTER.match(text)) else ""
+    kept, end = [], 0
+    for token in yaml.scan(text, yaml.SafeLoader):
+        kept += re.findall("#.*", text[end : token.start_mark.index])
+        end = max(end, token.end_mark.index)
+    return kept
+
+
+def dump(content: Draft, comments: Sequence[str] = ()) -> bytes:
     fields = content.model_dump(exclude={"id"}, exclude_none=True)
     body = fields.pop("prompt_content", None)
-    head = yaml.safe_dump(fields, sort_keys=False, allow_unicode=True, width=100)
+    head = "".join(f"{comment}\n" for comment in comments)
+    head += yaml.safe_dump(fields, sort_keys=False, allow_unicode=True, width=100)
     return (head if body is None else f"---\n{head}---\n{body}").encode()
 
 

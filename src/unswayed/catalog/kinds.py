@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import sqlalchemy as sa
 
@@ -37,6 +37,7 @@ STRATEGIES = Kind(
 )
 PERSONAS = Kind("persona", NewPersona, Persona, tables.personas, "personas", (".md",))
 PACKS = Kind("pack", NewPack, Pack, tables.packs, "packs", (".yaml", ".yml"))
+KINDS: tuple[Kind[Any, Any], ...] = (STRATEGIES, PERSONAS, PACKS)
 
 
 @dataclass(frozen=True)

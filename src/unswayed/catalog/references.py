@@ -26,7 +26,7 @@ def check(tx: Tx | None, settings: Settings, content: Draft) -> None:
 
 
 def must_be_unused(tx: Tx, settings: Settings, kind: Kind[Any, Any], id: str) -> None:
-    if kind is PACKS or system.find(settings, kind, id):
+    if kind is PACKS or id in system.ids(settings, kind):
         return  # The system entry that it was hiding takes its place.
     users = [
         f"{pack.content.display_name} ({pack.id})"

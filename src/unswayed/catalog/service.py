@@ -1,7 +1,7 @@
 """Reading and changing the catalog."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from typing import Any
 
@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from pydantic import ValidationError
 
 from unswayed.catalog import entries, references, slugs, system
-from unswayed.catalog.kinds import PACKS, PERSONAS, STRATEGIES, D, E, Kind, Stored
+from unswayed.catalog.kinds import KINDS, PACKS, D, E, Kind, Stored
 from unswayed.catalog.resources import Change
 from unswayed.errors import Conflict, Forbidden, Invalid, NotFound, Stale
 from unswayed.orgs.callers import Caller
@@ -53,7 +53,7 @@ def create(caller: Caller, kind: Kind[D, E], new: D) -> E:
 def update(
     caller: Caller, kind: Kind[Any, E], id: str, change: Change, if_match: str | None = None
 ) -> E:
-    with _changing(caller, kind, id, if_match) as (tx, entry):
+    with _changing(caller, kind, id, if_match, _find) as (tx, entry):
         if change.id not in (None, id):
             raise Invalid("An id cannot change. Add a copy under the new one.", field="id")
         fields = entry.content.model_dump() | change.model_dump(exclude_unset=True) | {"id": id}
@@ -87,9 +87,9 @@ def delete(caller: Caller, kind: Kind[Any, Any], id: str, if_match: str | None =
 
 
 def reset(caller: Caller, kind: Kind[Any, E], id: str, if_match: str | None = None) -> E:
-    """Back to the packaged text."""
-    with _changing(caller, kind, id, if_match) as (tx, entry):
-        if not (entry.is_system and system.is_packaged(kind, id)):
+    """Back to the packaged text, also from a file that is broken."""
+    with _changing(caller, kind, id, if_match, _find_or_packaged) as (tx, entry):
+        if not (entry.is_system and system.packaged(kind, id)):
             raise Conflict(f"The {kind.noun} {id!r} has no packaged text to go back to.")
         system.remove_overlay(caller.settings, kind, id)
         tx.emit(f"{kind.noun}.reset", id, by=caller.agent.id)
@@ -98,8 +98,7 @@ def reset(caller: Caller, kind: Kind[Any, E], id: str, if_match: str | None = No
 
 def problems(settings: Settings) -> list[str]:
     """What is wrong in the defaults folder. It names paths, so it is for instance admins."""
-    kinds: list[Kind[Any, Any]] = [STRATEGIES, PERSONAS, PACKS]
-    found = [problem for kind in kinds for problem in system.problems(settings, kind)]
+    found = [problem for kind in KINDS for problem in system.problems(settings, kind)]
     for pack in entries.every(None, settings, PACKS):
         try:
             references.check(None, settings, pack.content)
@@ -114,10 +113,14 @@ def _may_edit(caller: Caller, entry: Stored[Any]) -> bool:
 
 @contextmanager
 def _changing(
-    caller: Caller, kind: Kind[D, Any], id: str, if_match: str | None
+    caller: Caller,
+    kind: Kind[D, Any],
+    id: str,
+    if_match: str | None,
+    find: Callable[[Tx, Caller, Kind[D, Any], str], Stored[D]],
 ) -> Iterator[tuple[Tx, Stored[D]]]:
     with caller.tenant.write() as tx:
-        entry = _find(tx, caller, kind, id)
+        entry = find(tx, caller, kind, id)
         if not _may_edit(caller, entry):
             raise Forbidden(
                 f"Only an instance admin may change a system {kind.noun}. An admin can add a copy."
@@ -126,7 +129,7 @@ def _changing(
             )
         with system.changing(caller.settings) if entry.is_system else nullcontext():
             # Again, since the tenant's lock does not keep another organisation from the file.
-            entry = _find(tx, caller, kind, id)
+            entry = find(tx, caller, kind, id)
             _must_match(entry, if_match)
             yield tx, entry
 
@@ -135,6 +138,15 @@ def _find(tx: Tx, caller: Caller, kind: Kind[D, Any], id: str) -> Stored[D]:
     if entry := entries.find(tx, caller.settings, kind, id):
         return entry
     raise NotFound(f"There is no {kind.noun} {id!r}.")
+
+
+def _find_or_packaged(tx: Tx, caller: Caller, kind: Kind[D, Any], id: str) -> Stored[D]:
+    try:
+        return _find(tx, caller, kind, id)
+    except system.Broken:
+        if packaged := system.packaged(kind, id):
+            return packaged
+        raise
 
 
 def _etag(entry: Stored[Any]) -> str:

@@ -13,13 +13,17 @@ from filelock import FileLock
 from unswayed.catalog import formats
 from unswayed.catalog.kinds import D, Kind, Stored
 from unswayed.catalog.resources import ID, Draft
-from unswayed.errors import Unavailable, UnswayedError
+from unswayed.errors import Conflict, Unavailable, UnswayedError
 from unswayed.settings import Settings
 from unswayed.text import files
 
 PACKAGED = Path(__file__).parent / "defaults"
 
 log = logging.getLogger(__name__)
+
+
+class Broken(Conflict):
+    """A system entry's file cannot be read, or does not parse."""
 
 
 def ids(settings: Settings, kind: Kind[Any, Any]) -> set[str]:
@@ -29,22 +33,41 @@ def ids(settings: Settings, kind: Kind[Any, Any]) -> set[str]:
 
 
 def find(settings: Settings, kind: Kind[D, Any], id: str) -> Stored[D] | None:
-    overlay, packaged = _named(settings.defaults_folder, kind, id), _named(PACKAGED, kind, id)
-    for path in (*overlay, *packaged):
-        try:
-            return Stored(id, _read(path, kind), is_overlaid=bool(overlay and packaged))
-        except UnswayedError as error:
-            _warn_once(error.detail)
-    return None
+    """Raises `Broken` if its file cannot be used. The packaged entry never stands in for that
+    one, which may have been written to keep a text away from the default model."""
+    root = settings.defaults_folder
+    overlay, shipped = _named(root, kind, id), _named(PACKAGED, kind, id)
+    if not (overlay or shipped):
+        return None
+    try:
+        if not overlay:
+            _must_have_no_lost_overlay(root, kind, id)
+        content = _read((overlay or shipped)[0], kind)
+    except UnswayedError as error:
+        _warn_once(error.detail)
+        # Any member may hear this, and where the server keeps its files is not for them.
+        cause = error.detail.replace(f"{root}{os.sep}", "")
+        raise Broken(
+            f"The system {kind.noun} {id!r} is broken. {cause} "
+            "Whoever runs the server must mend or remove that file in the defaults folder."
+        ) from None
+    return Stored(id, content, is_overlaid=bool(overlay and shipped))
 
 
-def is_packaged(kind: Kind[Any, Any], id: str) -> bool:
-    return bool(_named(PACKAGED, kind, id))
+def overlays(settings: Settings, kind: Kind[Any, Any]) -> dict[str, Path]:
+    """The file in the defaults folder of each entry that has one."""
+    named = {id: _named(settings.defaults_folder, kind, id) for id in sorted(ids(settings, kind))}
+    return {id: paths[0] for id, paths in named.items() if paths}
+
+
+def packaged(kind: Kind[D, Any], id: str) -> Stored[D] | None:
+    paths = _named(PACKAGED, kind, id)
+    return Stored(id, _read(paths[0], kind)) if paths else None
 
 
 def problems(settings: Settings, kind: Kind[Any, Any]) -> Iterator[str]:
     folder = settings.defaults_folder / kind.folder
-    if os.path.lexists(folder) and not (folder.is_dir() and os.access(folder, os.R_OK | os.X_OK)):
+    if _is_unreadable(folder) or os.path.isfile(folder):  # noqa: PTH113
         yield f"{folder} is not a folder that the server can read."
     for stem, suffix in _listed(settings.defaults_folder, kind):
         path = folder / f"{stem}{suffix}"
@@ -78,13 +101,21 @@ def changing(settings: Settings) -> Iterator[None]:
 
 
 def write(settings: Settings, kind: Kind[Any, Any], id: str, content: Draft) -> None:
-    """A reader sees the old file or the new one, and never a part."""
-    folder = settings.defaults_folder / kind.folder
-    path = (_named(folder.parent, kind, id) or [folder / f"{id}{kind.suffixes[0]}"])[0]
-    data = formats.dump(content)
+    """Replaces the entry's overlay, and keeps the comments that it had."""
+    root, comments = settings.defaults_folder, []
+    path = root / kind.folder / f"{id}{kind.suffixes[0]}"
+    if overlay := _named(root, kind, id):
+        path = overlay[0]
+        comments = formats.comments(path.name, files.read_bytes(path))
+    data = formats.dump(content, comments)
     formats.parse(path.name, data, kind.draft)
-    folder.mkdir(exist_ok=True)
-    partial = folder / ".partial"
+    write_file(path, data)
+
+
+def write_file(path: Path, data: bytes) -> None:
+    """A reader sees the old file or the new one, and never a part."""
+    path.parent.mkdir(exist_ok=True)
+    partial = path.with_name(".partial")
     try:
         with partial.open("wb") as file:
             file.write(data)
@@ -98,6 +129,28 @@ def write(settings: Settings, kind: Kind[Any, Any], id: str, content: Draft) -> 
 def remove_overlay(settings: Settings, kind: Kind[Any, Any], id: str) -> None:
     for path in _named(settings.defaults_folder, kind, id):
         path.unlink()
+
+
+def _must_have_no_lost_overlay(root: Path, kind: Kind[Any, Any], id: str) -> None:
+    """Refuses if a file meant to overlay this entry is misnamed, or may be out of sight."""
+    folder = root / kind.folder
+    if _is_unreadable(folder):
+        raise Broken(f"{folder} is not a folder that the server can read.")
+    meant = {id, *(f"{id}{suffix}" for suffix in kind.suffixes)}
+    for stem, suffix in _listed(root, kind):
+        if stem.strip().lower() in meant:
+            raise Broken(f"{folder / stem}{suffix} must be named {id}{kind.suffixes[0]}.")
+
+
+def _is_unreadable(folder: Path) -> bool:
+    """An absent folder holds nothing. One behind a dead link or a permission may hold anything."""
+    try:
+        os.scandir(folder).close()
+    except (FileNotFoundError, NotADirectoryError):
+        return any(os.path.lexists(one) and not one.exists() for one in (folder, folder.parent))
+    except OSError:
+        return True
+    return not os.access(folder, os.X_OK)
 
 
 def _listed(root: Path, kind: Kind[Any, Any]) -> list[tuple[str, str]]:
@@ -133,4 +186,4 @@ _parsed: Any = lru_cache(maxsize=2048)(formats.parse)
 
 @lru_cache(maxsize=256)
 def _warn_once(problem: str) -> None:
-    log.warning("Skipped %s", problem)
+    log.warning("A system entry is broken: %s", problem)
