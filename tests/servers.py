@@ -84,7 +84,7 @@ class Server(Process):
         self.kill()
 
     def start(self):
-        greeting = super().start(r"is at (\S+:(\d+)).*?(http\S+token=\S+)\n")
+        greeting = super().start(r"is at (\S+:(\d+)).*?(?:(http\S+token=\S+)|invite owner)\n")
         self.url, port, self.owner_link = greeting.groups()
         self.arguments = ("serve", "--port", port)
 

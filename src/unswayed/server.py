@@ -12,8 +12,7 @@ from unswayed import logs, mcp, pages, settings, traces
 from unswayed.api.app import create_app
 from unswayed.errors import Unavailable
 from unswayed.instance.worker import Worker
-from unswayed.orgs import agents
-from unswayed.orgs import service as orgs
+from unswayed.orgs import first_sign_in
 
 
 class _Server(uvicorn.Server):
@@ -90,6 +89,10 @@ def _greet(worker: Worker, host: str, port: int) -> None:
     name = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
     address = f"http://{name}:{port}"
     worker.instance.address = worker.instance.settings.public_url or address
-    link = agents.invite(orgs.owner(worker.instance), agents.OWNER, address)
-    print(f"Unswayed is at {address}", flush=True)
-    print(f"Sign in as the owner with this link, which works once:\n  {link.url}", flush=True)
+    if link := first_sign_in.invitation(worker.instance, address):
+        way_in = f"Sign in as the owner with this link, which works once:\n  {link.url}"
+    else:
+        # A command on the data folder cannot know where this server listens.
+        where = "" if worker.instance.settings.public_url else f"UNSWAYED_PUBLIC_URL={address} "
+        way_in = f"For a new sign-in link, run here:\n  {where}unswayed agent invite owner"
+    print(f"Unswayed is at {address}\n{way_in}", flush=True)

@@ -38,7 +38,7 @@ unswayed() {
     if [ "$word" = ID ]; then word=$(newest $kind); fi
     words+=("$word")
   done
-  case $1 in export | import | doctor | audit) here=(UNSWAYED_URL= UNSWAYED_KEY=) ;; esac
+  case $1 in export | import | doctor | audit) here=(-u UNSWAYED_URL -u UNSWAYED_KEY) ;; esac
   env "${here[@]}" unswayed "${words[@]}" || code=$?
   case $code in 3 | 4 | 5) return 0 ;; *) return $code ;; esac  # Verdicts are not failures.
 }

@@ -58,7 +58,9 @@ def source(shared_model, tmp_path_factory):
 
 @pytest.fixture
 def target(home, model):
-    return environment(home, model, UNSWAYED_WEBHOOK_HOSTS="127.0.0.1")
+    """A new instance."""
+    with sample.opened(env := environment(home, model, UNSWAYED_WEBHOOK_HOSTS="127.0.0.1")):
+        return env
 
 
 def rows(env, *options):
@@ -130,7 +132,7 @@ def test_an_organisation_in_use_is_never_overwritten(source, target):
 
 def test_a_copy_under_another_id_leaves_the_keys_with_the_first(source, target):
     unswayed(target, "import", source.file, "--org", "first")
-    told = unswayed(target, "import", source.file, "--org", "second").stderr
+    told = unswayed(target, "import", source.file, "--org", "second", "--keep-access").stderr
 
     assert "new keys" in told and "every organisation" in told
     with sample.opened(target) as instance:

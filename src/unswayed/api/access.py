@@ -1,5 +1,6 @@
 """From a request to its caller, within the rate limits."""
 
+from collections.abc import Callable
 from typing import Annotated
 
 from fastapi import Depends, Request
@@ -9,26 +10,28 @@ from limits import RateLimitItemPerMinute, storage, strategies
 from unswayed.errors import TooFast, Unauthorized
 from unswayed.instance.instance import Instance
 from unswayed.orgs import keys
-from unswayed.orgs import service as orgs
-from unswayed.orgs.callers import Caller
+from unswayed.orgs.callers import Caller, Directory
 
 REQUESTS = RateLimitItemPerMinute(6000)
 FAILED_SIGN_INS = RateLimitItemPerMinute(10)
 _ONCE = RateLimitItemPerMinute(1)
 
+# Whom a request with no key stands for.
+Keyless = Callable[[Directory], Caller]
+
 
 class Gate:
     """The limits are counted in each server process."""
 
-    def __init__(self, instance: Instance, *, for_holder: bool) -> None:
+    def __init__(self, instance: Instance, keyless: Keyless | None) -> None:
         self.instance = instance
-        self._for_holder = for_holder
+        self._keyless = keyless
         self._limiter = strategies.FixedWindowRateLimiter(storage.MemoryStorage())
 
     def admit(self, secret: str | None, address: str, kind: keys.KeyKind = "key") -> Caller:
+        if secret is None and self._keyless:
+            return self._keyless(self.instance)
         if not secret:
-            if self._for_holder:
-                return orgs.owner(self.instance)
             raise Unauthorized("Send your key in a header: Authorization: Bearer KEY.")
         try:
             caller = keys.identify(self.instance, secret, kind)

@@ -19,7 +19,7 @@ from unswayed.api import (
     proposals,
     runs,
 )
-from unswayed.api.access import Gate
+from unswayed.api.access import Gate, Keyless
 from unswayed.api.guard import Guard
 from unswayed.api.openai_errors import OpenAIErrors
 from unswayed.api.tracing import Traced
@@ -31,8 +31,8 @@ _REFUSAL = {
 }
 
 
-def create_app(instance: Instance, *, for_holder: bool = False) -> FastAPI:
-    """`for_holder` lets a request with no key act as the owner: never give that app a port."""
+def create_app(instance: Instance, *, keyless: Keyless | None = None) -> FastAPI:
+    """`keyless` lets in a request with no key: never give that app a port."""
     app = FastAPI(
         title="Unswayed",
         version=version("unswayed"),
@@ -44,7 +44,7 @@ def create_app(instance: Instance, *, for_holder: bool = False) -> FastAPI:
         # Its own would record queries and the words of exceptions.
         telemetry={"tracing": False, "metrics": False, "logs": False},
     )
-    app.state.gate = Gate(instance, for_holder=for_holder)
+    app.state.gate = Gate(instance, keyless)
     app.state.stopping = asyncio.Event()
     for middleware in (Guard, OpenAIErrors, Traced):
         app.add_middleware(middleware)

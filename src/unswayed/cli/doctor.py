@@ -52,12 +52,14 @@ def doctor(
 
 async def _findings(models: list[str]) -> AsyncIterator["Finding"]:
     from unswayed import settings
-    from unswayed.errors import Invalid
+    from unswayed.client.connection import chosen_key
+    from unswayed.errors import Invalid, Unauthorized
     from unswayed.instance.findings import failed
 
     try:
         chosen = settings.load()
-    except Invalid as error:
+        chosen_key(chosen)
+    except (Invalid, Unauthorized) as error:
         yield failed("settings", error.detail, "Mend that variable, or unset it.")
         return
     if chosen.url:

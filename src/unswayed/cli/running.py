@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
+from unswayed.cli import signals
 from unswayed.errors import UnswayedError
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print the API's resource, and nothing else.")]
@@ -21,7 +22,8 @@ class Commands(TyperGroup):
             if hasattr(stream, "reconfigure"):
                 stream.reconfigure(errors="replace")
         try:
-            return super().invoke(ctx)
+            with signals.as_interrupts():
+                return super().invoke(ctx)
         except UnswayedError as error:
             from unswayed.cli.terminal import tell
 

@@ -12,7 +12,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import to_jsonable_python
 
 from unswayed import settings
-from unswayed.client.connection import Connection, Remote, checked
+from unswayed.client.connection import Connection, Remote, checked, chosen_key
 from unswayed.errors import NotFound, WrongServer
 from unswayed.store.resources import Event
 
@@ -35,10 +35,8 @@ class AsyncCalls:
         """With no URL here or in UNSWAYED_URL, the client works on the data folder."""
         self._settings = settings.load()
         self._url = url or self._settings.url
-        # A key from the environment belongs to the server named there, and goes to no other.
-        is_named = (self._url or "").rstrip("/") == (self._settings.url or "")
-        own_key = self._settings.key.get_secret_value() if self._settings.key and is_named else None
-        self._key = key or own_key
+        self._key = chosen_key(self._settings, url, key)
+        self._for_mcp = False
         self._on_download: Callable[[str], None] | None = None
         self._connection: Connection | None = None
         self._opening = asyncio.Lock()
@@ -80,7 +78,7 @@ class AsyncCalls:
             return Remote(self._url, self._key)
         from unswayed.client.local import DataFolder
 
-        return DataFolder(self._settings, self._key, loop, self._on_download)
+        return DataFolder(self._settings, self._key, loop, self._on_download, for_mcp=self._for_mcp)
 
     async def _send(
         self, method: str, path: str, body: dict[str, Any] | None = None, **options: Any

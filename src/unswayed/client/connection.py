@@ -1,5 +1,6 @@
 """How a client reaches the API, and the form in which that is a server."""
 
+import os
 from collections.abc import AsyncGenerator
 from typing import Protocol
 
@@ -7,6 +8,7 @@ import httpx2
 import stamina
 
 from unswayed import errors
+from unswayed.settings import Settings
 from unswayed.store.resources import Event
 
 _ERRORS = {
@@ -45,6 +47,21 @@ def checked(response: httpx2.Response) -> httpx2.Response:
         raise errors.TooLarge(f"{answered}. A proxy in front of the server has a lower limit.")
     moved = f" It points to {response.headers['location']}." if response.next_request else ""
     raise errors.WrongServer(f"{answered}, which is not Unswayed's API.{moved} Check the URL.")
+
+
+def chosen_key(settings: Settings, url: str | None = None, key: str | None = None) -> str | None:
+    """The key given, or else the environment's. An empty one is refused, not taken for none:
+    a secret that failed to load would make its holder the data folder's owner."""
+    source = "The key"
+    # A key from the environment belongs to the server named there, and goes to no other.
+    if key is None and (not url or url.rstrip("/") == settings.url):
+        source = "UNSWAYED_KEY"
+        key = settings.key.get_secret_value() if settings.key else os.environ.get(source)
+    if key is not None and not key.strip():
+        raise errors.Unauthorized(
+            f"{source} is empty. Give an agent's key, or leave it unset to use none."
+        )
+    return key
 
 
 def credentials(key: str | None) -> dict[str, str]:

@@ -12,6 +12,7 @@ from unswayed.api.access import Gate
 from unswayed.api.app import create_app
 from unswayed.client.connection import credentials
 from unswayed.instance.inline import Inline
+from unswayed.orgs import service as orgs
 from unswayed.runs import service as runs
 from unswayed.settings import Settings
 from unswayed.store.resources import Event
@@ -57,7 +58,7 @@ class InProcess:
 
 
 class DataFolder(InProcess):
-    """Does the model work itself, as the owner unless a key names another agent."""
+    """Does the model work itself, as the key's agent. With no key, as the owner or MCP's agent."""
 
     is_local = True
 
@@ -67,11 +68,14 @@ class DataFolder(InProcess):
         key: str | None,
         loop: asyncio.AbstractEventLoop,
         on_download: Callable[[str], None] | None,
+        *,
+        for_mcp: bool,
     ) -> None:
         self._inline = Inline(settings, loop)
         if on_download:
             self._inline.instance.on_download = on_download
-        super().__init__(create_app(self._inline.instance, for_holder=True), key)
+        keyless = orgs.mcp_agent if for_mcp else orgs.owner
+        super().__init__(create_app(self._inline.instance, keyless=keyless), key)
         self._inline.catch_up()
 
     async def events(self, subject: str | None, after: int) -> AsyncGenerator[Event]:

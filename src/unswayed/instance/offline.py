@@ -3,11 +3,13 @@
 import asyncio
 import logging
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 
+from unswayed.errors import NotFound
 from unswayed.instance.instance import Instance
 from unswayed.instance.queues import Queues
 from unswayed.settings import Settings
+from unswayed.store import databases
 from unswayed.store.jobs import Job
 
 
@@ -16,6 +18,15 @@ class _ForWorkers(Queues):
 
     def committed(self, org: str, job: Job) -> None:
         """A worker finds it by polling."""
+
+
+def existing(settings: Settings) -> AbstractContextManager[Instance]:
+    """As `opened`, but where there is no instance it makes none."""
+    url = settings.database_url.get_secret_value() if settings.database_url else None
+    if not databases.holds_instance(settings.home, url):
+        place, variable = ("this database", "DATABASE_URL") if url else (settings.home, "HOME")
+        raise NotFound(f"There is no Unswayed data in {place}. Check UNSWAYED_{variable}.")
+    return opened(settings)
 
 
 @contextmanager

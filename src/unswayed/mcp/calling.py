@@ -20,7 +20,7 @@ def client_of(call: Call) -> AsyncClient:
 
 
 def is_keyless(call: Call) -> bool:
-    """Then it acts as the data folder's owner, who is a person."""
+    """Then it acts as the one agent that all such clients of the data folder share."""
     return call.request_context.request is None and not client_of(call)._key
 
 

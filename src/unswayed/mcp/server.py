@@ -1,8 +1,11 @@
 """The tools, and how a refusal reaches the agent."""
 
+import asyncio
 import inspect
-from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager
+import os
+import signal
+from collections.abc import AsyncIterator, Callable
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from importlib.metadata import version
 from typing import Any
 
@@ -74,4 +77,24 @@ class Server(MCPServer[Any]):
 def over_stdio() -> None:
     """With no server named, runs go on in this process, for as long as it lives."""
     client = AsyncClient()
-    Server(lambda _: client).run()
+    client._for_mcp = True
+    Server(lambda _: _until_signalled(client)).run()
+
+
+@asynccontextmanager
+async def _until_signalled(client: AsyncClient) -> AsyncIterator[AsyncClient]:
+    """On a signal, closes the client and exits. Unwinding would wait for a line on stdin."""
+    loop = asyncio.get_running_loop()
+
+    async def stop(number: int) -> None:
+        try:
+            await client.aclose()
+        finally:
+            os._exit(128 + number)
+
+    for number in signal.Signals:
+        is_ending = number.name in ("SIGINT", "SIGTERM", "SIGHUP")
+        if is_ending and signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, lambda n, _: asyncio.run_coroutine_threadsafe(stop(n), loop))
+    async with client:
+        yield client

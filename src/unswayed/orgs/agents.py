@@ -9,14 +9,11 @@ import sqlalchemy as sa
 from unswayed.errors import Conflict, Forbidden, Invalid, NotFound
 from unswayed.orgs import allowance, keys
 from unswayed.orgs.callers import Caller
-from unswayed.orgs.resources import Agent, AgentChange, AgentWithKey, Invitation, NewAgent
+from unswayed.orgs.resources import OWNER, Agent, AgentChange, AgentWithKey, Invitation, NewAgent
 from unswayed.orgs.tables import agents
 from unswayed.store.paging import Page, Paging
 from unswayed.store.stamps import new_id, now
 from unswayed.store.tenant import Tx
-
-# The id of the agent as which the holder of the data folder acts.
-OWNER = "owner"
 
 
 def folded(name: str) -> str:
@@ -34,8 +31,13 @@ def find(tx: Tx, id: str) -> Agent:
     raise NotFound(f"There is no agent {id!r}.")
 
 
+def is_taken(tx: Tx, name: str) -> bool:
+    query = sa.select(agents.c.id).where(agents.c.folded_name == folded(name))
+    return tx.execute(query).first() is not None
+
+
 def insert(tx: Tx, id: str, new: NewAgent) -> Agent:
-    if tx.execute(sa.select(agents.c.id).where(agents.c.folded_name == folded(new.name))).first():
+    if is_taken(tx, new.name):
         raise Conflict(f"The name {new.name!r} is taken. Choose another.", field="name")
     agent = Agent(id=id, active=True, created_at=tx.now, **new.model_dump())
     tx.execute(agents.insert().values(folded_name=folded(new.name), **agent.model_dump()))
@@ -78,6 +80,10 @@ def change(caller: Caller, id: str, change: AgentChange) -> Agent:
         if not (after.active and after.role == "admin"):
             _must_leave_an_admin(tx, before)
             after.instance_admin &= after.role == "admin"
+        if after.active and not before.active:
+            # Until now they were refused as deactivated, which tells their holder why.
+            with caller.directory.database.transaction() as connection:
+                keys.revoke_all(connection, caller.org.id, id)
         values = after.model_dump(include={"role", "active", "instance_admin"})
         tx.execute(agents.update().where(agents.c.id == id).values(values))
         tx.emit("agent.changed", id, by=caller.agent.id)
@@ -87,6 +93,7 @@ def change(caller: Caller, id: str, change: AgentChange) -> Agent:
 def renew_key(caller: Caller, id: str) -> AgentWithKey:
     """The old key stops working, and so do its sign-ins."""
     with _keys_of(caller, id, "renew a key", "key.renewed") as (agent, connection):
+        _must_be_active(agent)
         keys.revoke_all(connection, caller.org.id, id)
         key = keys.issue(connection, "key", caller.org.id, id)
     return AgentWithKey(key=key, **agent.model_dump())
@@ -101,11 +108,15 @@ def invite(caller: Caller, id: str, server: str) -> Invitation:
     with _keys_of(caller, id, "make a sign-in link", "agent.invited") as (agent, connection):
         if agent.kind != "person":
             raise Invalid(f"Only people sign in, and {agent.name} is not a person.")
-        if not agent.active:
-            raise Conflict(f"{agent.name} is deactivated. Activate them first.")
+        _must_be_active(agent)
         token = keys.issue(connection, "link", caller.org.id, id)
     url = f"{caller.settings.public_url or server}/login?token={token}"
     return Invitation(url=url, expires_at=now() + keys.LIFETIMES["link"])
+
+
+def _must_be_active(agent: Agent) -> None:
+    if not agent.active:
+        raise Conflict(f"{agent.name} is deactivated. Activate them first.")
 
 
 def _managed(tx: Tx, caller: Caller, id: str, to: str) -> Agent:

@@ -57,6 +57,11 @@ def revoke_all(connection: sa.Connection, org: str, agent: str) -> None:
     connection.execute(keys.delete().where(keys.c.org_id == org, keys.c.agent_id == agent))
 
 
+def revoke_links(connection: sa.Connection, org: str, agent: str) -> None:
+    theirs = (keys.c.org_id == org, keys.c.agent_id == agent)
+    connection.execute(keys.delete().where(*theirs, keys.c.kind == "link"))
+
+
 def identify(directory: Directory, secret: str, kind: KeyKind = "key") -> Caller:
     with directory.database.snapshot() as connection:
         found = connection.execute(_FIND, {"hash": fingerprint(secret), "kind": kind})

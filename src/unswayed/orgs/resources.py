@@ -8,6 +8,9 @@ from unswayed.text.fields import Body, Dollars, Id, ModelName, Name
 Kind = Literal["person", "external", "model"]
 Role = Literal["admin", "member", "viewer"]
 
+# The ids of the agents that need no key: the holder of the data folder, and an MCP client there.
+OWNER, MCP_AGENT = "owner", "mcp"
+
 # An id names a folder, and a schema whose name has room for 63 bytes.
 OrgId = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]{0,58}$")]
 

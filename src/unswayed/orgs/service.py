@@ -1,13 +1,14 @@
 """Organisations, which instance admins manage."""
 
 from dataclasses import replace
+from itertools import chain, count
 
 import sqlalchemy as sa
 
-from unswayed.errors import Conflict, NotFound
+from unswayed.errors import Conflict, NotFound, Unauthorized
 from unswayed.orgs import agents, spend
 from unswayed.orgs.callers import Caller, Directory
-from unswayed.orgs.resources import NewAgent, NewOrg, Org, OrgChange, OrgWithSpend
+from unswayed.orgs.resources import MCP_AGENT, OWNER, NewAgent, NewOrg, Org, OrgChange, OrgWithSpend
 from unswayed.orgs.tables import orgs
 from unswayed.store.paging import Page, Paging
 from unswayed.store.stamps import now
@@ -25,14 +26,28 @@ def find(directory: Directory, id: str) -> Org:
 
 def owner(directory: Directory) -> Caller:
     """The holder of the data folder."""
+    new = NewAgent(name="owner", kind="person", role="admin", instance_admin=True)
+    return _keyless(directory, OWNER, new)
+
+
+def mcp_agent(directory: Directory) -> Caller:
+    """An MCP client on the data folder that has no key: a program, and so never the owner."""
+    caller = _keyless(directory, MCP_AGENT, NewAgent(name="MCP agent", kind="external"))
+    if not caller.agent.active:
+        raise Unauthorized(f"{caller.agent.name} is deactivated. Ask an admin for a key.")
+    return caller
+
+
+def _keyless(directory: Directory, id: str, new: NewAgent) -> Caller:
+    """Finds the agent in `default`, and adds it on its first use."""
     tenant = directory.tenant(DEFAULT)
     with tenant.read() as tx:
-        agent = agents.by_id(tx, [agents.OWNER]).get(agents.OWNER)
+        agent = agents.by_id(tx, [id]).get(id)
     if agent is None:
-        new = NewAgent(name="owner", kind="person", role="admin", instance_admin=True)
         with tenant.write() as tx:
-            made = agents.by_id(tx, [agents.OWNER]).get(agents.OWNER)
-            agent = made or agents.insert(tx, agents.OWNER, new)
+            names = chain([new.name], (f"{new.name} {number}" for number in count(2)))
+            new.name = next(name for name in names if not agents.is_taken(tx, name))
+            agent = agents.by_id(tx, [id]).get(id) or agents.insert(tx, id, new)
     return Caller(agent, find(directory, DEFAULT), directory)
 
 

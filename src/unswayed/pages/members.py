@@ -35,8 +35,10 @@ def add_member(visit: AdminVisit, me: Host, sent: Form) -> Response:
 
 @router.post("/{id}")
 def change_member(me: Host, id: str, sent: Form) -> Response:
-    agents.change(me, id, body(AgentChange, **sent.filled("role", "active")))
-    return sent.stay(f"/admin/members?org={me.org.id}", "Saved.")
+    change = body(AgentChange, **sent.filled("role", "active"))
+    needs_key = agents.change(me, id, change).kind != "model" and change.active
+    notice = "Activated. They need a new key or sign-in link." if needs_key else "Saved."
+    return sent.stay(f"/admin/members?org={me.org.id}", notice)
 
 
 @router.post("/{id}/invite")

@@ -8,7 +8,7 @@ from fastapi.responses import RedirectResponse
 
 from unswayed.api.access import address_of, gate_of
 from unswayed.errors import Invalid, Unauthorized
-from unswayed.orgs import keys
+from unswayed.orgs import first_sign_in, keys
 from unswayed.orgs.callers import Caller
 from unswayed.pages import forgery
 from unswayed.pages.forms import AnonymousForm, Form
@@ -44,10 +44,11 @@ def sign_in(request: Request, sent: AnonymousForm) -> Response:
     if not secret:
         raise Invalid("Paste your key. It begins with uns_.", field="key")
     try:
-        gate.admit(secret, address_of(request), "link" if link else "key")
+        caller = gate.admit(secret, address_of(request), "link" if link else "key")
         cookie = keys.sign_in(gate.instance, secret, "link" if link else "key")
     except Unauthorized as error:
         raise Unauthorized(error.detail, field="key") from None
+    first_sign_in.record(caller)
     if earlier := request.cookies.get(COOKIE):
         keys.sign_out(gate.instance, earlier)
     response = sent.done(_own(sent.text("next")))

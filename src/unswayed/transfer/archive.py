@@ -62,6 +62,8 @@ class Reader:
             if FORMAT in error.doc:
                 raise self.damaged("is not a whole header") from None
             first = None
+        except RecursionError:
+            first = None
         if not isinstance(first, dict) or first.get("format") != FORMAT:
             raise refusal("This file does not start as one from `unswayed export` does")
         if isinstance(version := first.get("version"), int) and version > VERSION:

@@ -6,22 +6,35 @@ from typing import TextIO
 
 import sqlalchemy as sa
 
+from unswayed.errors import Invalid
 from unswayed.orgs import service as orgs
 from unswayed.orgs.callers import Directory
+from unswayed.orgs.resources import Org
 from unswayed.orgs.tables import keys
 from unswayed.store.tenant import Tx
-from unswayed.transfer import archive
-from unswayed.transfer.layout import KEYS, Layout, batches
+from unswayed.transfer import archive, system_files
+from unswayed.transfer.layout import KEYS, SYSTEM_FILES, Layout, batches
 from unswayed.transfer.resources import Exported
+
+
+def is_export_of(org: Org, file: TextIO) -> bool:
+    """Whether the file is from this very organisation. Every instance has one named `default`."""
+    try:
+        exported = archive.Reader(file).header.org
+    except Invalid:
+        return False
+    return (exported.id, exported.created_at) == (org.id, org.created_at)
 
 
 def export(directory: Directory, layout: Layout, org: str, file: TextIO) -> Exported:
     found = archive.ExportedOrg(**orgs.find(directory, org).model_dump())
+    files, notices = system_files.collect(directory.settings)
 
     def rows(tx: Tx) -> Iterator[archive.Row]:
         for table in layout.metadata.sorted_tables:
             for batch in batches(tx, table):
                 yield from ((table.name, dict(row)) for row in batch)
+        yield from ((SYSTEM_FILES.name, row) for row in files)
         # Read last, so that an agent who was added meanwhile is never here without its key.
         query = (
             sa.select(*(keys.c[column.name] for column in KEYS.c))
@@ -39,4 +52,4 @@ def export(directory: Directory, layout: Layout, org: str, file: TextIO) -> Expo
             exported_at=tx.now,
             org=found,
         )
-        return Exported(org=org, rows=archive.write(file, header, rows(tx)))
+        return Exported(org=org, rows=archive.write(file, header, rows(tx)), notices=notices)

@@ -1,6 +1,6 @@
 """An exported organisation, into one that is new or has never been used."""
 
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import TextIO
 
 import sqlalchemy as sa
@@ -8,15 +8,14 @@ from pydantic import TypeAdapter, ValidationError
 
 from unswayed.errors import Conflict, Invalid, NotFound
 from unswayed.orgs import service
-from unswayed.orgs.agents import OWNER
 from unswayed.orgs.callers import Directory
-from unswayed.orgs.resources import Org, OrgId
-from unswayed.orgs.tables import agents, keys, orgs
+from unswayed.orgs.resources import MCP_AGENT, OWNER, Org, OrgChange, OrgId
+from unswayed.orgs.tables import agents, orgs
 from unswayed.proposals.tables import projects
 from unswayed.store.tables import events, head
 from unswayed.store.tenant import Tx
-from unswayed.transfer import archive, resuming
-from unswayed.transfer.layout import KEYS, Layout, batches
+from unswayed.transfer import access, archive, resuming, system_files
+from unswayed.transfer.layout import KEYS, SYSTEM_FILES, Layout, batches
 from unswayed.transfer.resources import Imported
 from unswayed.transfer.staging import staged
 
@@ -24,28 +23,52 @@ from unswayed.transfer.staging import staged
 _GIVEN: dict[sa.Table, sa.ColumnElement[bool]] = {
     head: sa.true(),
     projects: projects.c.id == service.DEFAULT,
-    agents: agents.c.id == OWNER,
-    events: events.c.subject == OWNER,
+    agents: agents.c.id.in_([OWNER, MCP_AGENT]),
+    # Once one of these has had a key, a file could bring back one that was revoked.
+    events: events.c.subject.in_([OWNER, MCP_AGENT]) & ~events.c.name.startswith("key."),
 }
 
 
-def load(directory: Directory, layout: Layout, file: TextIO, org: str | None = None) -> Imported:
-    """All of it or nothing. `org` gives it another id."""
+def load(
+    directory: Directory,
+    layout: Layout,
+    file: TextIO,
+    org: str | None = None,
+    *,
+    keep_access: bool = False,
+) -> Imported:
+    """Imports all of the file or nothing.
+
+    `org` gives it another id. `keep_access` brings its keys and instance admins even into an
+    instance that is in use.
+    """
     reader = archive.Reader(file)
     target = reader.header.org.model_copy(update={"id": _valid(org)} if org is not None else {})
     # Checked first too, so that nobody waits long for a refusal.
     with suppress(NotFound), directory.tenant(service.find(directory, target.id).id).read() as tx:
         _must_be_unused(tx, layout, target.id)
-    with staged(reader, layout) as source, directory.tenant(target.id).write(slowly=True) as tx:
-        _must_be_unused(tx, layout, target.id)
-        rows = _replace(tx, source, layout)
-        resuming.resume(tx)
-        held = [dict(key) for batch in batches(source, KEYS) for key in batch]
-        # This commits first. A crash between the two leaves the organisation unused, to try again.
-        with directory.database.transaction() as connection:
-            taken = _register(connection, target, held)
-        notices = _notices(tx, taken)
-    return Imported(org=target.id, rows=rows + len(held), jobs=len(tx.jobs), notices=notices)
+    with staged(reader, layout) as source, ExitStack() as until_commit:
+        held, files = _all(source, KEYS), _all(source, SYSTEM_FILES)
+        in_use = _is_in_use(directory, layout)
+        with directory.tenant(target.id).write(slowly=True) as tx:
+            _must_be_unused(tx, layout, target.id)
+            rows = _replace(tx, source, layout) + len(files) + len(held)
+            resuming.resume(tx)
+            notices = until_commit.enter_context(
+                system_files.restored(tx, directory.settings, files, shared=in_use)
+            )
+            # This commits first. A crash between the two leaves it unused, to try again.
+            with directory.database.transaction() as connection:
+                notices += _register(connection, target)
+                if in_use and not keep_access:
+                    notices += access.withhold(tx, target.id, held)
+                else:
+                    notices += access.bring(tx, connection, target.id, held)
+    return Imported(org=target.id, rows=rows, jobs=len(tx.jobs), notices=notices)
+
+
+def _all(source: Tx, table: sa.Table) -> list[sa.RowMapping]:
+    return [row for batch in batches(source, table) for row in batch]
 
 
 def _valid(org: str) -> str:
@@ -58,13 +81,31 @@ def _valid(org: str) -> str:
 
 
 def _must_be_unused(tx: Tx, layout: Layout, org: str) -> None:
-    for table in layout.metadata.sorted_tables:
-        own = sa.select(1).select_from(table).where(~_GIVEN.get(table, sa.false())).limit(1)
-        if tx.execute(own).first():
-            raise Conflict(
-                f"The organisation {org!r} is in use here, so nothing was imported. "
-                "Give another id with --org, or import into a new data folder or database."
-            )
+    if _is_used(tx, layout):
+        raise Conflict(
+            f"The organisation {org!r} is in use here, so nothing was imported. "
+            "Give another id with --org, or import into a new data folder or database."
+        )
+
+
+def _is_in_use(directory: Directory, layout: Layout) -> bool:
+    """Whether any of the instance's organisations has been used."""
+    with directory.database.snapshot() as connection:
+        ids = connection.execute(sa.select(orgs.c.id)).scalars().all()
+    for id in ids:
+        with directory.tenant(id).read() as tx:
+            if _is_used(tx, layout):
+                return True
+    return False
+
+
+def _is_used(tx: Tx, layout: Layout) -> bool:
+    return any(
+        tx.execute(
+            sa.select(1).select_from(table).where(~_GIVEN.get(table, sa.false())).limit(1)
+        ).first()
+        for table in layout.metadata.sorted_tables
+    )
 
 
 def _replace(tx: Tx, source: Tx, layout: Layout) -> int:
@@ -80,27 +121,17 @@ def _replace(tx: Tx, source: Tx, layout: Layout) -> int:
     return rows
 
 
-def _register(connection: sa.Connection, org: Org, held: list[dict[str, object]]) -> int:
-    """Gives the number of keys that stay with another organisation of this instance."""
-    if not connection.execute(orgs.update().where(orgs.c.id == org.id), org.model_dump()).rowcount:
+def _register(connection: sa.Connection, org: Org) -> list[str]:
+    """Saves the organisation. A limit that was set here stays."""
+    this = orgs.c.id == org.id
+    here = connection.execute(sa.select(orgs).where(this)).mappings().first()
+    if here is None:
         connection.execute(orgs.insert(), org.model_dump())
-    taken = 0
-    for key in held:
-        opens = connection.execute(sa.select(keys.c.org_id).where(keys.c.hash == key["hash"]))
-        if (other := opens.scalar()) is None:
-            connection.execute(keys.insert(), key | {"org_id": org.id})
-        taken += other not in (None, org.id)
-    return taken
-
-
-def _notices(tx: Tx, taken: int) -> list[str]:
-    notices = []
-    if taken:
-        notices.append(
-            f"Keys that already open another organisation here stay with that one ({taken}). "
-            "Give these agents new keys."
-        )
-    query = sa.select(agents.c.name).where(agents.c.instance_admin).order_by(agents.c.id)
-    if names := tx.execute(query).scalars().all():
-        notices.append(f"These may manage every organisation here: {', '.join(names)}.")
-    return notices
+        return []
+    kept = {name: here[name] for name in OrgChange.model_fields if here[name] is not None}
+    connection.execute(orgs.update().where(this), org.model_dump() | kept)
+    return [
+        f"Its {name.replace('_', ' ')} here, {value}, took the place of the file's, {theirs}."
+        for name, value in kept.items()
+        if (theirs := getattr(org, name)) not in (None, value)
+    ]

@@ -22,6 +22,14 @@ KEYS = sa.Table(
     ),
 )
 
+# So are the files of the defaults folder, by their paths in it.
+SYSTEM_FILES = sa.Table(
+    "system_files",
+    sa.MetaData(),
+    sa.Column("path", sa.Text, primary_key=True),
+    sa.Column("text", sa.Text, nullable=False),
+)
+
 
 class Layout(Protocol):
     @property

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from unswayed.store import sqlite
 from unswayed.store.tenant import Tx
 from unswayed.transfer import archive
-from unswayed.transfer.layout import KEYS, Layout
+from unswayed.transfer.layout import KEYS, SYSTEM_FILES, Layout
 
 
 @contextmanager
@@ -32,6 +32,7 @@ def staged(reader: archive.Reader, layout: Layout) -> Iterator[Tx]:
 
 def _fill(connection: sa.Connection, reader: archive.Reader) -> None:
     KEYS.create(connection)
+    SYSTEM_FILES.create(connection)
     then = sa.MetaData()
     then.reflect(connection, only=lambda name, _: name != "alembic_version")
     inserts = {name: table.insert() for name, table in then.tables.items()}
