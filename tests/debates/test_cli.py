@@ -34,3 +34,10 @@ def test_a_debate_that_fails_exits_1_with_the_cause(cli, model):
     assert done.exit_code == 1
     assert "Fewer than two personas are left" in done.stderr
     assert "unswayed retry" in done.stderr
+
+
+def test_only_the_personas_that_spoke_count(cli, model):
+    model.script = playing(opening=lambda request: Refusal(401) if request.model == "c" else None)
+    models = [f"--model=openai:{name}" for name in "aac"]
+    result = cli("debate", "Gold?", *models, "--messages", 2)
+    assert "2 of 3 personas spoke, on 1 distinct model." in result.stdout

@@ -146,10 +146,34 @@ def test_a_challenge_that_only_fills_in_the_form_is_a_skip(hold):
     assert [room.challenges for room in debate.rooms] == [None] * len(debate.rooms)
 
 
-def test_a_room_that_fails_posts_one_line_and_the_debate_goes_on(hold):
+def test_a_room_that_fails_posts_one_line_and_the_talk_goes_on(hold):
     debate = hold(2, {"why": Refusal(401)}, max_messages=5)
     [room] = debate.rooms
     assert (room.status, room.phase, len(room.transcript)) == ("stalled", "diagnosis", 5)
     assert [m.kind for m in debate.messages] == ["say"] * 3 + ["notice"] + ["say"] * 2
     assert "stalled at the diagnosis" in debate.messages[3].content
-    assert (debate.status, debate.cards) == ("finished", [])
+    assert (debate.status, debate.cards) == ("failed", [])
+    assert room.stalled_because in debate.ended_because
+
+
+@pytest.mark.parametrize("spreads", [False, True])
+def test_rooms_that_an_outage_stalled_go_on_at_a_retry(hold, client, model, spreads):
+    def outage(request):
+        is_down = step(request) == "why" or (spreads and "why" in map(step, model.requests))
+        return Refusal(500) if is_down else lively(request)
+
+    stalled = hold(4, outage, **LIVELY)
+    assert (stalled.status, {room.status for room in stalled.rooms}) == ("failed", {"stalled"})
+    model.script = lively
+    client.retry(stalled.id)
+    client.wait(stalled.id)
+    debate = client.get_debate(stalled.id)
+    assert (debate.status, {room.status for room in debate.rooms}) == ("finished", {"finished"})
+    for before, after in zip(stalled.rooms, debate.rooms, strict=False):
+        assert after.transcript[: len(before.transcript)] == before.transcript
+        assert after.stalled_because is None
+
+
+def test_a_room_whose_replies_are_of_no_use_stalls_for_good(hold):
+    debate = hold(2, {"why": lambda request: "No idea."})
+    assert (debate.status, debate.rooms[0].status) == ("finished", "stalled")

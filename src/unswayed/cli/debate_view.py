@@ -11,6 +11,7 @@ from unswayed.cli.terminal import cost_line, count, err, out, plain, tell
 from unswayed.client import Client
 from unswayed.crux.resources import Card, Line
 from unswayed.debates.resources import Debate, Message
+from unswayed.debates.wording import who_spoke
 from unswayed.models.embedded import speed
 from unswayed.models.names import is_embedded
 from unswayed.store.resources import Event
@@ -32,6 +33,7 @@ def show(debate: Debate, *, with_chat: bool = True) -> None:
             out.print(view.card(card))
     tally = f"{count(len(debate.rooms), 'room')}, {count(len(debate.cards), 'card')}"
     out.print(plain(f"Debate {debate.id}: {debate.status}, with {tally}."))
+    out.print(plain(who_spoke(debate)))
     if debate.ended_because:
         out.print(plain(debate.ended_because))
     out.print(cost_line(debate.usage))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from unswayed.crux import diagnosis, entry, resolution, steelman
 from unswayed.crux.resources import Card, Line, Phase
-from unswayed.crux.talk import Audience, Setting, Stalled, Talk
+from unswayed.crux.talk import Audience, CallFailed, Setting, Stalled, Talk
 from unswayed.runs.run import Run
 from unswayed.store.stamps import new_id
 
@@ -18,6 +18,7 @@ class Outcome:
     transcript: list[Line]
     card: Card | None = None
     stalled_because: str | None = None
+    can_go_on: bool = False
 
 
 def most_calls(seats: int) -> int:
@@ -44,7 +45,12 @@ async def hold(
         sides = await resolution.take_sides(talk, question)
         changed = await resolution.what_changed(talk, sides)
     except Stalled as stall:
-        return Outcome(talk.phase, talk.lines, stalled_because=str(stall))
+        return Outcome(
+            talk.phase,
+            talk.lines,
+            stalled_because=str(stall),
+            can_go_on=isinstance(stall, CallFailed),
+        )
     card = Card(
         id=new_id(),
         room_id=room_id,

@@ -51,6 +51,10 @@ class Stalled(Exception):
     """The room cannot get to a card. The message says why."""
 
 
+class CallFailed(Stalled):
+    """A seat's model gave no reply. The room could go on from the same line."""
+
+
 @dataclass
 class Talk:
     run: Run
@@ -108,7 +112,8 @@ class Talk:
         if answer.capped:
             raise Failed(answer.full_error)
         if answer.value is None:
-            raise Stalled(f"{seat.name} could not answer. {answer.full_error}")
+            stall = Stalled if answer.unusable else CallFailed
+            raise stall(f"{seat.name} could not answer. {answer.full_error}")
         return self._spoken(seat, answer.value)
 
     async def add(

@@ -58,9 +58,12 @@ def _readmit(tx: Tx, state: State, retries: int) -> None:
     for persona in state.personas:
         if persona.failed_in != retries:
             persona.error = persona.failed_in = None
+    sitting.reopen_failed(tx, state, retries)
 
 
 async def _end(run: Run, state: State) -> None:
+    if failed := state.progress.failed_rooms:
+        raise Failed(" ".join(room.error for room in failed.values()))
     if floor.is_full(state):
         because = f"It reached its cap on messages, {state.terms.max_messages}."
     elif len(state.working) < 2:

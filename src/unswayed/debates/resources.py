@@ -58,6 +58,7 @@ class Debate(BaseModel):
     max_messages: int
     max_rooms: int
     personas: list[Debater]
+    distinct_models: int = Field(description="Among the personas who spoke.")
     typing: list[str] = Field(description="The personas who are writing in the channel.")
     messages: list[Message]
     candidates: list[Candidate]

@@ -9,7 +9,7 @@ from unswayed.crux.resources import Line, Phase
 from unswayed.crux.room import Outcome, hold
 from unswayed.crux.talk import Setting
 from unswayed.debates import channel
-from unswayed.debates.state import RoomHead, State, change
+from unswayed.debates.state import RoomFailure, RoomHead, State, change
 from unswayed.debates.tables import lines, rooms
 from unswayed.runs.run import Run
 from unswayed.store.tenant import Tx
@@ -57,10 +57,22 @@ async def sit(run: Run, state: State, room: RoomHead) -> None:
     )
     record = _Record(run, room.id, row.stored)
     outcome = await hold(run, setting, room.id, room.source_messages, record)
-    await change(run, lambda tx, state: _close(tx, state, room, outcome))
+    await change(run, lambda tx, state: _close(tx, state, room, outcome, run.retries))
 
 
-def _close(tx: Tx, state: State, room: RoomHead, outcome: Outcome) -> None:
+def reopen_failed(tx: Tx, state: State, retries: int) -> None:
+    """Reopens the rooms in which a call failed before the last retry."""
+    failed = state.progress.failed_rooms
+    for room in state.rooms:
+        if room.id in failed and failed[room.id].failed_in != retries:
+            del failed[room.id]
+            room.status = "running"
+            _update(tx, room.id, status=room.status, stalled_because=None, ended_at=None)
+            tx.emit("room.reopened", state.id, room_id=room.id)
+            channel.post(tx, state, "notice", f"The room of {_who(state, room)} goes on.")
+
+
+def _close(tx: Tx, state: State, room: RoomHead, outcome: Outcome, retries: int) -> None:
     _update(tx, room.id, phase=outcome.phase, typing=None, ended_at=tx.now)
     if card := outcome.card:
         owed = [id for id in state.names if id not in room.personas]
@@ -74,9 +86,15 @@ def _close(tx: Tx, state: State, room: RoomHead, outcome: Outcome) -> None:
         because = outcome.stalled_because
         _update(tx, room.id, status="stalled", stalled_because=because)
         tx.emit("room.stalled", state.id, room_id=room.id, phase=outcome.phase, because=because)
-        who = " and ".join(state.names[id] for id in room.personas)
-        notice = f"The room of {who} stalled at the {outcome.phase}. {because}"
-        channel.post(tx, state, "notice", " ".join(notice.split()))
+        stalled = f"The room of {_who(state, room)} stalled at the {outcome.phase}. {because}"
+        notice = " ".join(stalled.split())
+        channel.post(tx, state, "notice", notice)
+        if outcome.can_go_on:
+            state.progress.failed_rooms[room.id] = RoomFailure(error=notice, failed_in=retries)
+
+
+def _who(state: State, room: RoomHead) -> str:
+    return " and ".join(state.names[id] for id in room.personas)
 
 
 def _update(tx: Tx, room_id: str, **values: object) -> None:

@@ -56,6 +56,12 @@ class Offer(BaseModel):
     card_id: str | None = None
 
 
+class RoomFailure(BaseModel):
+    error: str
+    # The run's count of retries when a call failed. The next retry reopens the room.
+    failed_in: int
+
+
 class Progress(BaseModel):
     opened: bool = False
     floor: Offer | None = None
@@ -67,6 +73,7 @@ class Progress(BaseModel):
     # For each persona, the latest message that it let pass.
     passed: dict[str, int] = {}
     warnings: list[str] = []
+    failed_rooms: dict[str, RoomFailure] = {}
 
 
 @dataclass

@@ -40,6 +40,7 @@ def of(tx: Tx, rows: Sequence[sa.RowMapping]) -> list[Debate]:
                 "status": run.status,
                 "ended_because": None if is_running else run.error or row["ended_because"],
                 "personas": row["seats"],
+                "distinct_models": len({seat["model"] for seat in row["seats"] if seat["opening"]}),
                 "typing": typing if is_running else [],
                 "messages": said[id],
                 "candidates": seen[id],

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from unswayed.crux.resources import Card, Room
 from unswayed.debates.resources import Debate, Message
+from unswayed.debates.wording import who_spoke
 from unswayed.text.showing import count
 from unswayed.transfer.reports.outline import (
     Block,
@@ -52,7 +53,7 @@ def _outcome(debate: Debate) -> str:
     state = "Still running" if debate.status == "running" else debate.status.capitalize()
     said = sum(message.kind == "say" for message in debate.messages)
     made = f"{count(said, 'message')} and {count(len(debate.cards), 'card')}"
-    return f"{state}, with {made}. {debate.ended_because or ''}".strip()
+    return f"{state}, with {made}. {who_spoke(debate)} {debate.ended_because or ''}".strip()
 
 
 def _said(debate: Debate, message: Message) -> tuple[str, str]:
