@@ -55,6 +55,7 @@ def test_one_answer_is_not_titled_as_a_synthesis(cli, model):
     assert result.stdout.startswith("! Sceptic (openai:b) did not answer.")
     assert "The opinion of Pragmatist\nList<T> [red]\\x1b[2J" in result.stdout
     assert "Synthesis" not in result.stdout
+    assert "1 of 2 members answered, on 1 distinct model" in result.stdout
 
 
 def test_a_failed_council_exits_1_and_says_how_to_go_on(cli, model):

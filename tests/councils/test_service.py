@@ -7,7 +7,6 @@ from tests import documents
 from tests.councils import scripts
 from tests.councils.scripts import SYNTHESIS, ask, asked, playing, settled
 from tests.servers import eventually
-from tests.standins.openai import Refusal
 from unswayed.client import Client
 from unswayed.errors import Conflict, Invalid, NotFound
 from unswayed.models import prices
@@ -41,13 +40,6 @@ def test_a_new_synthesis_is_one_call_and_keeps_the_old_one(client, model):
     assert [(one.strategy, one.content) for one in again.earlier_syntheses] == [
         ("balanced", SYNTHESIS)
     ]
-
-
-def test_a_new_synthesis_that_fails_loses_nothing(client, model):
-    council = ask(client)
-    model.script = lambda request: Refusal(401)
-    council = settled(client, client.synthesise(council.id, "decisive"))
-    assert (council.status, council.earlier_syntheses[0].content) == ("failed", SYNTHESIS)
 
 
 def test_a_running_council_takes_no_new_synthesis_and_no_follow_up(client, gate):

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from unswayed.models.thinking import without_thinking
+from unswayed.models.thinking import from_closing_tag, without_thinking
 
 QUOTES = [
     "```\n</think>\n```",
@@ -25,6 +25,7 @@ QUOTES = [
 def test_a_quoted_tag_costs_the_answer_nothing(thinking, quote):
     answer = f"Do not ship this.\n\n{quote}\n\nFix the parser."
     assert without_thinking(thinking + answer) == answer
+    assert without_thinking(from_closing_tag(thinking + answer)) == answer
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from rich.table import Table
 from unswayed.cli.terminal import cost_line, count, err, out, plain, tell, visible
 from unswayed.client import Client
 from unswayed.councils.resources import Council
+from unswayed.councils.wording import who_answered
 from unswayed.models.embedded import speed
 from unswayed.models.embedded.known import WINDOW
 from unswayed.models.names import is_embedded
@@ -79,7 +80,7 @@ def show(council: Council) -> None:
         out.print(_standing(council))
     if council.agreement is not None:
         _line(f"The rankers agreed on {council.agreement:.0%} of the pairs that they shared.")
-    _line(f"\nCouncil {council.id}: {_panel(council)}", "dim")
+    _line(f"\nCouncil {council.id}: {who_answered(council)}", "dim")
     out.print(cost_line(council.usage))
 
 
@@ -137,7 +138,7 @@ def _drafting() -> Iterator[Callable[[str | None], None]]:
     def write(more: str | None) -> None:
         nonlocal draft
         if more is None and draft:
-            tell("\nThat try failed. The synthesis starts again.", "yellow")
+            tell("\nThat text does not count. The synthesis starts again.", "yellow")
         draft = "" if more is None else draft + more
         if not err.is_terminal:
             err.print(plain(more or ""), end="", soft_wrap=True)

@@ -74,6 +74,7 @@ def _see_through(client: "Client", started: "Council", as_json: bool) -> None:
         print_json(ended)
     else:
         council_view.show(ended)
-    if ended.status != "finished":
-        tell(f"Error: {ended.error} Go on with: unswayed retry {ended.id}", "red")
+    work = ended.rewrite or ended
+    if work.status != "finished":
+        tell(f"Error: {work.error} Go on with: unswayed retry {ended.id}", "red")
         raise typer.Exit(1)

@@ -1,9 +1,13 @@
 """The third stage: the chair writes, and if it fails, the best-ranked member does."""
 
+from functools import partial
+
 from unswayed.councils import tally
+from unswayed.councils.drafting import Draft, omits_opening_tag
 from unswayed.councils.minutes import Minutes
 from unswayed.councils.papers import Papers
-from unswayed.councils.state import State
+from unswayed.councils.resources import Synthesis
+from unswayed.councils.state import StandIn, State
 from unswayed.runs.run import Run
 
 
@@ -18,22 +22,19 @@ def stand_ins(state: State) -> dict[str, str]:
 
 async def synthesise(run: Run, state: State, papers: Papers, minutes: Minutes) -> str | None:
     """Gives the reason if there is no synthesis."""
-
-    def begin(model: str) -> None:
-        minutes.change(draft=None)
-        minutes.note("synthesis.started", chair=model, strategy=state.strategy)
-
+    strategy = state.next_strategy.strategy
     failures: list[str] = []
     for turn, (model, member) in enumerate([(state.chair, None), *stand_ins(state).items()]):
         prompt, path = papers.to_synthesise(model), f"synthesis/{state.edition}/{turn}"
         minutes.notice(*papers.notices)
-        begin(model)
+        is_known = await run.read(partial(omits_opening_tag, model=model, council=state.id))
+        draft = Draft(minutes, holds_back=is_known, chair=model, strategy=strategy)
+        draft.begin()
         await minutes.close_stage()
-        reply = await run.say(path, model, prompt, on_text=minutes.hear, tries=1)
+        reply = await run.say(path, model, prompt, on_text=draft.hear, tries=1)
         if reply.error and not reply.capped:
-            if state.draft:
-                begin(model)
-            reply = await run.say(path, model, prompt, on_text=minutes.hear, tries=2)
+            draft.try_again()
+            reply = await run.say(path, model, prompt, on_text=draft.hear, tries=2)
         if reply.capped:
             failures = [reply.full_error]
             break
@@ -41,18 +42,28 @@ async def synthesise(run: Run, state: State, papers: Papers, minutes: Minutes) -
             failures.append(reply.full_error)
             continue
 
-        # A saved reply is not streamed, and thinking can show only afterwards for what it was.
-        if not state.draft or state.draft.strip() != reply.value:
-            if state.draft:
-                begin(model)
-            await minutes.hear(reply.value)
+        await draft.finish(reply.value)
+        stand_in = None
         if member:
-            minutes.notice(
-                f"The chair, {state.chair}, failed, so {member} wrote the synthesis on {model}. "
-                + " ".join(dict.fromkeys(failures))
+            notice = (
+                f"The chair, {state.chair}, failed, so {member} wrote the synthesis on {model}."
             )
-        minutes.change(chair=model, synthesis=reply.value, draft=None)
-        minutes.note("synthesis.finished", chair=model, strategy=state.strategy)
+            stand_in = StandIn(model=model, notice=" ".join([notice, *dict.fromkeys(failures)]))
+        _replace_synthesis(state, minutes, reply.value, stand_in)
+        minutes.note("synthesis.finished", chair=model, strategy=strategy)
         return None
-    minutes.change(draft=None)
+    minutes.void_draft()
     return f"The synthesis could not be written. {' '.join(dict.fromkeys(failures))}"
+
+
+def _replace_synthesis(state: State, minutes: Minutes, text: str, stand_in: StandIn | None) -> None:
+    if state.synthesis:
+        earlier = Synthesis(
+            strategy=state.strategy,
+            strategy_name=state.strategy_name,
+            chair=state.writer,
+            content=state.synthesis,
+        )
+        minutes.change(earlier_syntheses=[*state.earlier_syntheses, earlier])
+    minutes.change(**state.next_strategy.model_dump())
+    minutes.change(synthesis=text, stand_in=stand_in, rewrite=None)

@@ -7,12 +7,15 @@ from typing import Any
 
 from unswayed.councils import state as stored
 from unswayed.councils.state import State
+from unswayed.runs import service as runs
 from unswayed.runs.run import Run, together
 from unswayed.store.tenant import Tx
 
 # Seconds that news may wait for more. The synthesis goes from the first to the last as it grows.
 SHORTEST_WAIT, LONGEST_WAIT = 0.1, 1.0
 HEAD_START = 0.015
+
+_DELTA = "synthesis.delta"
 
 
 class Minutes:
@@ -23,7 +26,8 @@ class Minutes:
         self._due = asyncio.Event()
         self._timer: asyncio.TimerHandle | None = None
         self._turn = asyncio.Lock()
-        self._first_word = 0.0
+        self._first_word: float | None = None
+        self._voids_draft = False
 
     async def during(self, work: Coroutine[Any, Any, None]) -> None:
         """Commits news as it falls due, while `work` runs."""
@@ -56,18 +60,22 @@ class Minutes:
 
     async def hear(self, text: str) -> None:
         """More of the synthesis. Its first words go out at once."""
-        is_first = not self._state.draft
-        self.change(draft=(self._state.draft or "") + text)
-        if self._events and self._events[-1][0] == "synthesis.delta":
+        if self._events and self._events[-1][0] == _DELTA:
             self._events[-1][1]["text"] += text
         else:
-            self._events.append(("synthesis.delta", {"text": text}))
-        if is_first:
+            self._events.append((_DELTA, {"text": text}))
+        if self._first_word is None:
             self._first_word = time.monotonic()
             self._due.set()
         else:
             age = time.monotonic() - self._first_word
             self._within(min(SHORTEST_WAIT + age / 10, LONGEST_WAIT))
+
+    def void_draft(self) -> None:
+        """Its words may have been thinking, so they also leave the event log."""
+        self._first_word = None
+        self._events = [event for event in self._events if event[0] != _DELTA]
+        self._voids_draft = True
 
     async def close_stage(self) -> None:
         """The next calls may go out first if a replay could only agree. After a failure it might
@@ -85,8 +93,11 @@ class Minutes:
             self._due.clear()
             columns, events = self._state.model_dump(include=self._changed), self._events
             self._timer, self._changed, self._events = None, set(), []
+            voids_draft, self._voids_draft = self._voids_draft, False
 
             def write(tx: Tx) -> None:
+                if voids_draft:
+                    runs.forget_draft(tx, self._state.id)
                 if columns:
                     stored.save(tx, self._state.id, columns)
                 for name, data in events:

@@ -7,6 +7,7 @@ from unswayed.attachments.service import Attached
 from unswayed.catalog.resources import Seat
 from unswayed.councils import blinding, fitting, tally
 from unswayed.councils.fitting import Window
+from unswayed.councils.resources import Turn
 from unswayed.councils.state import Ballot, State
 from unswayed.models.calls import Prompt
 from unswayed.models.names import is_embedded
@@ -71,7 +72,8 @@ class Papers:
             for ballot in state.ballots
             if ballot.reasons and not short
         ]
-        answers = self._answers([state.strategy_text, *dissents, *reviews])
+        strategy = state.next_strategy.strategy_text
+        answers = self._answers([strategy, *dissents, *reviews])
         places = tally.standing(drawn, state.orders)
         task = _render(
             "synthesise",
@@ -79,7 +81,7 @@ class Papers:
             standing=[(names[place.member], place.score) for place in places],
             reviews=reviews,
             dissents=dissents,
-            strategy=state.strategy_text,
+            strategy=strategy,
             is_english=is_english(state.question[:2000]),
             opening=" ".join(state.question.split())[:200],
             short=short,
@@ -110,6 +112,12 @@ class Papers:
                 f"{self.window.tokens:,} in all."
             )
         return share
+
+
+def for_task(question: str, history: list[Turn], model: str) -> Prompt:
+    """A chat client's own prompt, with none of a council's instructions."""
+    thread = _render("task_thread", turns=[(turn.role, _quoted(turn.content)) for turn in history])
+    return Prompt(thread, question, _most(is_embedded(model)))
 
 
 def _most(short: bool) -> int:

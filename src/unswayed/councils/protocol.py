@@ -44,7 +44,7 @@ class _Sitting:
             drawn = blinding.ring(state.said, state.id)
             await self._stop_at_a_cap(await together(self._rank(one, drawn) for one in state.said))
             self._enter("synthesis")
-        if state.stage == "synthesis":
+        if state.stage == "synthesis" or state.rewrite:
             if error := await chairing.synthesise(self.run, state, self.papers, self.minutes):
                 await self._fail(error)
             self._enter("done")

@@ -2,26 +2,40 @@
 
 from unswayed.attachments.resources import File
 from unswayed.councils import tally
-from unswayed.councils.resources import Council, Dissent, Member, Ranking
+from unswayed.councils.resources import Council, Dissent, Member, Ranking, Rewrite
 from unswayed.councils.state import Ballot, State
 from unswayed.runs.resources import RunState, Usage
 
-_AS_STORED = Council.model_fields.keys() & State.model_fields.keys() - {"draft", "notices"}
+_DERIVED = {"chair", "notices", "rewrite", "stage"}
+_AS_STORED = Council.model_fields.keys() & State.model_fields.keys() - _DERIVED
 
 
-def of(state: State, run: RunState, usage: Usage, files: list[File]) -> Council:
+def of(state: State, run: RunState, usage: Usage, files: list[File], draft: str | None) -> Council:
+    """A rewrite that fails or is stopped leaves the council finished, as it was."""
+    rewrite, notices, is_running = None, _notices(state), run.status == "running"
+    if state.rewrite:
+        rewrite = Rewrite(**state.rewrite.model_dump(), status=run.status, error=run.error)
+        if not is_running:
+            notices.append(
+                f"No new synthesis was written under {rewrite.strategy_name}, so the one under "
+                f"{state.strategy_name} stands. {run.error}"
+            )
     return Council(
         **{name: getattr(state, name) for name in _AS_STORED},
-        status=run.status,
-        error=run.error,
+        status="finished" if rewrite and not is_running else run.status,
+        stage="synthesis" if rewrite and is_running else state.stage,
+        error=None if rewrite else run.error,
+        chair=state.writer,
+        rewrite=rewrite,
+        distinct_models=len({answer.model for answer in state.answers if answer.content}),
         files=files,
         members=[Member(id=seat.id, name=seat.name, model=seat.model) for seat in state.seats],
         rankings=[Ranking(**ballot.model_dump()) for ballot in state.ballots],
         standing=tally.standing(state.said, _counted(state)),
         agreement=tally.agreement(_counted(state)),
-        draft=state.draft if run.status == "running" else None,
+        draft=draft,
         minority_report=[_dissent(one, one.dissent) for one in state.ballots if one.dissent],
-        notices=_notices(state),
+        notices=notices,
         usage=usage,
         last_event=run.last_event,
     )
@@ -44,6 +58,8 @@ def _notices(state: State) -> list[str]:
         if answer.error
     ]
     notices += state.notices
+    if state.stand_in:
+        notices.append(state.stand_in.notice)
     if state.stage != "answers" and len(state.said) == 1:
         notices.append("Only one member answered, so this is one opinion, not a council's.")
     elif state.stage != "answers" and len(state.said) < tally.FEWEST_TO_RANK:

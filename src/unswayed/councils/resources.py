@@ -81,6 +81,15 @@ class Synthesis(BaseModel):
     content: str
 
 
+class Rewrite(BaseModel):
+    """A new synthesis that is being written, or that failed or was stopped."""
+
+    strategy: str
+    strategy_name: str
+    status: RunStatus
+    error: str | None
+
+
 class Council(BaseModel):
     id: str
     question: str
@@ -95,12 +104,14 @@ class Council(BaseModel):
     files: list[File]
     follows: str | None
     members: list[Member]
+    distinct_models: int = Field(description="Among the members who answered.")
     answers: list[Answer]
     rankings: list[Ranking]
     standing: list[Place]
     agreement: float | None = Field(description="How often two ballots order a shared pair alike.")
     synthesis: str | None = Field(description="Null until whole, and if only one member answered.")
     draft: str | None = Field(description="The synthesis so far, while it is being written.")
+    rewrite: Rewrite | None = Field(description="The present synthesis stands until this is whole.")
     earlier_syntheses: list[Synthesis]
     minority_report: list[Dissent]
     notices: list[str] = Field(description="What to know before reading it, such as who failed.")

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 import sqlalchemy as sa
 
 from unswayed.attachments import service as attachments
-from unswayed.councils import convening, report
-from unswayed.councils.resources import MAX_MEMBERS, Council, NewCouncil, NewSynthesis, Synthesis
+from unswayed.councils import convening, drafting, report
+from unswayed.councils.resources import MAX_MEMBERS, Council, NewCouncil, NewSynthesis
 from unswayed.councils.state import State, load, save
 from unswayed.councils.tables import councils
 from unswayed.errors import Conflict
@@ -72,7 +72,7 @@ def delete(caller: Caller, id: str) -> None:
 
 
 def synthesise(caller: Caller, id: str, new: NewSynthesis) -> Council:
-    """From the same answers and rankings. The synthesis that there was is kept."""
+    """From the same answers and rankings. The present synthesis stands until the new is whole."""
     with caller.tenant.read() as tx:
         state, run = load(tx, id), runs.find(tx, id)
     caller.must_be_member("ask for a synthesis")
@@ -84,12 +84,8 @@ def synthesise(caller: Caller, id: str, new: NewSynthesis) -> Council:
             raise Conflict("This council has not finished. Wait for it, or retry it.")
         if len(state.said) < 2:
             raise Conflict("Only one member answered, so there is nothing to synthesise.")
-        earlier = [synthesis.model_dump() for synthesis in state.earlier_syntheses]
-        if state.synthesis:
-            written_under = state.model_dump(include=set(Synthesis.model_fields))
-            earlier.append(written_under | {"content": state.synthesis})
-        anew = {"stage": "synthesis", "edition": state.edition + 1, "synthesis": None}
-        save(tx, id, strategy | anew | {"draft": None, "earlier_syntheses": earlier})
+        asked = {"rewrite": strategy} if state.synthesis else strategy
+        save(tx, id, asked | {"edition": state.edition + 1})
         runs.wake(tx, id, more_calls=_SYNTHESIS_CALLS)
         tx.emit("stage.started", id, stage="synthesis")
     return get(caller, id)
@@ -102,4 +98,8 @@ def _models(state: State) -> list[str]:
 def _reports(tx: Tx, states: Sequence[State]) -> list[Council]:
     ids = [state.id for state in states]
     run, usage, files = runs.states(tx, ids), runs.usage(tx, ids), attachments.of(tx, ids)
-    return [report.of(one, run[one.id], usage[one.id], files[one.id]) for one in states]
+    drafts = drafting.so_far(tx, [id for id in ids if run[id].status == "running"])
+    return [
+        report.of(one, run[one.id], usage[one.id], files[one.id], drafts.get(one.id))
+        for one in states
+    ]

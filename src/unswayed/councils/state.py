@@ -20,6 +20,19 @@ class Ballot(Ranking):
     dissent: str | None
 
 
+class StrategyCopy(BaseModel):
+    strategy: str
+    strategy_name: str
+    strategy_text: str
+
+
+class StandIn(BaseModel):
+    """The model that wrote the present synthesis in the chair's place, and why."""
+
+    model: str
+    notice: str
+
+
 class State(BaseModel):
     id: str
     created_by: str
@@ -39,9 +52,19 @@ class State(BaseModel):
     answers: list[Answer] = []
     ballots: list[Ballot] = []
     notices: list[str] = []
-    draft: str | None = None
     synthesis: str | None = None
     earlier_syntheses: list[Synthesis] = []
+    stand_in: StandIn | None = None
+    # The strategy of a new synthesis that was asked for, until that is whole.
+    rewrite: StrategyCopy | None = None
+
+    @property
+    def writer(self) -> str:
+        return self.stand_in.model if self.stand_in else self.chair
+
+    @property
+    def next_strategy(self) -> StrategyCopy:
+        return self.rewrite or StrategyCopy.model_validate(self, from_attributes=True)
 
     @property
     def said(self) -> dict[str, str]:

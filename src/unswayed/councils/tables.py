@@ -20,9 +20,10 @@ councils = sa.Table(
     sa.Column("answers", Json, nullable=False),
     sa.Column("ballots", Json, nullable=False),
     sa.Column("notices", Json, nullable=False),
-    sa.Column("draft", sa.Text),
     sa.Column("synthesis", sa.Text),
     sa.Column("earlier_syntheses", Json, nullable=False),
     sa.Column("strategy_text", sa.Text, nullable=False),
     sa.Column("thread", Json, nullable=False),
+    sa.Column("stand_in", Json),
+    sa.Column("rewrite", Json),
 )

@@ -6,13 +6,14 @@ from pydantic_ai.messages import ModelResponse, TextPart
 
 from unswayed.models.calls import Prompt
 from unswayed.models.replies import clean
-from unswayed.models.thinking import without_thinking
+from unswayed.models.thinking import from_closing_tag, without_thinking
 
 
 def answer(response: ModelResponse) -> str:
     if response.tool_calls:
         return clean(response.tool_calls[0].args_as_json_str())
-    return clean("".join(part.content for part in response.parts if isinstance(part, TextPart)))
+    text = "".join(part.content for part in response.parts if isinstance(part, TextPart))
+    return from_closing_tag(clean(text))
 
 
 def fault(response: ModelResponse, text: str) -> tuple[str, bool] | None:

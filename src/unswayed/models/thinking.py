@@ -35,6 +35,15 @@ def answer_start(text: str) -> int:
     return 0
 
 
+def from_closing_tag(text: str) -> str:
+    """Drops thinking that had no opening tag, and keeps the closing one to show that it was there.
+
+    A reply that is JSON stays as it is, since a tag in it is one of its strings.
+    """
+    start = 0 if text.lstrip().startswith("{") else answer_start(text)
+    return CLOSING_TAG + text[start:] if start else text
+
+
 def _after_leading(text: str) -> str:
     """Thinking may quote its own closing tag in code. It may also leave a code fence open."""
     rest = _LEADING.sub("", text)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from typing import Literal
 
 import sqlalchemy as sa
 
@@ -44,7 +45,7 @@ _USAGE = (
 def create(
     tx: Tx,
     id: str,
-    kind: RunKind,
+    kind: RunKind | Literal["task"],
     *,
     by: str,
     max_calls: int,
@@ -90,9 +91,16 @@ def wake(tx: Tx, id: str, *, more_calls: int = 0) -> None:
 def end(tx: Tx, id: str, status: RunStatus, error: str | None = None) -> None:
     """Whoever is working on the run can write no more. Everyone can read `error`."""
     kind = tx.execute(_END, {"run": id, "status": status, "error": error}).scalar_one()
+    if status != "finished":
+        forget_draft(tx, id)
     # A proposal goes on after its run, until people have had their say.
     noun = "run" if kind == "proposal" else kind
     tx.emit(f"{noun}.{status}", id, error=error)
+
+
+def forget_draft(tx: Tx, id: str) -> None:
+    """Deletes text that was streamed and then voided. It may have been a model's thinking."""
+    tx.execute(events.delete().where(events.c.subject == id, events.c.name == "synthesis.delta"))
 
 
 def delete(tx: Tx, id: str) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from unswayed.councils.resources import Council, Dissent
-from unswayed.text.showing import count
+from unswayed.councils.wording import who_answered
 from unswayed.transfer.reports.outline import (
     Block,
     Box,
@@ -45,9 +45,7 @@ def outline(council: Council) -> Report:
 
 def _outcome(council: Council) -> str:
     state = "Still running" if council.status == "running" else council.status.capitalize()
-    heard = [answer.model for answer in council.answers if answer.content]
-    models = count(len(set(heard)), "distinct model")
-    return f"{state}. {len(heard)} of {len(council.members)} members answered, on {models}."
+    return f"{state}. {who_answered(council)}"
 
 
 def _dissent(council: Council, one: Dissent) -> Box:
