@@ -19,6 +19,8 @@ from unswayed.api.openai_retries import Attempt
 QUESTION = [{"role": "user", "content": "Which queue should we use?"}]
 CHAT = {"model": "council", "messages": QUESTION}
 PATH = "/v1/chat/completions"
+TOOL = {"type": "function", "function": {"name": "f"}}
+MAY_USE = {"mode": "auto", "tools": [TOOL]}
 
 
 @pytest.fixture
@@ -120,17 +122,51 @@ def test_stream_disowns_a_synthesis_that_broke_off(sdk, model):
     assert broken.startswith("Half a") and whole.startswith(SYNTHESIS)
 
 
+@pytest.mark.parametrize(
+    "offer",
+    [
+        {"tools": [TOOL]},
+        {"tools": [TOOL], "tool_choice": "none"},
+        {"tools": [TOOL], "tool_choice": "auto", "parallel_tool_calls": True},
+        {"tools": [TOOL], "tool_choice": {"type": "allowed_tools", "allowed_tools": MAY_USE}},
+        {"functions": [TOOL["function"]]},
+    ],
+)
+def test_tools_that_are_merely_offered_go_unused(sdk, offer):
+    assert streamed(sdk, **offer).startswith(SYNTHESIS)
+
+
+def test_what_a_tool_gave_earlier_in_the_chat_reaches_the_members(sdk, model):
+    call = {"id": "1", "type": "function", "function": {"name": "load", "arguments": "{}"}}
+    earlier = [
+        {"role": "assistant", "content": None, "tool_calls": [call]},
+        {"role": "tool", "tool_call_id": "1", "content": "300 jobs a second"},
+    ]
+    assert streamed(sdk, messages=[*earlier, *QUESTION]).startswith(SYNTHESIS)
+    assert all(part in asked(model, "answer")[0].text for part in ("load", "300 jobs a second"))
+
+
+def test_a_strategy_in_the_body_wins_over_the_packs(sdk, org):
+    for strategy in ("decisive", "risk_averse", ""):
+        streamed(sdk, model="council/council", extra_body={"strategy": strategy})
+    assert [one["strategy"] for one in councils(org)] == ["balanced", "risk_averse", "decisive"]
+
+
 IMAGE = [{"role": "user", "content": [{"type": "image_url", "image_url": {"url": "data:,"}}]}]
 
 
 @pytest.mark.parametrize(
     ("change", "name"),
     [
-        ({"tools": [{"type": "function", "function": {"name": "f"}}]}, "tools"),
+        ({"tools": [TOOL], "tool_choice": "required"}, "tool_choice"),
+        ({"tools": [TOOL], "tool_choice": TOOL}, "tool_choice"),
+        ({"functions": [{"name": "f"}], "function_call": {"name": "f"}}, "function_call"),
+        ({"extra_body": {"strategy": "bold"}}, "no strategy 'bold'"),
+        ({"extra_body": {"strategy": 4}}, "strategy"),
         ({"response_format": {"type": "json_object"}}, "response_format"),
         ({"n": 2}, "`n`"),
         ({"messages": IMAGE}, "image_url"),
-        ({"messages": [{"role": "tool", "content": "4"}, *QUESTION]}, "tool"),
+        ({"messages": [{"role": "critic", "content": "4"}, *QUESTION]}, "critic"),
         ({"messages": [*QUESTION, {"role": "assistant", "content": "Use"}]}, "last"),
         ({"messages": [{"role": "user", "content": " "}]}, "empty"),
         ({"messages": "Hello"}, "messages"),
@@ -220,14 +256,34 @@ def test_stream_is_kept_alive_while_the_members_work(org, hold):
         assert "data: [DONE]" in list(lines)
 
 
-def test_late_failure_is_still_an_error_after_the_status_has_gone(sdk, org, hold):
+def test_late_failure_gives_its_cause_to_a_client_that_does_not_retry(sdk, org, hold):
+    def ask(**options):
+        return sdk.with_options(max_retries=0, **options).chat.completions.create(**CHAT)
+
     with ThreadPoolExecutor() as pool, org.add("Other") as other:
-        by_sdk = pool.submit(sdk.chat.completions.create, **CHAT)
+        patient, hasty = pool.submit(ask), pool.submit(ask, timeout=12)
         with other.stream("POST", PATH, json=CHAT) as response:
             time.sleep(openai_replies.KEEP_ALIVE_SECONDS)
-            hold(lambda request: Refusal(401))
+            hold(lambda request: Refusal(401, "No such key."))
             body = response.read()
 
     assert body.startswith(b" ") and json.loads(body)["error"]["code"] == "council_failed"
-    assert isinstance(by_sdk.exception(), openai.InternalServerError)
-    assert len(councils(org)) == 2
+    assert patient.exception().status_code == 502 and "No such key." in patient.exception().message
+    assert hasty.result().choices is None and "No such key." in hasty.result().error["message"]
+
+
+@pytest.mark.parametrize(
+    ("headers", "seconds"),
+    [
+        ({}, 10),
+        ({"x-stainless-read-timeout": "600"}, 480),
+        ({"x-stainless-read-timeout": "600", "x-forwarded-for": "10.0.0.1"}, 48),
+        ({"x-stainless-read-timeout": "5"}, 10),
+        ({"x-stainless-read-timeout": "soon"}, 240),
+        ({"x-stainless-timeout": "600"}, 240),
+        ({"x-stainless-timeout": "30"}, 24),
+    ],
+)
+def test_the_status_is_held_back_no_longer_than_a_client_or_its_proxy_waits(headers, seconds):
+    sent = headers and headers | {"x-stainless-retry-count": "0"}
+    assert openai_replies.silent_seconds(sent, has_public_url=False) == seconds

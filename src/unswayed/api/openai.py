@@ -6,16 +6,18 @@ from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel
 
 from unswayed.api import openai_retries, streams
-from unswayed.api.access import Key, Me
-from unswayed.api.openai_answers import Answer
-from unswayed.api.openai_replies import Reply
+from unswayed.api.access import Key, Me, gate_of
+from unswayed.api.openai_answers import CouncilAnswer, TaskAnswer
+from unswayed.api.openai_replies import Reply, silent_seconds
 from unswayed.api.openai_requests import ChatRequest, council_for
 from unswayed.catalog import entries
 from unswayed.catalog.kinds import PACKS
+from unswayed.councils import tasks
 from unswayed.errors import NotFound
 from unswayed.orgs import keys
 from unswayed.orgs.callers import Caller
 
+_NAMES = ("council", "task")
 _REFUSAL = {"description": "A refusal, in OpenAI's shape.", "content": {"application/json": {}}}
 _ANSWER = {"description": "A chat completion.", "content": {"text/event-stream": {}}}
 
@@ -36,10 +38,10 @@ class ChatModels(BaseModel):
 
 @router.get("/models")
 def list_models(me: Me) -> ChatModels:
-    """`council`, and `council/PACK` for each pack."""
+    """`council` and `task`, each also as `NAME/PACK` for every pack."""
     with me.tenant.read() as tx:
-        packs = [f"council/{pack.id}" for pack in entries.every(tx, me.settings, PACKS)]
-    return ChatModels(data=[ChatModel(id=id) for id in ("council", *packs)])
+        packs = ["", *(f"/{pack.id}" for pack in entries.every(tx, me.settings, PACKS))]
+    return ChatModels(data=[ChatModel(id=name + pack) for name in _NAMES for pack in packs])
 
 
 @router.get("/models/{model:path}")
@@ -50,28 +52,27 @@ def get_model(me: Me, model: str) -> ChatModel:
 
 @router.post("/chat/completions", responses={200: _ANSWER})
 def complete_chat(request: Request, me: Me, key: Key, chat: ChatRequest) -> Response:
-    """Asks a council the last message, with the others as its earlier turns."""
-    attempt = openai_retries.Attempt.of(request.headers)
-    council = openai_retries.start_or_join(me, council_for(chat, _pack_of(me, chat.model)), attempt)
+    """Asks a council, or for `task` one model, the last message. The others are earlier turns."""
+    asked = council_for(chat, _pack_of(me, chat.model))
+    silence = silent_seconds(request.headers, has_public_url=bool(me.settings.public_url))
+    if chat.model.partition("/")[0] == "task":
+        models = gate_of(request).instance.models
+        return Reply(chat, TaskAnswer(me, models, tasks.prepare(me, asked)), silence)
+    council = openai_retries.start_or_join(me, asked, openai_retries.Attempt.of(request.headers))
     events = streams.follow(
         request, me, lambda: keys.identify(me.directory, key or ""), council.id, council.last_event
     )
-    return Reply(
-        chat,
-        Answer(me, council, events),
-        lambda: openai_retries.mark(me, council.id, unanswered=True),
-        retries=attempt.is_retry is not None,
-    )
+    return Reply(chat, CouncilAnswer(me, council, events), silence)
 
 
 def _pack_of(caller: Caller, model: str) -> str | None:
-    if model == "council":
+    if model in _NAMES:
         return None
     name, _, pack = model.partition("/")
     with caller.tenant.read() as tx:
-        if name == "council" and entries.find(tx, caller.settings, PACKS, pack):
+        if name in _NAMES and entries.find(tx, caller.settings, PACKS, pack):
             return pack
     raise NotFound(
-        f"There is no model {model[:100]!r}. Use council or council/PACK: /v1/models lists them.",
+        f"There is no model {model[:100]!r}. Use council or council/PACK: /v1/models lists all.",
         field="model",
     )

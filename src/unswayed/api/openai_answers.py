@@ -1,26 +1,58 @@
-"""A council as one message: its notices, the synthesis, and what no strategy may leave out."""
+"""What a chat completion says: a council as one message, or the reply to a task."""
 
 import asyncio
 from collections.abc import AsyncGenerator, Iterable
 from contextlib import aclosing
 
+from unswayed.api import openai_retries
 from unswayed.councils import service as councils
+from unswayed.councils import tasks
 from unswayed.councils.resources import Council
-from unswayed.errors import Unavailable, UnswayedError
+from unswayed.errors import Forbidden, Unavailable, UnswayedError
+from unswayed.models.gateway import Models
 from unswayed.orgs.callers import Caller
+from unswayed.runs.resources import Usage
 from unswayed.store.resources import Event
+from unswayed.store.stamps import now
 
-STARTS_AGAIN = "\n\n> The text above broke off, and does not count. The synthesis starts again.\n\n"
+STARTS_AGAIN = "\n\n> The text above does not count. The synthesis starts again.\n\n"
 
 
-class CouncilFailed(UnswayedError):
+class NoAnswer(UnswayedError):
     status = 502
 
 
-class Answer:
+class TaskAnswer:
+    def __init__(self, caller: Caller, models: Models, task: tasks.Task) -> None:
+        self.id, self.created_at, self.usage = task.id, now(), Usage()
+        self._caller, self._models, self._task = caller, models, task
+
+    async def whole(self) -> str:
+        reply, self.usage = await tasks.perform(self._caller, self._models, self._task)
+        if reply.value is None:
+            raise (Forbidden if reply.capped else NoAnswer)(reply.full_error)
+        return reply.value
+
+    async def pieces(self) -> AsyncGenerator[str]:
+        yield await self.whole()
+
+    def mark_unanswered(self) -> None:
+        """Nothing is kept for a retry to join."""
+
+
+class CouncilAnswer:
+    """Its notices, the synthesis, and what no strategy may leave out."""
+
     def __init__(self, caller: Caller, council: Council, events: AsyncGenerator[Event]) -> None:
-        self.council = council
+        self.council, self.id, self.created_at = council, council.id, council.created_at
         self._caller, self._events = caller, events
+
+    @property
+    def usage(self) -> Usage:
+        return self.council.usage
+
+    def mark_unanswered(self) -> None:
+        openai_retries.mark(self._caller, self.id, unanswered=True)
 
     async def whole(self) -> str:
         async for _ in self._drafts():
@@ -70,7 +102,7 @@ class Answer:
         council = self.council
         if council.status != "finished":
             causes = " ".join(filter(None, [council.error, *council.notices]))
-            raise CouncilFailed(f"Council {council.id} gave no answer. {causes}")
+            raise NoAnswer(f"Council {council.id} gave no answer. {causes}")
         return council.synthesis or next(one.content for one in council.answers if one.content)
 
 

@@ -2,14 +2,14 @@
 
 import asyncio
 import json
-from collections.abc import Callable
+from collections.abc import Mapping
 from contextlib import aclosing, suppress
 from typing import Any
 
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
-from unswayed.api.openai_answers import Answer, CouncilFailed
+from unswayed.api.openai_answers import CouncilAnswer, NoAnswer, TaskAnswer
 from unswayed.api.openai_errors import error_body
 from unswayed.api.openai_requests import ChatRequest
 from unswayed.errors import UnswayedError
@@ -17,24 +17,41 @@ from unswayed.errors import UnswayedError
 KEEP_ALIVE_SECONDS = 2.0
 # The first byte fixes the status, so a reply that is not streamed holds it back for this long.
 SILENT_SECONDS = 10.0
+# How long a proxy and Node's fetch commonly wait for a first byte.
+_PROXY_SECONDS, _FETCH_SECONDS = 60.0, 300.0
+_PROXY_HEADERS = ("forwarded", "via", "x-forwarded-for", "x-forwarded-proto", "x-real-ip")
+
+
+def silent_seconds(headers: Mapping[str, str], *, has_public_url: bool) -> float:
+    """How long to hold back the status of a reply that is not streamed.
+
+    OpenAI's libraries raise an error only for its status, so they wait for as long as is safe.
+    """
+    if "x-stainless-retry-count" not in headers:
+        return SILENT_SECONDS
+    limit = _FETCH_SECONDS
+    with suppress(KeyError, ValueError):
+        limit = min(limit, float(headers["x-stainless-timeout"]))
+    with suppress(KeyError, ValueError):
+        limit = float(headers["x-stainless-read-timeout"])
+    if has_public_url or any(name in headers for name in _PROXY_HEADERS):
+        limit = min(_PROXY_SECONDS, limit)
+    return max(SILENT_SECONDS, 0.8 * limit)
 
 
 class Reply(Response):
-    """`unanswered` is called if the client did not get an answer."""
-
     def __init__(
-        self, chat: ChatRequest, answer: Answer, unanswered: Callable[[], None], *, retries: bool
+        self, chat: ChatRequest, answer: CouncilAnswer | TaskAnswer, silent_seconds: float
     ) -> None:
         super().__init__()
-        self._chat, self._answer, self._unanswered = chat, answer, unanswered
-        self._client_retries = retries
+        self._chat, self._answer, self._silent_seconds = chat, answer, silent_seconds
         self._has_begun = self._is_answered = False
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         self._send = send
         replying = asyncio.create_task(self._stream() if self._chat.stream else self._whole())
         leaving = asyncio.ensure_future(receive())
-        patience = KEEP_ALIVE_SECONDS if self._chat.stream else SILENT_SECONDS
+        patience = KEEP_ALIVE_SECONDS if self._chat.stream else self._silent_seconds
         try:
             while not (replying.done() or leaving.done()):
                 ended, _ = await asyncio.wait(
@@ -48,28 +65,23 @@ class Reply(Response):
             replying.cancel()
             leaving.cancel()
             if not self._is_answered:
-                await asyncio.to_thread(self._unanswered)
+                await asyncio.to_thread(self._answer.mark_unanswered)
         with suppress(asyncio.CancelledError):
-            if await replying:
-                await send({"type": "http.response.body"})
+            await replying
+            await send({"type": "http.response.body"})
 
-    async def _whole(self) -> bool:
-        """Whether the reply may end in the ordinary way."""
+    async def _whole(self) -> None:
         try:
             message = {"role": "assistant", "content": await self._answer.whole(), "refusal": None}
         except UnswayedError as error:
-            # Under a 200, OpenAI's libraries would take an error for an answer. If the connection
-            # breaks instead, they ask again, and get the error with its status.
-            is_too_late = self._has_begun and self._client_retries
-            await self._begin(error.status, may_retry=not isinstance(error, CouncilFailed))
+            await self._begin(error.status, may_retry=not isinstance(error, NoAnswer))
             await self._write(json.dumps(error_body(error.status, error.detail)))
-            return not is_too_late
+            return
         choice = {"index": 0, "message": message, "logprobs": None, "finish_reason": "stop"}
         await self._write(self._json("chat.completion", choices=[choice], usage=self._usage()))
         self._is_answered = True
-        return True
 
-    async def _stream(self) -> bool:
+    async def _stream(self) -> None:
         await self._delta({"role": "assistant", "content": ""})
         try:
             async with aclosing(self._answer.pieces()) as pieces:
@@ -78,13 +90,12 @@ class Reply(Response):
                         await self._delta({"content": piece})
         except UnswayedError as error:
             await self._write(f"data: {json.dumps(error_body(error.status, error.detail))}\n\n")
-            return True
+            return
         await self._delta({}, "stop")
         if self._chat.stream_options and self._chat.stream_options.include_usage:
             await self._chunk(choices=[], usage=self._usage())
         await self._write("data: [DONE]\n\n")
         self._is_answered = True
-        return True
 
     async def _delta(self, delta: dict[str, str], finish: str | None = None) -> None:
         await self._chunk(choices=[{"index": 0, "delta": delta, "finish_reason": finish}])
@@ -93,12 +104,12 @@ class Reply(Response):
         await self._write(f"data: {self._json('chat.completion.chunk', **fields)}\n\n")
 
     def _json(self, kind: str, **fields: Any) -> str:
-        council = self._answer.council
-        head = {"id": f"chatcmpl-{council.id}", "created": int(council.created_at.timestamp())}
+        answer = self._answer
+        head = {"id": f"chatcmpl-{answer.id}", "created": int(answer.created_at.timestamp())}
         return json.dumps(head | {"object": kind, "model": self._chat.model} | fields)
 
     def _usage(self) -> dict[str, int]:
-        usage = self._answer.council.usage
+        usage = self._answer.usage
         read, written = usage.input_tokens, usage.output_tokens
         return {"prompt_tokens": read, "completion_tokens": written, "total_tokens": read + written}
 
