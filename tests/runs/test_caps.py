@@ -32,7 +32,7 @@ def declare(monkeypatch, proxy, **fields):
 
 
 def spend(client):
-    return client.list_orgs()[0].spend
+    return client.change_org("default").spend
 
 
 def test_the_cost_that_a_private_proxy_reports_counts(proxy, owner):

@@ -19,6 +19,10 @@ class AsyncOrgs(AsyncCalls):
         body = given(id=id, allowed_models=allowed_models, monthly_budget=monthly_budget)
         return await self._one(OrgWithSpend, "POST", "/api/orgs", body)
 
+    async def change_org(self, id: str, **limits: list[str] | float | None) -> OrgWithSpend:
+        """Sets `allowed_models` or `monthly_budget`. None lifts a limit."""
+        return await self._one(OrgWithSpend, "PATCH", route("/api/orgs/{}", id), limits)
+
     async def list_agents(self, *, org: str | None = None) -> list[Agent]:
         return await self._many(Agent, "/api/agents", org=org)
 
@@ -49,6 +53,7 @@ class AsyncOrgs(AsyncCalls):
 class Orgs(Calls):
     me = blocking(AsyncOrgs.me)
     add_org = blocking(AsyncOrgs.add_org)
+    change_org = blocking(AsyncOrgs.change_org)
     list_agents = blocking(AsyncOrgs.list_agents)
     add_agent = blocking(AsyncOrgs.add_agent)
     renew_key = blocking(AsyncOrgs.renew_key)
