@@ -49,3 +49,19 @@ def test_one_answer_is_never_titled_as_the_synthesis(org, model):
     assert "One opinion, not a council's" in page
     assert "did not answer" in page
     assert "<h2>Synthesis" not in page
+    assert "1 of 2 answered, on 1 distinct model" in page
+
+
+def test_a_rewrite_that_fails_leaves_the_synthesis_and_offers_a_retry(org, model, browse):
+    model.script = scripts.council
+    id = org.admin.ok("POST", "/api/councils", question="Which queue?")["id"]
+    org.admin.settled(id)
+    page = browse(org.admin, f"/councils/{id}")
+    model.script = lambda request: Refusal(401, "Bad key.")
+    org.admin.ok("POST", f"/api/councils/{id}/syntheses", strategy="decisive")
+    expect(page.locator("#findings")).to_contain_text("No new synthesis was written")
+    expect(page.locator("#synthesis")).to_contain_text(scripts.SYNTHESIS)
+
+    model.script = scripts.playing(synthesis=lambda request: "Wait a year.")
+    button(page, "Retry").click()
+    expect(page.locator("#synthesis")).to_contain_text("Wait a year.")

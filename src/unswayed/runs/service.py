@@ -100,7 +100,7 @@ def end(tx: Tx, id: str, status: RunStatus, error: str | None = None) -> None:
 
 def forget_draft(tx: Tx, id: str) -> None:
     """Deletes text that was streamed and then voided. It may have been a model's thinking."""
-    tx.execute(events.delete().where(events.c.subject == id, events.c.name == "synthesis.delta"))
+    tx.execute(events.delete().where(events.c.subject == id, events.c.name.endswith(".delta")))
 
 
 def delete(tx: Tx, id: str) -> None:
