@@ -1,8 +1,10 @@
 import os
+import re
 from pathlib import Path
 
 import pytest
 
+from tests.pages.readers import sign_in, stranger
 from unswayed import settings
 from unswayed.catalog import service
 from unswayed.errors import Conflict, Invalid, Unavailable
@@ -121,6 +123,20 @@ def test_a_reset_removes_a_broken_file_unless_it_expects_the_last_good_text(serv
     assert server.root.post(f"{path}/reset", headers={"If-Match": etag}).status_code == 412
     assert org.admin.post(f"{path}/reset").status_code == 403
     assert not server.root.ok("POST", f"{path}/reset")["is_overlaid"] and not file.exists()
+
+
+def test_a_packs_editor_keeps_a_strategy_that_is_broken(server, org):
+    org.admin.ok("POST", "/api/config/packs", name="Ours", personas=["tester"], strategy="creative")
+    file = Path(server.env["UNSWAYED_HOME"], "defaults/consensus/creative.md")
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text(TYPO)
+    try:
+        page = stranger(server.url, cookies={"unswayed": sign_in(org.admin)}).get(
+            "/admin/packs/ours"
+        )
+    finally:
+        file.unlink()
+    assert re.search(r'name="strategy" value="creative"[^>]* checked', page.text)
 
 
 def test_an_edit_keeps_a_files_comments(client, put):

@@ -15,7 +15,7 @@ from tests.mcp.agents import over_stdio
 from tests.pages.readers import SCRIPTED, sign_in, stranger
 from tests.proposals.scripts import opinion
 from tests.proposals.teams import refused
-from tests.servers import environment
+from tests.servers import MODEL, environment
 from unswayed import AsyncClient, Client, errors
 from unswayed.orgs import keys
 from unswayed.orgs.tables import agents
@@ -117,6 +117,11 @@ def test_one_who_was_stored_as_deactivated_gets_no_key_back(client):
         server.root.ok("PATCH", f"/api/agents/{ana.id}", active=True)
     with Client(key=ana.key) as old, pytest.raises(errors.Unauthorized):
         old.me()
+
+
+def test_a_spent_budget_does_not_stop_the_roster(server):
+    org = server.org(monthly_budget=0)
+    assert org.admin.ok("POST", "/api/agents", name="Seat", kind="model", model=MODEL)["model"]
 
 
 def test_each_printed_link_ends_the_last_and_none_follows_the_owners_sign_in(home):

@@ -61,7 +61,7 @@ def add(caller: Caller, new: NewAgent) -> AgentWithKey:
     if new.kind == "model" and new.role == "admin":
         raise Invalid("A model seat cannot be an admin.", field="role")
     if new.model:
-        allowance.check_models(caller, [new.model])
+        allowance.check_name(caller, new.model)
     id, key = new_id(), None
     if new.kind != "model":
         # The key comes first: if the agent is then not saved, the key opens nothing.
