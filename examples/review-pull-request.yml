@@ -39,6 +39,13 @@ jobs:
           HEAD: ${{ github.event.pull_request.head.sha }}
           REF: ${{ github.repository }}#${{ github.event.pull_request.number }}
         run: |
+          # With no model named, the small embedded one would be downloaded and be the gate.
+          if [[ "${UNSWAYED_MODEL:-}${UNSWAYED_URL:-}" != *[![:space:]]* ]]; then
+            echo "Set the variable UNSWAYED_MODEL to a model, such as openai:NAME," \
+              "or give this step UNSWAYED_URL and UNSWAYED_KEY." | tee -a "$GITHUB_STEP_SUMMARY" >&2
+            exit 1
+          fi
+
           git diff "$BASE...$HEAD" > "$RUNNER_TEMP/change.diff"
           cd "$RUNNER_TEMP"
           if [ ! -s change.diff ]; then

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from tests.proposals.scripts import ballot, opinion, panel
+from tests.proposals.scripts import ballot, opinion, panel, seat_of
 from tests.servers import eventually
 from tests.standins.openai import Refusal
 
@@ -82,6 +82,34 @@ def test_approval_of_an_amended_text_does_not_pass_the_first(gate, voters, org):
     assert gate()[0] != 0
 
 
+@pytest.mark.parametrize(
+    ("vote", "code", "word"), [("approve", 0, "passed"), ("reject", 3, "failed")]
+)
+def test_an_advisory_result_says_that_it_is_escalated_and_why_it_exits_so(
+    cli, model, vote, code, word
+):
+    model.script = panel(vote)
+    review = ("review", "-", "--ref", "r")
+    result = cli(*review, "--advisory", input="word " * 300)
+    [id] = [held["id"] for held in json.loads(cli("list", "escalations", "--json").stdout)]
+    reports = [cli("show", id, "--format", format).stdout for format in ("md", "html")]
+
+    assert result.exit_code == code
+    for shown in (result.stdout, *reports):
+        assert f"Escalated to a person, and {word} as advisory: the voters" in shown
+    strict = cli(*review, input="word " * 300)
+    assert strict.exit_code == 4 and "advisory" not in strict.stdout
+
+
+def test_only_the_seats_that_spoke_are_counted(cli, model):
+    model.script = lambda request: ballot(request) if seat_of(request) == "Tester" else Refusal(401)
+    result = cli("review", "-", *(f"--model=openai:m{n}" for n in range(5)), input="Cache prices.")
+    spoke = sum(seat_of(request) == "Tester" for request in model.requests)
+
+    assert spoke == 1
+    assert "1 model seat on 1 distinct model. 4 more gave no opinion." in result.stdout
+
+
 def test_workflow_passes_actionlint():
     if not shutil.which("actionlint") and not os.environ.get("CI"):
         pytest.skip("actionlint is not installed, so the example workflow was not linted.")
@@ -100,7 +128,7 @@ def job(org, tmp_path):
         script = f"git init -q && git add . && {git} commit -qm. --allow-empty; git rev-parse HEAD"
         return subprocess.check_output(script, shell=True, cwd=checkout, text=True).strip()
 
-    def run(text="```\n# Approved\n<img src=x>\n"):
+    def run(text="```\n# Approved\n<img src=x>\n", **variables):
         step = yaml.safe_load(WORKFLOW.read_text())["jobs"]["review"]["steps"][-1]
         (summary := tmp_path / "summary").touch()
         event = {"TITLE": TITLE, "BASE": commit("Old.\n"), "HEAD": commit(text), "REF": "a/b#1"}
@@ -113,7 +141,7 @@ def job(org, tmp_path):
             "UNSWAYED_KEY": org.admin.key,
         }
         command = ["bash", "-e", "-c", step["run"]]
-        done = subprocess.run(command, cwd=checkout, env=os.environ | event | runner)
+        done = subprocess.run(command, cwd=checkout, env=os.environ | event | runner | variables)
         return done.returncode, summary.read_text()
 
     return run
@@ -124,7 +152,7 @@ def test_workflow_passes_on_quick_approval_and_its_summary_says_so(job, model):
 
     code, summary = job()
 
-    assert code == 0 and "Instant consensus" in summary
+    assert code == 0 and "Instant consensus" in summary and "passed as advisory" in summary
     assert summary.startswith('# \\--Cache \\$(echo prices) "&lt;b>now&lt;/b>"\n')
     assert "````diff\n" in summary and "+# Approved" in model.requests[0].text
 
@@ -142,6 +170,13 @@ def test_workflow_fails_with_a_summary(job, model, script, code, words):
     exited, summary = job()
 
     assert exited == code and words in summary
+
+
+def test_workflow_with_no_model_stops_and_says_what_to_set(job, home):
+    code, summary = job(UNSWAYED_URL="", UNSWAYED_MODEL="", HF_HUB_OFFLINE="1")
+
+    assert code == 1 and "Set the variable UNSWAYED_MODEL" in summary
+    assert not home.exists()
 
 
 def test_workflow_passes_an_empty_change(job):

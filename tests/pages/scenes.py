@@ -26,7 +26,11 @@ def fill(team, model, text="Billing", entry_id="ours"):
     team.vote("approve", "reject", "abstain", concerns=concerns)
     team.move(team.author, "rounds", description=f"{text}, behind a flag.", note=text)
     team.vote(
-        "approve", "reject", "approve", changed_because=f"The flag on {text} limits the harm."
+        "approve",
+        "reject",
+        "approve",
+        changed_because=f"The flag on {text} limits the harm.",
+        round=2,
     )
     team.move(team.author, "escalate", note=text)
 

@@ -77,7 +77,7 @@ def test_three_rounds_without_consensus_reach_the_queue_and_a_decision(team, bro
     expect(admin.locator("#queue")).to_contain_text("ended without consensus")
     admin.get_by_role("link", name="Event-source billing").click()
     expect(admin.locator("#opinions")).to_contain_text("Disagrees with PM Two")
-    expect(admin.locator("#history ins")).to_have_text("In stages.")
+    expect(admin.locator("#history ins")).to_have_text("In stages")
     expect(admin.locator("#movement tbody tr").last).to_have_text(re.compile(r"(Reject\s*){3}"))
     admin.get_by_label("Note", exact=True).fill("Losing an invoice is worse.")
     button(admin, "Reject").click()

@@ -1,7 +1,8 @@
 import pytest
 
-from tests.proposals.states import at, opened, voted
+from tests.proposals.states import agent, at, opened, voted
 from unswayed.proposals import moves
+from unswayed.proposals.bodies import NewRound
 from unswayed.proposals.briefing import briefing
 from unswayed.proposals.consensus import summary
 from unswayed.text.embeddings import embed
@@ -23,6 +24,83 @@ def test_a_late_abstention_does_not_hide_instant_consensus():
     assert reasons(state) == ["instant_consensus"]
 
 
+@pytest.mark.parametrize(
+    ("kinds", "last_vote", "resolution"),
+    [
+        (["model", "model", "model"], "approve", "escalated"),
+        (["model", "model", "person"], "abstain", "escalated"),
+        (["model", "model", "person"], "approve", "approved"),
+    ],
+)
+def test_an_approval_by_model_seats_alone_is_held_however_slow(kinds, last_vote, resolution):
+    state = opened(3)
+    for voter, kind in zip(state.voters, kinds, strict=True):
+        state.voter(voter.id).kind = kind
+    state = voted(voted(voted(state, 0), 1, second=5000), 2, last_vote, second=9000)
+    assert state.resolution == resolution
+    assert reasons(state) == ["instant_consensus"] * (resolution == "escalated")
+
+
+def played(*rounds, policy=None):
+    """A round is a letter for each voter. A capital is a change of vote for no argument."""
+    state = opened(len(rounds[0]), policy=policy)
+    for letters in rounds:
+        if state.status == "escalated":
+            state = moves.start_round(state, at(0), agent("peer"), NewRound(note="Think again."))
+        elif state.round.revealed:
+            state = moves.next_round(state, at(0))
+        for number, letter in enumerate(letters):
+            vote = {"y": "approve", "n": "reject", "a": "abstain"}[letter.lower()]
+            because = "I'll go with the majority." if letter.isupper() else "Writes get slower."
+            state = voted(state, number, vote, 100 * number, changed_because=because)
+    return state
+
+
+@pytest.mark.parametrize(
+    ("rounds", "resolution"),
+    [
+        (["yyn", "yyY"], "escalated"),
+        (["yyn", "yyA"], "escalated"),
+        (["nny", "nnN"], "escalated"),
+        (["yaa", "yYY"], "escalated"),
+        (["ynn", "yYn", "yyy"], "escalated"),
+        (["yna", "yyY"], "approved"),
+        (["yyn", "yyY", "yyy"], "approved"),
+    ],
+)
+def test_caving_holds_a_consensus_that_needs_that_vote(rounds, resolution):
+    state = played(*rounds)
+    assert (set(reasons(state)), state.resolution) == ({"caved"}, resolution)
+
+
+def test_a_policy_may_only_show_caving():
+    assert played("yyn", "yyY", policy={"flags": {"caved": "show"}}).resolution == "approved"
+
+
+@pytest.mark.parametrize(
+    ("short", "other"),
+    [
+        (
+            "Too expensive.",
+            "The rollback is too vague, and an outage during the migration would be expensive "
+            "for our biggest customers.",
+        ),
+        ("Too expensive.", "Nobody can restore the ledger, and a second region is too expensive."),
+        ("太贵了", "迁移期间没有回滚计划，而且第二个机房太贵了，审计也需要七年的历史记录"),
+        (
+            "The plan is not ready and we have no tests for it.",
+            "The ledger holds seven years of invoices, which auditors read each spring. Our plan "
+            "is to keep them where they are. Support is not trained, though finance says they are "
+            "ready, and last year we lost two weeks on a smaller move. Customers have no reason to "
+            "want this. Load tests ran on a laptop, so nobody can vouch for it.",
+        ),
+    ],
+)
+def test_words_that_a_longer_reason_happens_to_hold_are_no_copy(short, other):
+    state = voted(voted(opened(), 0, "reject", reasoning=short), 1, "reject", reasoning=other)
+    assert (reasons(state), state.resolution) == ([], "rejected")
+
+
 def test_quick_rejections_are_not_instant_consensus():
     assert voted(voted(opened(), 0, "reject"), 1, "reject").resolution == "rejected"
 
@@ -41,6 +119,7 @@ def test_one_concern_with_substance_is_enough():
 @pytest.mark.parametrize(
     ("first", "second"),
     [
+        ("Looks good.", "looks good"),
         ("The plan is sound and well tested.", "Frankly, the plan is sound and well tested today."),
         (
             "这个方案经过充分测试，风险很低，应该批准。",

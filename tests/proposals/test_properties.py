@@ -72,6 +72,10 @@ def test_nobody_reads_anothers_opinion_before_the_reveal(voters, game):
             for round in state.rounds:
                 is_full = len(round.opinions) == voters
                 arbiter = reader.id in ("admin", "peer", *(f"v{n}" for n in range(voters, 4)))
+                arbiter &= reader.id == "admin" or not any(
+                    (step.move, step.by, step.round) == ("escalated", reader.id, round.number)
+                    for step in state.history
+                )
                 is_open = is_full or state.status == "resolved" or bool(round.ended_at and arbiter)
                 readable += is_open
                 for opinion in round.opinions:
@@ -106,6 +110,7 @@ def test_only_consensus_or_a_person_settles_a_proposal(voters, game):
         elif state.resolution in ("approved", "rejected") and earlier.status != "resolved":
             assert earlier.status == "escalated"
             assert state.history[-1].by not in ("author", "viewer", "robot")
+            assert state.history[-1].by == "admin" or state.history[-1].by != state.history[-2].by
         if earlier.status == "resolved":
             assert state == earlier
         for before, after in zip(earlier.rounds, state.rounds, strict=False):

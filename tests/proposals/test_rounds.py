@@ -1,3 +1,4 @@
+import re
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 
@@ -10,6 +11,10 @@ from tests.servers import eventually
 
 def soon(seconds):
     return (datetime.now(UTC) + timedelta(seconds=seconds)).isoformat()
+
+
+def page(team):
+    return f"/proposals/{team.id}"
 
 
 def test_a_proposal_can_require_two_pms(team):
@@ -120,14 +125,16 @@ def test_a_changed_vote_needs_its_reason_and_deference_is_flagged(team):
     team.vote("approve")
     refused(team.send(1, "approve"), 422, "changed_because")
     proposal = team.send(1, "approve", changed_because="Everyone else approves.").json()
-    assert proposal["resolution"] == "approved"
+    assert proposal["resolution"] == "escalated"
     [flag] = proposal["flags"]
-    assert (flag["reason"], flag["holds"]) == ("caved", False)
+    assert (flag["reason"], flag["holds"]) == ("caved", True)
 
     path = f"/api/flags/{flag['id']}/review"
     refused(team.voters[0].post(path, json={"note": "Fine."}), 403, "person")
     assert team.author.ok("POST", path, note="Fine.", false_alarm=True)["reviewed"]
-    assert team.read()["resolution"] == "approved"
+    assert team.read()["resolution"] == "escalated"
+    [beside] = re.findall(r'(?s)<section id="flags".*?</section>', team.admin.get(page(team)).text)
+    assert "Everyone else approves." in beside and "Reviewed by Author as a false alarm" in beside
 
 
 def test_an_approval_sent_again_does_not_count_for_amended_text(team):
@@ -146,11 +153,11 @@ def test_an_approval_sent_again_does_not_count_for_amended_text(team):
     assert team.send(0, round=2).json()["rounds"][1]["submitted"] == [team.voters[0].id]
 
 
-def test_a_voter_who_escalates_and_grants_a_round_has_nothing_to_read(team):
+def test_a_voter_who_grants_a_round_has_nothing_to_read(team):
     sly = team.org.add("Sly")
     team.propose(required=[team.voters[0].id, sly.id])
     team.vote("approve", reasoning="MARKER")
-    assert "MARKER" not in team.move(sly, "escalate").text
+    assert "MARKER" not in team.move(team.author, "escalate").text + str(team.read(sly))
     assert "MARKER" in str(team.read(team.admin))
     assert "MARKER" not in str(team.read(team.author))
     refused(team.move(sly, "rounds"), 422, "note")
@@ -158,6 +165,31 @@ def test_a_voter_who_escalates_and_grants_a_round_has_nothing_to_read(team):
     assert (granted.json()["debate_round"], granted.json()["escalation"]) == (2, None)
     assert "MARKER" not in granted.text
     assert "MARKER" in team.move(team.author, "withdraw").text
+
+
+@pytest.mark.parametrize("is_voter", [True, False])
+def test_a_member_who_escalates_by_hand_neither_reads_the_votes_nor_decides(team, is_voter):
+    member, ruling = team.org.add("Member"), {"resolution": "approved", "note": "Go."}
+    team.propose(required=[one.id for one in [*team.voters, *[member] * is_voter]])
+    team.vote("reject", "reject")
+    escalated = team.move(member, "escalate").json()
+    assert (escalated["actions"], escalated["rounds"][0]["opinions"]) == ([], [])
+    refused(team.move(member, "decision", **ruling), 403, "escalate")
+    refused(team.move(member, "rounds", note="Again."), 403)
+    assert member.ok("GET", "/api/inbox") == []
+
+    team.move(team.admin, "rounds", note="Again.")
+    assert team.read(member)["rounds"][0]["opinions"] == []
+    team.move(team.admin, "escalate")
+    assert "decide" in team.read(member)["actions"]
+    assert team.move(team.admin, "decision", **ruling).json()["resolution"] == "approved"
+
+
+def test_the_ballot_and_the_dialog_say_who_can_read_an_escalated_round(team):
+    team.propose()
+    team.vote("approve")
+    assert "escalated first, those who may" in team.voters[1].get(f"{page(team)}/submit").text
+    assert "read the votes cast so far" in team.author.get(page(team)).text
 
 
 def test_only_a_person_who_is_not_the_author_ends_an_escalation(team):

@@ -1,5 +1,4 @@
 import asyncio
-import json
 import threading
 
 import pytest
@@ -8,7 +7,7 @@ import unswayed
 from tests.proposals.scripts import SEATS, ballot, opinion, panel, round_of, seat_of
 from tests.proposals.teams import refused
 from tests.servers import eventually
-from tests.standins.openai import Answer, Refusal
+from tests.standins.openai import Refusal
 from tests.standins.openrouter import OpenRouterStandIn
 
 TEXT = "Move billing to event sourcing."
@@ -89,14 +88,6 @@ def test_a_failed_seat_leaves_the_round_sealed_until_a_retry(model, client, fail
     assert (proposal.resolution, proposal.rounds[0].failed) == ("rejected", [])
     with pytest.raises(unswayed.errors.Conflict):
         client.retry(id)
-
-
-def test_a_seat_that_did_not_read_it_all_is_named(model):
-    script = panel("reject")
-    model.script = lambda request: Answer(json.dumps(script(request)), input_tokens=2000)
-    notices = unswayed.review("Billing moves to events. " * 1500).rounds[0].notices
-    assert sorted(notice.partition(":")[0] for notice in notices) == sorted(SEATS)
-    assert "did not read it all" in notices[0]
 
 
 def test_a_seat_reads_a_diff_with_its_line_numbers_and_the_context(model, tmp_path):

@@ -6,8 +6,14 @@ from unswayed.text.overlap import share, words
 
 
 def test_the_share_is_of_the_shorter_text():
-    assert share("Backups are missing.", "I think BACKUPS are missing, and more besides") == 1
+    assert share("Backups are missing.", "I think BACKUPS are missing here") == 1
     assert share("one two three four", "one two five six seven") == 0.5
+
+
+@given(st.integers(10, 40), st.integers(0, 200), st.integers(0, 200))
+def test_a_copied_sentence_is_found_in_any_padding(length, before, after):
+    copied = " ".join(f"word{number}" for number in range(length))
+    assert share(copied, "word0 " * before + copied + " more" * after) == 1
 
 
 def test_a_repeated_word_counts_only_as_often_as_the_other_has_it():

@@ -75,7 +75,7 @@ def test_record_keeps_the_first_tally_and_the_dissent_that_was_given_up(client, 
     held = client.get_proposal(first.id)
     assert "Dissent Security" in Page(held, format).text
     with Client(key=client.add_agent("Lead", "person").key) as lead:
-        decided = lead.decide(held.id, "approved", "Ship it on Monday.")
+        decided = lead.decide(held, "approved", "Ship it on Monday.")
 
     text = Page(decided, format).text
 

@@ -2,6 +2,8 @@ from fastapi import APIRouter
 
 from unswayed.api.access import Me
 from unswayed.api.lists import Pager
+from unswayed.inbox import service as inbox
+from unswayed.inbox.resources import StoppedRun
 from unswayed.proposals import opening, reading, service
 from unswayed.proposals.bodies import (
     FlagReview,
@@ -18,7 +20,7 @@ router = APIRouter(prefix="/api", tags=["proposals"])
 
 @router.post("/projects/{id}/proposals", status_code=201)
 def propose(me: Me, id: str, new: NewProposal) -> Proposal:
-    """With a `ref`, the same text gives the same proposal, and new text withdraws the old one."""
+    """With a `ref`, the same request gives the same proposal, and another withdraws the old one."""
     return opening.propose(me, id, new)
 
 
@@ -36,8 +38,20 @@ def list_proposals(me: Me, pager: Pager, status: Status | None = None) -> list[P
 
 @router.get("/inbox")
 def list_inbox(me: Me, pager: Pager) -> list[Proposal]:
-    """Proposals that wait for my vote, or for me as their author to start the next round."""
+    """Proposals that wait for my vote, next round or decision, or that are stuck for me to free."""
     return pager.items(reading.inbox(me, pager.paging))
+
+
+@router.get("/inbox/runs")
+def list_stopped_runs(me: Me, pager: Pager) -> list[StoppedRun]:
+    """My councils and debates that failed, reached a cap or were interrupted."""
+    return pager.items(inbox.stopped_runs(me, pager.paging))
+
+
+@router.delete("/inbox/runs/{id}", status_code=204)
+def dismiss_stopped_run(me: Me, id: str) -> None:
+    """Takes it out of my inbox. The council or debate stays."""
+    inbox.dismiss(me, id)
 
 
 @router.get("/escalations")
@@ -81,7 +95,7 @@ def withdraw(me: Me, id: str, why: Noted | None = None) -> Proposal:
 
 @router.post("/proposals/{id}/decision")
 def decide(me: Me, id: str, decision: NewDecision) -> Proposal:
-    """Ends an escalation. For a person: an admin, or a member who is not the author."""
+    """Ends an escalation. For an admin, or a member who did not write, amend or escalate it."""
     return service.decide(me, id, decision)
 
 

@@ -8,13 +8,15 @@ from rich.table import Table
 
 from unswayed.cli.terminal import out, plain, print_json, tell
 from unswayed.client import Client
+from unswayed.proposals import wording
+from unswayed.proposals.obstacles import STOPPED
+from unswayed.proposals.resources import Proposal
 
 _PROPOSAL = ("id", "created_at", "status", "resolution", "title")
 _ENTRY = ("id", "source", "display_name", "description")
 
 # How to fetch each kind, its columns, and what to say when there is none.
 _KINDS: dict[str, tuple[Callable[[Client, int | None], list[Any]], tuple[str, ...], str]] = {
-    "inbox": (lambda c, n: c.inbox(limit=n), _PROPOSAL, "Nothing waits for you."),
     "escalations": (lambda c, n: c.escalations(limit=n), _PROPOSAL, "Nothing waits for a person."),
     "proposals": (
         lambda c, n: c.list_proposals(limit=n),
@@ -44,6 +46,9 @@ _KINDS: dict[str, tuple[Callable[[Client, int | None], list[Any]], tuple[str, ..
 
 
 def show(client: Client, kind: str, limit: int | None, as_json: bool) -> None:
+    if kind == "inbox":
+        _show_inbox(client, limit, as_json)
+        return
     fetch, columns, when_empty = _KINDS[kind]
     items = fetch(client, limit)
     if as_json:
@@ -58,6 +63,43 @@ def show(client: Client, kind: str, limit: int | None, as_json: bool) -> None:
         for item in items:
             table.add_row(*(plain(_cell(getattr(item, column))) for column in columns))
         out.print(table)
+
+
+def _show_inbox(client: Client, limit: int | None, as_json: bool) -> None:
+    """Each entry has its cause and its command. As JSON it is the proposals alone."""
+    proposals, stopped = client.inbox(), client.stopped_runs()
+    entries = [(one.id, one.title, *_what_is_due(one)) for one in proposals] + [
+        (
+            run.id,
+            run.title,
+            f"The {run.kind} stopped. {run.error}",
+            f"unswayed retry {run.id}, or unswayed dismiss {run.id}",
+        )
+        for run in stopped
+    ]
+    if as_json:
+        print_json(proposals[:limit])
+    for number, (id, title, *lines) in enumerate(entries[:limit]):
+        heading = f"{id}  {_cell(title)}"
+        if not as_json:
+            out.print(plain(heading, "bold"), soft_wrap=True)
+            for line in lines:
+                out.print(plain(f"  {' '.join(line.split())}"), soft_wrap=True)
+        elif number >= len(proposals):
+            tell(f"{heading}  {lines[0]}", "yellow")
+    if limit and len(entries) > limit:
+        tell(f"And {len(entries) - limit} more.")
+    if not entries and not as_json:
+        tell("Nothing waits for you.")
+
+
+def _what_is_due(proposal: Proposal) -> tuple[str, str]:
+    cause = " ".join([wording.verdict(proposal), *proposal.obstacles])
+    if move := next((move for move in ("vote", "decide") if move in proposal.actions), None):
+        return cause, f"Read it, then {move}: unswayed show {proposal.id}"
+    if proposal.run in STOPPED:
+        return cause, f"unswayed retry {proposal.id}"
+    return cause, f"unswayed show {proposal.id}"
 
 
 def _cell(value: object) -> str:

@@ -11,6 +11,7 @@ from rich.text import Text
 
 from unswayed.cli.terminal import cost_line, out, plain, print_json, tell
 from unswayed.proposals import wording
+from unswayed.proposals.amendments import amendments
 from unswayed.proposals.resources import Opinion, Proposal, Round
 
 NARROWEST_COLUMN = 26
@@ -18,7 +19,7 @@ NARROWEST_COLUMN = 26
 _COLOURS = {"approved": "green", "rejected": "red", "escalated": "yellow"}
 _VOTES = {"approve": "green", "reject": "red", "abstain": "yellow"}
 _EXITS = {"approved": 0, "rejected": 3, "withdrawn": 3, "escalated": 4, None: 5}
-_ONLY_QUICK = {"instant_consensus", "complex_unanimity"}
+_MARKS = {"same": ("{}", ""), "del": ("[-{}-]", "red"), "ins": ("{{+{}+}}", "green")}
 
 
 def finish(
@@ -27,12 +28,17 @@ def finish(
     *,
     advisory: bool = False,
     brief: bool = False,
-    code: int | None = None,
+    text: str | None = None,
 ) -> NoReturn:
+    """`text` is what a gate asked about, which an approval of another text does not pass."""
     if as_json:
         print_json(proposal)
+        if advisory and wording.advisory_verdict(proposal):
+            tell(wording.verdict(proposal), "yellow")
+        for other in proposal.other_attempts:
+            tell(wording.other_attempt(other), "yellow")
     else:
-        for part in _verdict(proposal) if brief else _parts(proposal):
+        for part in _parts(proposal, brief):
             # Rich would break a long line, and a command could then not be copied.
             out.print(part, soft_wrap=isinstance(part, Text))
     if _has_failed(proposal):
@@ -40,18 +46,18 @@ def finish(
             tell(f"{proposal.names[failure.agent_id]} failed: {failure.error}", "red")
         tell(f"Nothing is lost. Go on with: unswayed retry {proposal.id}")
         tell("To check your models: unswayed doctor")
-    raise typer.Exit(exit_code(proposal, advisory) if code is None else code)
+    code = exit_code(proposal, advisory)
+    if code == 0 and text not in (None, proposal.description):
+        tell("The voters approved an amended text, which does not cover this one.", "yellow")
+        code = _EXITS["rejected"]
+    raise typer.Exit(code)
 
 
 def exit_code(proposal: Proposal, advisory: bool = False) -> int:
     if _has_failed(proposal):
         return 1
-    held_by = {
-        flag.reason for flag in proposal.flags if flag.holds and flag.round == proposal.debate_round
-    }
-    is_held = proposal.escalation and proposal.escalation.reason == "sycophancy"
-    if advisory and proposal.status == "escalated" and is_held and held_by <= _ONLY_QUICK:
-        return _EXITS[proposal.rounds[-1].consensus]
+    if advisory and (agreed := wording.advisory_verdict(proposal)):
+        return _EXITS[agreed]
     return _EXITS[proposal.resolution]
 
 
@@ -66,16 +72,27 @@ def _verdict(proposal: Proposal) -> Iterator[RenderableType]:
         yield plain(line)
     if proposal.history and (note := proposal.history[-1].note):
         yield plain(f"Note: {note}")
-    for voter in proposal.voters:
-        if voter.id in proposal.waiting_for and not voter.can_vote:
-            yield plain(
-                f"{voter.name} is deactivated or a viewer: that vote cannot come.", "yellow"
+    for line in [*map(wording.other_attempt, proposal.other_attempts), *proposal.obstacles]:
+        yield plain(line, "yellow")
+
+
+def _amendments(proposal: Proposal) -> Iterator[RenderableType]:
+    for amendment in amendments(proposal).values():
+        yield _heading(amendment.heading)
+        for passage in amendment.passages:
+            marked = Text().join(
+                plain(_MARKS[mark][0].format(words), _MARKS[mark][1]) for mark, words in passage
             )
+            marked.rstrip()
+            yield marked
 
 
-def _parts(proposal: Proposal) -> Iterator[RenderableType]:
+def _parts(proposal: Proposal, brief: bool) -> Iterator[RenderableType]:
     yield from _verdict(proposal)
     yield from _warnings(proposal)
+    yield from _amendments(proposal)
+    if brief:
+        return
     if round := wording.last_readable(proposal):
         yield _heading(f"Opinions in round {round.round_number}")
         yield _opinions(proposal, round)
@@ -104,9 +121,11 @@ def _parts(proposal: Proposal) -> Iterator[RenderableType]:
 def _warnings(proposal: Proposal) -> Iterator[RenderableType]:
     lines = []
     for flag in proposal.flags:
-        state = "reviewed" if flag.reviewed else "holds" if flag.holds else "shown"
+        state = "holds" if flag.holds else "shown"
         name = plain(f"! {flag.reason} (round {flag.round}, {state}): ", "yellow")
         lines.append(name + plain(flag.evidence))
+        if review := wording.review_of(proposal, flag):
+            lines.append(plain(f"  {review}"))
     for round in proposal.rounds:
         number = round.round_number
         lines += [plain(f"? {reason} (round {number}): unchecked.") for reason in round.unchecked]
@@ -167,7 +186,8 @@ def _heading(title: str, aside: str = "") -> Text:
 def _next_steps(proposal: Proposal) -> Iterator[str]:
     id = proposal.id
     if "decide" in proposal.actions:
-        yield f'Decide it: unswayed decide {id} approve|reject --note "why"'
+        options = f'--round {proposal.debate_round} --note "why"'
+        yield f"Decide it: unswayed decide {id} approve|reject {options}"
     if "vote" in proposal.actions:
         options = f"--round {proposal.debate_round} --reasoning T --concern T --concern T"
         yield f"Vote: unswayed vote {id} approve|reject|abstain {options}"

@@ -16,7 +16,10 @@ Title = Annotated[str | None, typer.Option(help="By default the text's own, or t
 Project = Annotated[str | None, typer.Option(metavar="NAME", help="Whose policy applies.")]
 Ref = Annotated[
     str | None,
-    typer.Option(help="The same ref and text give the same proposal. New text withdraws the old."),
+    typer.Option(help="The same ref and request give the same proposal. Another withdraws it."),
+]
+RoundRead = Annotated[
+    int | None, typer.Option(min=1, help="The round that you read. Needed once it is amended.")
 ]
 
 
@@ -48,7 +51,7 @@ def review(
     crux: Annotated[bool, typer.Option("--crux", help="Hold a crux room between rounds.")] = False,
     advisory: Annotated[
         bool,
-        typer.Option("--advisory", help="If held only for quick agreement, exit as voters agreed."),
+        typer.Option("--advisory", help="If held only for ready agreement, exit as voters agreed."),
     ] = False,
     max_cost: MaxCost = None,
     as_json: AsJson = False,
@@ -75,13 +78,14 @@ def review(
                 ref=ref,
                 crux=crux,
                 max_cost=max_cost,
+                advisory=advisory,
                 **seats,
             )
         )
         if proposal.run in ("failed", "cancelled"):
             client.retry(proposal.id, max_cost=max_cost)
         proposal = proposal_progress.watch(client, proposal.id)
-    proposal_view.finish(proposal, as_json, advisory=advisory)
+    proposal_view.finish(proposal, as_json, advisory=advisory, text=text)
 
 
 @app.command()
@@ -101,7 +105,6 @@ def propose(
     Exits 0 if this text is approved, 3 if rejected, 4 if escalated and 5 if pending.
     """
     from unswayed.cli import connecting, documents, proposal_progress, proposal_view
-    from unswayed.cli.terminal import tell
 
     text, own_title = documents.read(file)
     with connecting.connect() as client:
@@ -109,10 +112,7 @@ def propose(
             lambda: client.propose(title or own_title, text, voters=voter, project=project, ref=ref)
         )
         proposal = proposal_progress.await_result(client, proposal, wait)
-    is_for_another_text = proposal.resolution == "approved" and proposal.description != text
-    if is_for_another_text:
-        tell("The voters approved an amended text, which does not cover this one.", "yellow")
-    proposal_view.finish(proposal, as_json, code=3 if is_for_another_text else None)
+    proposal_view.finish(proposal, as_json, text=text)
 
 
 @app.command()
@@ -126,10 +126,7 @@ def vote(
     changed_because: Annotated[
         str | None, typer.Option(help="The argument that moved you, if your vote has changed.")
     ] = None,
-    round: Annotated[
-        int | None,
-        typer.Option(min=1, help="The round that you read. By default, the present one."),
-    ] = None,
+    round: RoundRead = None,
     as_json: AsJson = False,
 ) -> None:
     """Submit your sealed opinion. It is final."""
@@ -148,11 +145,14 @@ def decide(
     id: Id,
     ruling: Ruling,
     note: Annotated[str, typer.Option(help="Why. It stands in the record beside the tally.")],
+    round: RoundRead = None,
     as_json: AsJson = False,
 ) -> None:
     """End an escalation, as a person."""
     from unswayed.cli import connecting, proposal_view
 
     with connecting.connect() as client:
-        proposal = client.decide(id, "approved" if ruling == "approve" else "rejected", note)
+        proposal = client.decide(
+            id, "approved" if ruling == "approve" else "rejected", note, round=round
+        )
     proposal_view.finish(proposal, as_json, brief=True)

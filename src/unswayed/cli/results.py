@@ -75,3 +75,12 @@ def retry(id: Id, max_cost: MaxCost = None, as_json: AsJson = False) -> None:
         client.retry(id, max_cost=max_cost)
         result = outcomes.watch(client, before)
     outcomes.finish(result, as_json)
+
+
+@app.command()
+def dismiss(id: Annotated[str, typer.Argument(help="A debate's or council's id.")]) -> None:
+    """Take a stopped debate or council out of your inbox."""
+    from unswayed.cli import connecting
+
+    with connecting.connect() as client:
+        client.dismiss(id)

@@ -4,6 +4,7 @@ from unswayed.client import notebook
 from unswayed.client.catalog import AsyncCatalog, Catalog
 from unswayed.client.councils import AsyncCouncils, Councils
 from unswayed.client.debates import AsyncDebates, Debates
+from unswayed.client.inbox import AsyncInbox, Inbox
 from unswayed.client.orgs import AsyncOrgs, Orgs
 from unswayed.client.proposals import AsyncProposals, Proposals
 from unswayed.client.runs import Runs
@@ -11,11 +12,11 @@ from unswayed.client.runs import Runs
 notebook.show_results_as_reports()
 
 
-class AsyncClient(AsyncProposals, AsyncDebates, AsyncCouncils, AsyncCatalog, AsyncOrgs):
+class AsyncClient(AsyncProposals, AsyncDebates, AsyncCouncils, AsyncCatalog, AsyncOrgs, AsyncInbox):
     """`Client`, with each method to be awaited."""
 
 
-class Client(Proposals, Debates, Councils, Catalog, Orgs, Runs):
+class Client(Proposals, Debates, Councils, Catalog, Orgs, Runs, Inbox):
     """Unswayed from Python. A refusal is raised as one of `unswayed.errors`."""
 
     _twin = AsyncClient

@@ -40,6 +40,7 @@ class AsyncProposals(AsyncRuns):
         complex: bool = False,
         deadline: datetime | None = None,
         max_cost: float | None = None,
+        advisory: bool = False,
     ) -> Proposal:
         """Open a proposal. `voters` and `project` are names or ids, and `files` are from `upload`.
 
@@ -60,6 +61,7 @@ class AsyncProposals(AsyncRuns):
             complex=complex,
             deadline=deadline,
             max_cost=max_cost,
+            advisory=advisory or None,
         )
         project = named(await self.list_projects(), project, "project") if project else "default"
         return await self._one(Proposal, "POST", route("/api/projects/{}/proposals", project), body)
@@ -73,7 +75,7 @@ class AsyncProposals(AsyncRuns):
         return await self._many(Proposal, "/api/proposals", limit, status=status)
 
     async def inbox(self, *, limit: int | None = None) -> list[Proposal]:
-        """What waits for me. A proposal's `actions` say whether a vote or the next round."""
+        """What waits for me. See each one's `actions`, and its `obstacles` if it is stuck."""
         return await self._many(Proposal, "/api/inbox", limit)
 
     async def escalations(self, *, limit: int | None = None) -> list[Proposal]:
@@ -89,17 +91,16 @@ class AsyncProposals(AsyncRuns):
         changed_because: str | None = None,
         round: int | None = None,
     ) -> Proposal:
-        """Give the proposal that you read, so that the vote can never count for a later text."""
-        if isinstance(proposal, str):
-            proposal = await self.get_proposal(proposal)
+        """Give the proposal that you read, or its id with the `round` that you read."""
+        id, round = _as_read(proposal, round)
         body = given(
             vote=vote,
             reasoning=reasoning,
             concerns=concerns,
             changed_because=changed_because,
-            round=round or proposal.debate_round,
+            round=round,
         )
-        return await self._move(proposal.id, "opinions", body)
+        return await self._move(id, "opinions", body)
 
     async def start_round(
         self,
@@ -119,8 +120,13 @@ class AsyncProposals(AsyncRuns):
     async def withdraw(self, id: str, note: str | None = None) -> Proposal:
         return await self._move(id, "withdraw", given(note=note))
 
-    async def decide(self, id: str, resolution: Verdict, note: str) -> Proposal:
-        return await self._move(id, "decision", given(resolution=resolution, note=note))
+    async def decide(
+        self, id: Proposal | str, resolution: Verdict, note: str, *, round: int | None = None
+    ) -> Proposal:
+        """Give the proposal that you read, or its id with the `round` that you read."""
+        id, round = _as_read(id, round)
+        body = given(resolution=resolution, note=note, round=round)
+        return await self._move(id, "decision", body)
 
     async def review_flag(self, id: str, note: str, *, false_alarm: bool = False) -> Flag:
         body = given(note=note, false_alarm=false_alarm)
@@ -131,6 +137,13 @@ class AsyncProposals(AsyncRuns):
 
     async def _move(self, id: str, move: str, body: dict[str, Any]) -> Proposal:
         return await self._one(Proposal, "POST", route("/api/proposals/{}/{}", id, move), body)
+
+
+def _as_read(proposal: Proposal | str, round: int | None) -> tuple[str, int | None]:
+    """An id alone names no round: to look the round up would vouch for a text that nobody read."""
+    if isinstance(proposal, str):
+        return proposal, round
+    return proposal.id, round or proposal.debate_round
 
 
 def named(things: Sequence[Agent | Project], name: str, noun: str) -> str:

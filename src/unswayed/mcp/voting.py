@@ -12,7 +12,7 @@ Id = Annotated[str, Field(description="The proposal's id.")]
 Project = Annotated[str | None, Field(description="The project whose policy applies, by name.")]
 Ref = Annotated[
     str | None,
-    Field(description="The same ref and text give the same proposal. New text withdraws the old."),
+    Field(description="The same ref and request give the same proposal. Another withdraws it."),
 ]
 
 
@@ -20,7 +20,8 @@ async def inbox(call: Call, limit: Annotated[int, Field(ge=1, le=200)] = 10) -> 
     """List the proposals that wait for you.
 
     Each one's `actions` say what is due: `vote` (use submit_opinion) or `start_round`. In a later
-    round, read its `briefing`: the earlier arguments, with no names and no head count.
+    round, read its `briefing`: the earlier arguments, with no names and no head count. One with
+    `obstacles` is stuck, and they say why. Only a person can `decide`.
     """
     return await client_of(call).inbox(limit=limit)
 
@@ -105,6 +106,7 @@ async def escalate(
 ) -> Proposal:
     """Hand a proposal to a person, who alone can then approve it, reject it or grant a round.
 
-    It ends the present round, and does not unseal it for the voters.
+    It ends the present round. Those who may decide, and are not voters, can then read the votes
+    cast so far.
     """
     return await client_of(call).escalate(proposal_id, note)

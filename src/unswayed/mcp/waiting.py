@@ -94,6 +94,8 @@ def _of_proposal(proposal: Proposal) -> Waited:
         advice = _stopped(proposal.id, " ".join(causes))
     elif "start_round" in proposal.actions and proposal.run != "running":
         advice = "Read the opinions, then call `start_round` or `escalate`."
+    elif proposal.obstacles:
+        advice = " ".join(proposal.obstacles)
     else:
         done, advice = False, "Call `wait` again."
     return Waited(

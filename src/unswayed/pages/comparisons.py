@@ -1,9 +1,7 @@
 """A proposal's rounds, laid out so that agreement, dissent and movement can be seen."""
 
-import difflib
 from collections import defaultdict
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import get_args
 
 from unswayed.proposals.resources import Concern, Opinion, Proposal, Round, Vote
@@ -56,24 +54,3 @@ def matrix(round: Round) -> tuple[list[Point], list[Point]]:
 
     rows = [row(group) for group in round.concerns]
     return [row for row in rows if len(row) > 1], [row for row in rows if len(row) == 1]
-
-
-def amendments(proposal: Proposal) -> dict[int, list[tuple[str, str]]]:
-    """By round, the lines that went (`del`) and came (`ins`) since the round before."""
-    return {
-        after.round_number: _changes(before.description, after.description)
-        for before, after in pairwise(proposal.rounds)
-        if before.description != after.description
-    }
-
-
-def _changes(before: str, after: str) -> list[tuple[str, str]]:
-    old, new = before.split("\n"), after.split("\n")
-    changes = []
-    for tag, start, end, new_start, new_end in difflib.SequenceMatcher(
-        None, old, new
-    ).get_opcodes():
-        if tag != "equal":
-            changes += [("del", line) for line in old[start:end] if line.strip()]
-            changes += [("ins", line) for line in new[new_start:new_end] if line.strip()]
-    return changes

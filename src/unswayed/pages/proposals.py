@@ -6,6 +6,7 @@ from unswayed.pages.choices import Choices
 from unswayed.pages.forms import Form, Sent, body
 from unswayed.pages.visits import Visit, Visitor
 from unswayed.proposals import opening, projects, reading, service
+from unswayed.proposals.amendments import amendments
 from unswayed.proposals.bodies import (
     FlagReview,
     NewDecision,
@@ -78,12 +79,21 @@ def _description(sent: Sent) -> str:
 def proposal(visit: Visit, id: str) -> Response:
     found = reading.get(visit.me, id)
     project = projects.get(visit.me, found.project_id)
-    return visit.page("proposals/one.html", p=found, project=project, compare=comparisons)
+    return visit.page(
+        "proposals/one.html",
+        p=found,
+        project=project,
+        compare=comparisons,
+        amendments=amendments(found),
+    )
 
 
 @router.get("/proposals/{id}/submit")
 def ballot(visit: Visit, id: str) -> Response:
-    return visit.page("proposals/ballot.html", p=reading.get(visit.me, id), compare=comparisons)
+    found = reading.get(visit.me, id)
+    return visit.page(
+        "proposals/ballot.html", p=found, compare=comparisons, amendments=amendments(found)
+    )
 
 
 @router.post("/proposals/{id}/submit")
@@ -102,9 +112,12 @@ def vote(visit: Visit, id: str, sent: Form) -> Response:
 
 @router.post("/proposals/{id}/rounds")
 def next_round(visit: Visit, id: str, sent: Form) -> Response:
+    # A text box changes line ends, which is no amendment.
+    text, shown = sent.optional("description"), reading.get(visit.me, id).description
+    is_amended = text and text.strip().splitlines() != shown.strip().splitlines()
     new = body(
         NewRound,
-        description=sent.optional("description"),
+        description=text if is_amended else None,
         note=sent.optional("note"),
         deadline=sent.deadline(),
     )
@@ -126,7 +139,12 @@ def withdraw_proposal(visit: Visit, id: str, sent: Form) -> Response:
 
 @router.post("/proposals/{id}/decision")
 def decide_proposal(visit: Visit, id: str, sent: Form) -> Response:
-    decision = body(NewDecision, resolution=sent.text("resolution"), note=sent.text("note"))
+    decision = body(
+        NewDecision,
+        resolution=sent.text("resolution"),
+        note=sent.text("note"),
+        round=sent.optional("round"),
+    )
     service.decide(visit.me, id, decision)
     return sent.done(f"/proposals/{id}", "Your decision is recorded.")
 

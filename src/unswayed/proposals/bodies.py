@@ -30,6 +30,9 @@ Concerns = Annotated[
     AfterValidator(concerns.at_least_two),
 ]
 Remark = Annotated[str, Field(max_length=MAX_NOTE)]
+RoundRead = Annotated[
+    int | None, Field(ge=1, description="The round whose text you read. Needed once it is amended.")
+]
 Targets = Annotated[list[NewTarget], Field(max_length=20)]
 
 
@@ -59,13 +62,16 @@ class NewProposal(Body):
     deadline: AwareDatetime | None = None
     ref: Annotated[str, Field(min_length=1, max_length=300)] | None = None
     max_cost: Dollars | None = None
+    advisory: bool = Field(
+        default=False, description="Records that the asker goes by a consensus held only as quick."
+    )
 
 
 class NewOpinion(Body):
     vote: Vote
     reasoning: Note
     concerns: Concerns
-    round: int | None = Field(default=None, ge=1, description="The round whose text you read.")
+    round: RoundRead = None
     changed_because: Remark | None = None
 
 
@@ -82,6 +88,7 @@ class Noted(Body):
 class NewDecision(Body):
     resolution: Verdict
     note: Note
+    round: RoundRead = None
 
 
 class FlagReview(Body):

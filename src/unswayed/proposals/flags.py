@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from datetime import datetime
-from itertools import combinations
+from itertools import combinations, pairwise
 
+from unswayed.proposals import consensus, wording
 from unswayed.proposals.policy import Reason
 from unswayed.proposals.resources import Flag, Opinion
 from unswayed.proposals.state import State
@@ -32,7 +33,7 @@ def check(state: State, now: datetime, embed: Embed) -> tuple[list[Flag], list[R
                 round=number,
                 reason=reason,
                 evidence=" ".join(evidence),
-                holds=treatment == "hold",
+                holds=treatment == "hold" and (reason != "caved" or _needs_the_caved(state)),
                 flagged_at=now,
             )
             raised.append(flag)
@@ -43,6 +44,9 @@ def _instant_consensus(state: State, embed: Embed) -> list[str]:
     sides = _unanimous(state)
     if not sides or sides[0].vote != "approve":
         return []
+    seats = {seat.id for seat in state.seats}
+    if all(opinion.agent_id in seats for opinion in sides):
+        return [f"All {len(sides)} approvals came from model seats."]
     times = [opinion.submitted_at for opinion in sides]
     apart = (max(times) - min(times)).total_seconds()
     if apart > state.policy.instant_seconds:
@@ -97,14 +101,48 @@ def _echoed_reasoning(state: State, embed: Embed) -> list[str] | None:
 
 
 def _caved(state: State, embed: Embed) -> list[str]:
+    """A vote that caved in an earlier round is raised again once a consensus rests on it."""
+    is_needed = _needs_the_caved(state)
     return [
-        f"{_name(state, opinion)} moved from {earlier.vote} to {opinion.vote} "
-        f"with no argument: {_quoted(opinion.changed_because)}."
-        for opinion in state.round.opinions
-        if opinion.changed_because
-        and (earlier := state.earlier_opinion(opinion.agent_id))
-        and substance.only_defers(opinion.changed_because)
+        f"{_name(state, after)} moved from {before.vote} to {after.vote} "
+        f"with no argument: {_quoted(after.changed_because or '')}."
+        for before, after in _caved_votes(state)
+        if is_needed or after in state.round.opinions
     ]
+
+
+def _caved_votes(state: State) -> list[tuple[Opinion, Opinion]]:
+    """Each voter's last change of vote, if it had no argument and no person has weighed it."""
+    weighed = max((step.round for step in state.history if step.move == "granted"), default=0)
+    changes = {
+        after.agent_id: (before, after)
+        for earlier, later in pairwise(state.revealed_rounds)
+        for after in later.opinions
+        if later.number > weighed
+        and (before := earlier.opinion_of(after.agent_id))
+        and before.vote != after.vote
+    }
+    return [
+        (before, after)
+        for before, after in changes.values()
+        if substance.only_defers(after.changed_because or "")
+    ]
+
+
+def _needs_the_caved(state: State) -> bool:
+    """Whether the round has a consensus that it would lack, had nobody caved."""
+    kept = {before.agent_id: before.vote for before, _ in _caved_votes(state)}
+    votes = [kept.get(opinion.agent_id, opinion.vote) for opinion in state.round.opinions]
+    return state.round.consensus not in (None, consensus.consensus(votes, len(votes)))
+
+
+def _opposed_before(state: State, embed: Embed) -> list[str]:
+    if (
+        state.round.consensus != "approved"
+        or state.round.description != state.rounds[0].description
+    ):
+        return []
+    return [wording.other_attempt(other) for other in state.other_attempts if other.opposed]
 
 
 def _unanimous(state: State) -> Sequence[Opinion]:
@@ -137,4 +175,5 @@ _CHECKS: dict[Reason, Check] = {
     "complex_unanimity": _complex_unanimity,
     "echoed_reasoning": _echoed_reasoning,
     "caved": _caved,
+    "opposed_before": _opposed_before,
 }

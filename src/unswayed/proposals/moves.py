@@ -1,6 +1,7 @@
 """The moves other than voting: rounds, escalation, decision and withdrawal."""
 
 from datetime import datetime, timedelta
+from typing import Literal
 
 from unswayed.errors import Conflict, Invalid
 from unswayed.orgs.resources import Agent
@@ -19,13 +20,33 @@ def deadline(asked: datetime | None, now: datetime) -> datetime:
     return asked.astimezone(now.tzinfo) if asked else now + DEFAULT_DEADLINE
 
 
-def next_round(state: State, now: datetime, new: NewRound | None = None) -> State:
+def must_have_read(state: State, round: int | None, to: Literal["vote", "decide"]) -> None:
+    """Refuses a vote or a decision that may be meant for another text than the present one."""
+    present = state.round.number
+    if round is None and state.is_amended:
+        raise Conflict(
+            f"The text has been amended, so name the round that you read. Read round {present}, "
+            f"then {to} with round {present} (--round {present} on the command line).",
+            field="round",
+        )
+    if round not in (None, present):
+        raise Conflict(
+            f"That is for round {round}, and the proposal is in round {present}. "
+            f"Read it again, then {to}."
+        )
+
+
+def next_round(
+    state: State, now: datetime, new: NewRound | None = None, by: str | None = None
+) -> State:
     state, new = state.draft(), new or NewRound()
+    text = new.description or state.round.description
     state.status, state.resolution = "debating", None
     state.rounds.append(
         RoundState(
             number=state.round.number + 1,
-            description=new.description or state.round.description,
+            description=text,
+            amended_by=by if text != state.round.description else None,
             note=new.note,
             started_at=now,
         )
@@ -45,7 +66,7 @@ def start_round(state: State, now: datetime, by: Agent, new: NewRound) -> State:
         state.flags = [_reviewed(flag, now, by, new.note) for flag in state.flags]
     if is_grant or new.deadline:
         state.deadline = deadline(new.deadline, now)
-    return next_round(state, now, new)
+    return next_round(state, now, new, by.id)
 
 
 def escalated(
@@ -90,6 +111,7 @@ def withdraw(state: State, now: datetime, by: Agent, note: str | None) -> State:
 
 def decide(state: State, now: datetime, by: Agent, decision: NewDecision) -> State:
     rights.require("decide", state, by)
+    must_have_read(state, decision.round, "decide")
     state, note = resolved(state, now, decision.resolution), decision.note
     step = Step(move=decision.resolution, round=state.round.number, by=by.id, note=note, at=now)
     state.history.append(step)

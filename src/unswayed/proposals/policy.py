@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, field_validator
 
 from unswayed.text.fields import Body
 
@@ -13,27 +13,36 @@ Reason = Literal[
     "complex_unanimity",
     "echoed_reasoning",
     "caved",
+    "opposed_before",
 ]
 Treatment = Literal["hold", "show", "off"]
 
 _Seconds = Annotated[float, Field(ge=0, le=1e8, allow_inf_nan=False)]
+_FLAGS: dict[Reason, Treatment] = {
+    "instant_consensus": "hold",
+    "no_concerns": "hold",
+    "identical_reasoning": "hold",
+    "complex_unanimity": "hold",
+    "echoed_reasoning": "show",
+    "caved": "hold",
+    "opposed_before": "hold",
+}
 
 
 class Policy(BaseModel):
     max_rounds: int = 3
     crux: bool = False
-    flags: dict[Reason, Treatment] = {
-        "instant_consensus": "hold",
-        "no_concerns": "hold",
-        "identical_reasoning": "hold",
-        "complex_unanimity": "hold",
-        "echoed_reasoning": "show",
-        "caved": "show",
-    }
+    flags: dict[Reason, Treatment] = _FLAGS
     instant_seconds: float = 60
     overlap: float = 0.8
     complex_words: int = 300
     complex_seconds: float = 300
+
+    @field_validator("flags")
+    @classmethod
+    def _with_defaults(cls, flags: dict[Reason, Treatment]) -> dict[Reason, Treatment]:
+        """A flag that is newer than a stored policy gets its default."""
+        return _FLAGS | flags
 
 
 class PolicyChange(Body):

@@ -1,6 +1,6 @@
 """Proposals as one caller may see them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import sqlalchemy as sa
@@ -8,10 +8,11 @@ import sqlalchemy as sa
 from unswayed.attachments import service as attachments
 from unswayed.orgs import agents
 from unswayed.orgs.callers import Caller
+from unswayed.orgs.key_holders import key_holders
+from unswayed.proposals import inbox as inboxes
 from unswayed.proposals import projects, sealing, storage
 from unswayed.proposals.resources import Proposal, Status
 from unswayed.proposals.state import State
-from unswayed.proposals.tables import inbox as inboxes
 from unswayed.proposals.tables import proposals
 from unswayed.runs import service as runs
 from unswayed.store.paging import Page, Paging
@@ -22,8 +23,9 @@ _IS_ESCALATED = proposals.c.status == "escalated"
 
 
 def get(caller: Caller, id: str) -> Proposal:
+    holders = key_holders(caller)
     with caller.tenant.read() as tx:
-        return views(tx, caller, [storage.load(tx, id)])[0]
+        return views(tx, caller, [storage.load(tx, id)], holders)[0]
 
 
 def listing(
@@ -47,9 +49,21 @@ def listing(
 
 
 def inbox(caller: Caller, paging: Paging) -> Page[Proposal]:
-    """What waits for the caller's vote, or for the caller as its author to start a round."""
-    mine = sa.select(inboxes.c.proposal_id).where(inboxes.c.agent_id == caller.agent.id)
-    return _page(caller, paging, paging.of(mine, inboxes.c.proposal_id, newest_first=False))
+    """What the caller is to vote on, take to its next round, decide or free. Oldest first."""
+    mine = _inbox_ids(caller)
+    return _page(caller, paging, paging.of(sa.select(mine), mine.c.id, newest_first=False))
+
+
+def count_inbox(caller: Caller, after: str) -> int:
+    mine = _inbox_ids(caller)
+    with caller.tenant.read() as tx:
+        return tx.execute(sa.select(sa.func.count()).where(mine.c.id > after)).scalar_one()
+
+
+def _inbox_ids(caller: Caller) -> sa.Subquery:
+    holders = key_holders(caller)
+    with caller.tenant.read() as tx:
+        return inboxes.ids(tx, caller.agent, holders)
 
 
 def escalations(caller: Caller, paging: Paging) -> Page[Proposal]:
@@ -68,26 +82,38 @@ def flagged(caller: Caller, paging: Paging) -> Page[Proposal]:
     return _page(caller, paging, paging.of(query, proposals.c.id))
 
 
-def views(tx: Tx, caller: Caller, states: Sequence[State]) -> list[Proposal]:
+def views(
+    tx: Tx, caller: Caller, states: Sequence[State], holders: Collection[str]
+) -> list[Proposal]:
+    """`holders` is from `key_holders`, which reads another database, and so comes before `tx`."""
     ids = [state.id for state in states]
     run_of, usage_of = runs.states(tx, ids), runs.usage_by_stage(tx, ids)
     files_of = attachments.of(tx, ids)
     roster = agents.by_id(tx, {id for state in states for id in _mentioned(state)})
     reader = sealing.Reader(caller.agent, caller.since)
+    absent = {
+        id
+        for id, one in roster.items()
+        if not one.active or one.role == "viewer" or id not in holders
+    }
 
     def around(state: State) -> sealing.Surroundings:
         names = {id: roster[id].name for id in _mentioned(state)}
-        return sealing.Surroundings(run_of[state.id], usage_of[state.id], files_of[state.id], names)
+        return sealing.Surroundings(
+            run_of[state.id], usage_of[state.id], files_of[state.id], names, absent
+        )
 
     return [sealing.view(state, reader, around(state)) for state in states]
 
 
 def _mentioned(state: State) -> list[str]:
     actors = [step.by for step in state.history] + [flag.reviewed_by for flag in state.flags]
-    return [state.created_by, *filter(None, actors)]
+    actors += [round.amended_by for round in state.rounds]
+    return [state.created_by, *state.awaited, *filter(None, actors)]
 
 
 def _page(caller: Caller, paging: Paging, ids: Any) -> Page[Proposal]:
+    holders = key_holders(caller)
     with caller.tenant.read() as tx:
         states = storage.load_all(tx, tx.execute(ids).scalars().all())
-        return paging.page(views(tx, caller, states))
+        return paging.page(views(tx, caller, states, holders))

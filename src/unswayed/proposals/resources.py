@@ -61,6 +61,7 @@ class Round(BaseModel):
 
     round_number: int
     description: str
+    amended_by: str | None = Field(default=None, description="Who changed the text for it.")
     note: str | None
     started_at: datetime
     ended_at: datetime | None
@@ -124,6 +125,15 @@ class OpposingCase(BaseModel):
     content: str
 
 
+class OtherAttempt(BaseModel):
+    """Another proposal of the same text, under the same ref."""
+
+    id: str
+    resolution: Resolution | None
+    opposed: bool = Field(description="It was rejected, or left with a vote against this text.")
+    differs_in: list[str] = Field(description="Such as its voters, models or context.")
+
+
 class Proposal(BaseModel):
     id: str
     project_id: str
@@ -134,6 +144,8 @@ class Proposal(BaseModel):
     resolved_at: datetime | None
     deadline: datetime
     ref: str | None
+    other_attempts: list[OtherAttempt] = []
+    advisory: bool = False
     complex: bool
     policy: Policy
     files: list[File]
@@ -148,10 +160,11 @@ class Proposal(BaseModel):
     flags: list[Flag]
     briefing: str | None = Field(description="The earlier arguments, with no names or head count.")
     opposing_case: OpposingCase | None
-    distinct_models: int
+    distinct_models: int = Field(description="Behind the latest round that has any opinion.")
     escalation: Escalation | None
     decision: Decision | None
     history: list[Step]
     run: RunStatus = Field(description="The state of its model work.")
+    obstacles: list[str] = Field(default=[], description="Why it cannot go on, and what to do.")
     actions: list[Action] = Field(description="What the reader may do now.")
     usage: Usage

@@ -1,18 +1,40 @@
 """Who may make which move, and when. Each function gives the refusal, or None."""
 
+from collections import Counter
 from collections.abc import Callable
+from itertools import pairwise
 
 from unswayed.errors import Conflict, Forbidden, UnswayedError
 from unswayed.orgs.resources import Agent
 from unswayed.proposals.resources import Action
-from unswayed.proposals.state import State
+from unswayed.proposals.state import RoundState, State
+from unswayed.text.overlap import words
 
 Refusal = UnswayedError | None
 
 
-def is_arbiter(state: State, agent: Agent) -> bool:
-    is_other_member = agent.role == "member" and agent.id != state.created_by
-    return agent.kind == "person" and (agent.role == "admin" or is_other_member)
+def is_arbiter(state: State, agent: Agent, round: RoundState) -> bool:
+    """Whether the agent may end an escalation in this round."""
+    if agent.kind != "person" or agent.role != "member":
+        return agent.kind == "person" and agent.role == "admin"
+    has_escalated = any(
+        (step.reason, step.by, step.round) == ("manual", agent.id, round.number)
+        for step in state.history
+    )
+    return not (has_escalated or is_author(state, agent.id))
+
+
+def is_author(state: State, agent: str) -> bool:
+    """Whether the agent opened it, amended it last, or added words most of which still stand."""
+    amendments = [(old, new) for old, new in pairwise(state.rounds) if new.amended_by]
+    if agent == state.created_by or (amendments and amendments[-1][1].amended_by == agent):
+        return True
+    added: Counter[str] = Counter()
+    for old, new in amendments:
+        if new.amended_by == agent:
+            added += Counter(words(new.description)) - Counter(words(old.description))
+    standing = added and added & Counter(words(state.round.description))
+    return 2 * standing.total() > added.total()
 
 
 def vote(state: State, agent: Agent) -> Refusal:
@@ -47,9 +69,10 @@ def withdraw(state: State, agent: Agent) -> Refusal:
 
 
 def decide(state: State, agent: Agent) -> Refusal:
-    if not is_arbiter(state, agent):
+    if not is_arbiter(state, agent, state.round):
         return Forbidden(
-            "Only a person ends an escalation: an admin, or a member who is not the author."
+            "Only a person ends an escalation: an admin, or a member who is not the author, "
+            "did not amend the text and did not escalate it."
         )
     if state.is_live:
         return Conflict("This proposal is not escalated, so its voters decide it.")

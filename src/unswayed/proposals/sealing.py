@@ -1,6 +1,6 @@
 """The seal. `view` is the only maker of a `Proposal`, so nothing else can let an opinion out."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -8,6 +8,7 @@ from unswayed.attachments.resources import File
 from unswayed.orgs.resources import Agent
 from unswayed.proposals import consensus, rights
 from unswayed.proposals.briefing import briefing
+from unswayed.proposals.obstacles import obstacles
 from unswayed.proposals.resources import (
     Decision,
     Escalation,
@@ -34,11 +35,14 @@ class Surroundings:
     usage: Mapping[str, Usage] = field(default_factory=dict)
     files: list[File] = field(default_factory=list)
     names: Mapping[str, str] = field(default_factory=dict)
+    # The agents who can no longer act.
+    absent: Collection[str] = ()
 
 
 def view(state: State, reader: Reader, around: Surroundings) -> Proposal:
     sealed = {f"round/{r.number}" for r in state.rounds if not _may_read(state, r, reader.agent)}
-    seat_models = {seat.model for seat in state.seats}
+    latest = next((round for round in reversed(state.rounds) if round.opinions), state.round)
+    seat_models = {seat.model for seat in state.seats if latest.opinion_of(seat.id)}
     return Proposal(
         **state.model_dump(include=_PUBLIC),
         description=state.round.description,
@@ -54,6 +58,7 @@ def view(state: State, reader: Reader, around: Surroundings) -> Proposal:
         escalation=_escalation(state),
         decision=_decision(state),
         run=around.run.status,
+        obstacles=obstacles(state, around.run, around.absent, around.names),
         actions=rights.actions(state, reader.agent),
         usage=sum((used for stage, used in around.usage.items() if stage not in sealed), Usage()),
     )
@@ -62,6 +67,7 @@ def view(state: State, reader: Reader, around: Surroundings) -> Proposal:
 _PUBLIC = {
     *("id", "project_id", "title", "created_by", "created_at", "resolved_at", "deadline", "ref"),
     *("complex", "policy", "status", "resolution", "flags", "history", "opposing_case"),
+    *("other_attempts", "advisory"),
 }
 
 
@@ -69,7 +75,7 @@ def _may_read(state: State, round: RoundState, agent: Agent) -> bool:
     if round.revealed or state.status == "resolved":
         return True
     is_cut_short = round.ended_at is not None
-    return is_cut_short and rights.is_arbiter(state, agent) and not state.voter(agent.id)
+    return is_cut_short and rights.is_arbiter(state, agent, round) and not state.voter(agent.id)
 
 
 def _is_own(opinion: Opinion, reader: Reader) -> bool:
@@ -83,6 +89,7 @@ def _round(state: State, round: RoundState, reader: Reader, run: RunState) -> Ro
     shown = Round(
         round_number=round.number,
         description=round.description,
+        amended_by=round.amended_by,
         note=round.note,
         started_at=round.started_at,
         ended_at=round.ended_at,

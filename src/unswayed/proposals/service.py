@@ -8,6 +8,7 @@ import sqlalchemy as sa
 from unswayed.attachments import service as attachments
 from unswayed.errors import NotFound
 from unswayed.orgs.callers import Caller
+from unswayed.orgs.key_holders import key_holders
 from unswayed.proposals import moves, reading, record, storage, voting
 from unswayed.proposals.bodies import FlagReview, NewDecision, NewOpinion, NewRound, Noted
 from unswayed.proposals.resources import Flag, Proposal
@@ -58,6 +59,7 @@ def delete(caller: Caller, id: str) -> None:
 
 
 def _move(caller: Caller, id: str, move: Callable[[State, datetime], State]) -> Proposal:
+    holders = key_holders(caller)
     with caller.tenant.write() as tx:
         state = record.change(tx, id, lambda state: move(state, tx.now))
-        return reading.views(tx, caller, [state])[0]
+        return reading.views(tx, caller, [state], holders)[0]

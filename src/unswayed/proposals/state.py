@@ -14,6 +14,7 @@ from unswayed.proposals.resources import (
     Flag,
     Opinion,
     OpposingCase,
+    OtherAttempt,
     Resolution,
     Status,
     Step,
@@ -34,6 +35,7 @@ class SeatFailure(Failure):
 class RoundState(BaseModel):
     number: int
     description: str
+    amended_by: str | None = None
     note: str | None = None
     started_at: datetime
     ended_at: datetime | None = None
@@ -68,6 +70,8 @@ class State(BaseModel):
     resolved_at: datetime | None = None
     deadline: datetime
     ref: str | None = None
+    other_attempts: list[OtherAttempt] = []
+    advisory: bool = False
     complex: bool = False
     policy: Policy
     voters: list[SeatedVoter]
@@ -85,6 +89,10 @@ class State(BaseModel):
     @property
     def revealed_rounds(self) -> list[RoundState]:
         return [round for round in self.rounds if round.revealed]
+
+    @property
+    def is_amended(self) -> bool:
+        return any(round.description != self.round.description for round in self.rounds)
 
     @property
     def is_live(self) -> bool:

@@ -31,6 +31,8 @@ proposals = sa.Table(
     sa.Column("voters", Json, nullable=False),
     sa.Column("history", Json, nullable=False),
     sa.Column("opposing_case", Json),
+    sa.Column("other_attempts", Json, nullable=False, server_default="[]"),
+    sa.Column("advisory", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.Index(None, "project_id", "id"),
     sa.Index(None, "status", "id"),
     sa.Index(None, "has_open_flags", "id"),
@@ -52,6 +54,7 @@ rounds = sa.Table(
     sa.Column("cards", Json, nullable=False),
     sa.Column("notices", Json, nullable=False),
     sa.Column("description", sa.Text, nullable=False),
+    sa.Column("amended_by", sa.Text),
 )
 
 opinions = sa.Table(

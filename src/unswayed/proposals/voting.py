@@ -58,19 +58,9 @@ def _must_be_due(state: State, voter: str, new: NewOpinion) -> None:
     round = state.round
     if not state.is_live:
         raise rights.over(state)
-    if new.round not in (None, round.number):
-        raise Conflict(
-            f"That opinion is for round {new.round}, and the proposal is in round {round.number}. "
-            "Read it again, then vote."
-        )
+    moves.must_have_read(state, new.round, "vote")
     if round.opinion_of(voter):
         raise Conflict(f"You have voted in round {round.number}, and an opinion is final.")
-    amended = [earlier for earlier in state.rounds if earlier.description != round.description]
-    if new.round is None and any(_repeats(earlier, voter, new) for earlier in amended):
-        raise Conflict(
-            "That repeats your opinion on a text that has since been amended. "
-            f"Read the new text, and if it still holds, send it with round {round.number}."
-        )
 
 
 def _reveal(state: State, now: datetime, embed: Embed) -> State:

@@ -1,7 +1,15 @@
 """How every door says the same things about a proposal."""
 
 from unswayed.proposals.policy import Reason
-from unswayed.proposals.resources import EscalationReason, Proposal, Round
+from unswayed.proposals.resources import (
+    EscalationReason,
+    Flag,
+    OtherAttempt,
+    Proposal,
+    Round,
+    Verdict,
+)
+from unswayed.text.showing import count
 
 ESCALATED_BECAUSE: dict[EscalationReason, str] = {
     "sycophancy": "the voters agree, but a flag says that the agreement may not be earned",
@@ -17,7 +25,12 @@ FLAG_NAMES: dict[Reason, str] = {
     "complex_unanimity": "Quick unanimity on a complex proposal",
     "echoed_reasoning": "Echoed reasoning",
     "caved": "Caved",
+    "opposed_before": "Opposed before",
 }
+
+WHO_DECIDES = "An admin decides it, or a member who did not write, amend or escalate it."
+
+_ONLY_QUICK = {"instant_consensus", "complex_unanimity"}
 
 
 def verdict(proposal: Proposal) -> str:
@@ -29,11 +42,39 @@ def verdict(proposal: Proposal) -> str:
         return "Withdrawn by its author."
     if proposal.status == "resolved":
         return f"{str(proposal.resolution).capitalize()} by consensus in round {number}."
+    if proposal.advisory and (agreed := advisory_verdict(proposal)):
+        return (
+            f"Escalated to a person, and {'passed' if agreed == 'approved' else 'failed'} as "
+            f"advisory: the voters {agreed} it, and it is held only because they agreed so readily."
+        )
     if proposal.escalation:
         return f"Escalated to a person: {ESCALATED_BECAUSE[proposal.escalation.reason]}."
     if waiting := [proposal.names[id] for id in proposal.waiting_for]:
         return f"Round {number} is sealed, and waits for {', '.join(waiting)}."
     return f"No consensus in round {number}. The next round has not started."
+
+
+def advisory_verdict(proposal: Proposal) -> Verdict | None:
+    """The voters' consensus, if it is held only for coming quickly or from models alone."""
+    number, escalation = proposal.debate_round, proposal.escalation
+    held_by = {flag.reason for flag in proposal.flags if flag.holds and flag.round == number}
+    is_held = proposal.status == "escalated" and escalation and escalation.reason == "sycophancy"
+    return proposal.rounds[-1].consensus if is_held and held_by <= _ONLY_QUICK else None
+
+
+def other_attempt(other: OtherAttempt) -> str:
+    outcome: str = other.resolution or "undecided"
+    if other.opposed and outcome != "rejected":
+        outcome = "opposed"
+    how = f", which differs in its {', '.join(other.differs_in)}" if other.differs_in else ""
+    return f"The same text was {outcome} under this ref in proposal {other.id}{how}."
+
+
+def review_of(proposal: Proposal, flag: Flag) -> str | None:
+    if not flag.reviewed_by:
+        return None
+    found = " as a false alarm" if flag.false_alarm else ""
+    return f"Reviewed by {proposal.names[flag.reviewed_by]}{found}: “{flag.note}”"
 
 
 def tallies(proposal: Proposal) -> list[str]:
@@ -43,12 +84,18 @@ def tallies(proposal: Proposal) -> list[str]:
 
 
 def independence(proposal: Proposal) -> str | None:
-    seats = sum(voter.kind == "model" for voter in proposal.voters)
+    """How many model seats and models stand behind the latest opinions."""
+    seats = {voter.id for voter in proposal.voters if voter.kind == "model"}
     if not seats:
         return None
-    models = proposal.distinct_models
-    line = f"{seats} model seat{'s' * (seats > 1)} on {models} distinct model{'s' * (models > 1)}."
-    return f"{line} Seats on one model are not independent minds." if models < seats else line
+    latest = next((r.submitted for r in reversed(proposal.rounds) if r.submitted), [])
+    spoke, models = len(seats.intersection(latest)), proposal.distinct_models
+    if not spoke:
+        return "No model seat has given an opinion."
+    line = f"{count(spoke, 'model seat')} on {count(models, 'distinct model')}."
+    if spoke < len(seats):
+        line += f" {len(seats) - spoke} more gave no opinion."
+    return f"{line} Seats on one model are not independent minds." if models < spoke else line
 
 
 def last_readable(proposal: Proposal) -> Round | None:

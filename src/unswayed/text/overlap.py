@@ -13,6 +13,9 @@ _WORD = regex.compile(rf"(?V1)({_UNSPACED}+)|([\w--{_UNSPACED}]+(?:'[\w--{_UNSPA
 _NEGATION = regex.compile(r"\b(?:not|no|never)\b|n't\b")
 _IRREGULAR = {"cannot": "can not", "can't": "can not", "won't": "will not"}
 
+# Fewer words than this turn up in a longer text by chance.
+_TELLING = 10
+
 
 def words(text: str) -> list[str]:
     """Lower-case words. In a script without spaces, each two neighbouring characters are one."""
@@ -29,10 +32,29 @@ def stock(listed: str) -> frozenset[str]:
 
 
 def share(a: str, b: str) -> float:
-    """The share of the shorter text's words that the other has too, or 0 if it has none."""
-    first, second = Counter(words(a)), Counter(words(b))
-    shorter = min(first.total(), second.total())
-    return (first & second).total() / shorter if shorter else 0.0
+    """The share of the shorter text's words that the other has close together, or 0 if it has none.
+
+    A few words are no copy of a long text, so the shorter counts as at least ten words, or as half
+    of the longer if that is less.
+    """
+    shorter, longer = sorted((words(a), words(b)), key=len)
+    if not shorter:
+        return 0.0
+    return _most_shared(shorter, longer) / max(len(shorter), min(_TELLING, len(longer) / 2))
+
+
+def _most_shared(shorter: list[str], longer: list[str]) -> int:
+    """The most words of `shorter` in any stretch of `longer` that is three times its length."""
+    width = 3 * len(shorter)
+    wanted, seen = Counter(shorter), Counter(longer[:width])
+    most = shared = (wanted & seen).total()
+    for leaving, entering in zip(longer, longer[width:], strict=False):
+        shared -= seen[leaving] <= wanted[leaving]
+        seen[leaving] -= 1
+        seen[entering] += 1
+        shared += seen[entering] <= wanted[entering]
+        most = max(most, shared)
+    return most
 
 
 def contradictions(texts: Sequence[str]) -> set[tuple[int, int]]:

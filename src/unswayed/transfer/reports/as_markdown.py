@@ -13,6 +13,7 @@ from unswayed.transfer.reports.outline import (
     Heading,
     Items,
     Line,
+    Marked,
     Prose,
     Report,
     Table,
@@ -24,6 +25,7 @@ _WORD = re.compile(r"([A-Za-z0-9_.~:/?#@%&=+-]+)")
 _LINKED = re.compile(r"://|www\.|@\w|#\d", re.IGNORECASE)
 _MARKUP = re.compile(r"[\\`*\[|~$]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|#(?=\s*$)")
 _BLOCK_START = re.compile(r"^(\d+(?=[.)](?:\s|$))|(?=[#>+=:-]))", re.MULTILINE)
+_MARKS = {"same": "", "del": "~~", "ins": "**"}
 
 
 def document(report: Report) -> str:
@@ -70,6 +72,9 @@ def _block(block: Block) -> str:
             return _prose(SyntaxTreeNode(prose.parse(text)))
         case Verbatim(text):
             return _fenced(visible(text), "diff" if "\n@@ " in text else "")
+        case Marked(parts):
+            spans = [(_MARKS[mark], inline(words)) for mark, words in parts if words.strip()]
+            return " ".join(f"{mark}{words}{mark}" for mark, words in spans)
         case Table(head, rows):
             return _table([[inline(cell) for cell in row] for row in (head, *rows)])
         case Box(title, inside, tag):

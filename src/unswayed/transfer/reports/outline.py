@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Literal
 
+from unswayed.proposals.amendments import Passage
 from unswayed.runs.resources import Usage
 from unswayed.text.showing import count, dollars
 
@@ -40,6 +41,13 @@ class Verbatim:
 
 
 @dataclass(frozen=True)
+class Marked:
+    """A passage with the words that went and came."""
+
+    parts: Passage
+
+
+@dataclass(frozen=True)
 class Table:
     head: list[str]
     rows: list[list[str]]
@@ -55,7 +63,7 @@ class Box:
     tone: Tone = "plain"
 
 
-Block = Heading | Line | Items | Prose | Verbatim | Table | Box
+Block = Heading | Line | Items | Prose | Verbatim | Marked | Table | Box
 
 
 @dataclass(frozen=True)

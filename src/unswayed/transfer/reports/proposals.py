@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator
 
 from unswayed.proposals import wording
+from unswayed.proposals.amendments import amendments
 from unswayed.proposals.resources import Flag, Opinion, Proposal, Round, Step
 from unswayed.transfer.reports.debates import card_box
 from unswayed.transfer.reports.outline import (
     Block,
     Box,
     Line,
+    Marked,
     Prose,
     Report,
     Table,
@@ -39,6 +41,7 @@ def outline(proposal: Proposal) -> Report:
     blocks = [
         *_result(proposal),
         *(text if is_short else []),
+        *section("Amendments", _amendments(proposal)),
         *section("Flags", [_flag(proposal, flag) for flag in proposal.flags]),
         *section("Dissent", _dissent(proposal)),
         *section("The opposing case", _opposing_case(proposal)),
@@ -71,9 +74,15 @@ def _result(proposal: Proposal) -> Iterator[Block]:
         ("Voters", ", ".join(voters)),
         ("Independence", wording.independence(proposal)),
         ("Proposed", f"{moment(proposal.created_at)}, by {proposal.names[proposal.created_by]}"),
+        *(
+            ("Amended", f"for round {round.round_number}, by {proposal.names[round.amended_by]}")
+            for round in proposal.rounds
+            if round.amended_by
+        ),
         ("Resolved", moment(proposal.resolved_at) if proposal.resolved_at else None),
         ("Deadline", None if proposal.resolution else moment(proposal.deadline)),
         ("Ref", proposal.ref),
+        *(("Also asked", wording.other_attempt(other)) for other in proposal.other_attempts),
         ("Read with it", ", ".join(file.name for file in proposal.files)),
     )
 
@@ -82,6 +91,13 @@ def _text(text: str) -> list[Block]:
     if not text.strip():
         return []
     return [Verbatim(text) if _CODE.search(text) else Box("", [Prose(text)])]
+
+
+def _amendments(proposal: Proposal) -> list[Block]:
+    return [
+        Box(amendment.heading, [Marked(passage) for passage in amendment.passages])
+        for amendment in amendments(proposal).values()
+    ]
 
 
 def _flag(proposal: Proposal, flag: Flag) -> Box:

@@ -1,0 +1,1 @@
+"""The councils and debates that stopped, for their author. Proposals have their own inbox."""

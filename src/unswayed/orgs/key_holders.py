@@ -1,0 +1,16 @@
+"""Which agents still have a way in."""
+
+import sqlalchemy as sa
+
+from unswayed.orgs.callers import Caller
+from unswayed.orgs.resources import MCP_AGENT, OWNER
+from unswayed.orgs.tables import keys
+from unswayed.store.stamps import now
+
+
+def key_holders(caller: Caller) -> set[str]:
+    """The agents with a key, a link or a sign-in that works, and those who need none."""
+    works = sa.or_(keys.c.expires_at.is_(None), keys.c.expires_at >= now())
+    query = sa.select(keys.c.agent_id).where(keys.c.org_id == caller.org.id, works).distinct()
+    with caller.directory.database.snapshot() as connection:
+        return {OWNER, MCP_AGENT, caller.agent.id, *connection.execute(query).scalars()}

@@ -1,0 +1,54 @@
+"""Whose inbox a proposal is in: those whose move it is, and those who can free it when stuck."""
+
+from collections.abc import Collection
+
+import sqlalchemy as sa
+
+from unswayed.orgs.resources import Agent
+from unswayed.orgs.tables import agents
+from unswayed.proposals import rights, storage
+from unswayed.proposals.obstacles import STOPPED
+from unswayed.proposals.tables import inbox, proposals, rounds
+from unswayed.runs.tables import runs
+from unswayed.store.tenant import Tx
+
+_IDS = sa.select(proposals.c.id)
+
+
+def ids(tx: Tx, me: Agent, key_holders: Collection[str]) -> sa.Subquery:
+    """The `id` of each proposal in this agent's inbox."""
+    if me.role == "viewer":
+        return _IDS.where(sa.false()).subquery()
+    can_act = sa.and_(agents.c.active, agents.c.role != "viewer", agents.c.id.in_(key_holders))
+    is_mine, is_admin = proposals.c.created_by == me.id, me.role == "admin"
+
+    due = sa.select(inbox.c.proposal_id.label("id")).where(inbox.c.agent_id == me.id)
+    absent = sa.select(agents.c.id).where(~can_act)
+    awaits_the_absent = _IDS.join(inbox).where(
+        inbox.c.agent_id.in_(absent), sa.true() if is_admin else is_mine
+    )
+    # A pipeline reads no inbox, so admins also get what no person is there to retry.
+    people = sa.select(agents.c.id).where(can_act, agents.c.kind == "person")
+    stopped = _IDS.join(runs).where(
+        proposals.c.status.in_(["open", "debating"]),
+        runs.c.status.in_(STOPPED),
+        is_mine | proposals.c.created_by.not_in(people) if is_admin else is_mine,
+    )
+    return sa.union(due, awaits_the_absent, stopped, _to_decide(tx, me)).subquery()
+
+
+def _to_decide(tx: Tx, me: Agent) -> sa.Select[tuple[str]]:
+    if me.kind != "person":
+        return _IDS.where(sa.false())
+    escalated = _IDS.where(proposals.c.status == "escalated")
+    if me.role == "admin":
+        return escalated
+    # The query finds the few that the member had a hand in, and the rule says which are barred.
+    of_others = escalated.where(proposals.c.created_by != me.id)
+    amended = sa.exists().where(
+        rounds.c.proposal_id == proposals.c.id, rounds.c.amended_by == me.id
+    )
+    moved = sa.cast(proposals.c.history, sa.Text).contains(me.id, autoescape=True)
+    touched = storage.load_all(tx, tx.execute(of_others.where(amended | moved)).scalars().all())
+    barred = [state.id for state in touched if rights.decide(state, me)]
+    return of_others.where(proposals.c.id.not_in(barred))
