@@ -5,7 +5,7 @@ from typing import NoReturn
 import typer
 
 from unswayed.cli import council_view, debate_view, proposal_progress, proposal_view
-from unswayed.cli.terminal import print_json
+from unswayed.cli.terminal import print_json, tell
 from unswayed.client import Client
 from unswayed.councils.resources import Council
 from unswayed.debates.resources import Debate
@@ -27,6 +27,10 @@ def watch(client: Client, run: RunState) -> Result:
         return proposal_progress.watch(client, run.id, run.last_event)
     view = debate_view if run.kind == "debate" else council_view
     result: Result = view.watch(client, run.id, run.last_event)
+    if isinstance(result, Council) and result.rewrite:
+        # The council is still finished, so its own status would pass this off as a success.
+        tell(f"Error: {result.rewrite.error} Go on with: unswayed retry {run.id}", "red")
+        raise typer.Exit(1)
     return result
 
 
