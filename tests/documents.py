@@ -57,8 +57,8 @@ def paragraph(text: str) -> str:
     return f'<w:p><w:r><w:t xml:space="preserve">{escape(text)}</w:t></w:r></w:p>'
 
 
-def marked_up_docx(body: str) -> bytes:
-    """A document with this WordprocessingML as its body."""
+def marked_up_docx(body: str, **others: tuple[str, str]) -> bytes:
+    """A document with this WordprocessingML as its body. Another part is its root and content."""
     parts = {
         "[Content_Types].xml": (
             f'<Types xmlns="{PACKAGE}/content-types"><Default Extension="rels" '
@@ -75,6 +75,8 @@ def marked_up_docx(body: str) -> bytes:
             f"<w:body>{body}</w:body></w:document>"
         ),
     }
+    for name, (root, content) in others.items():
+        parts[f"word/{name}.xml"] = f'<w:{root} xmlns:w="{WORD}">{content}</w:{root}>'
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         for path, xml in parts.items():

@@ -14,7 +14,7 @@ from unswayed.councils.resources import Council
 from unswayed.debates.resources import Debate, Turns
 from unswayed.errors import Invalid
 from unswayed.proposals.resources import Proposal
-from unswayed.proposals.titles import title_of
+from unswayed.text.titles import title_of
 
 P = ParamSpec("P")
 T = TypeVar("T")

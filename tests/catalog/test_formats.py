@@ -56,7 +56,9 @@ def test_a_pack_reads_as_it_was_typed(tmp_path, encoding):
         ("```yaml\npersonas: [a]\n```", "line 1: Remove the code fence"),
         ("- sceptic", "line 1: Write fields"),
         ("personas: " + "[" * 5000, "nested too deeply"),
-        ("", "personas: Field required"),
+        ("", "ours.yaml is empty. Write its personas"),
+        ("# To do\n---\n", "ours.yaml is empty"),
+        ("personas:\n- name: A\n  brief: Weigh risk #2 first.", "line 3: A # after a space"),
     ],
     ids=lambda value: value[:30],
 )

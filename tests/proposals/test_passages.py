@@ -4,8 +4,8 @@ from tests.proposals.states import opened, voted
 from unswayed.proposals import seats
 from unswayed.proposals.passages import passages
 from unswayed.proposals.state import SeatedVoter
-from unswayed.proposals.titles import title_of
 from unswayed.text.embeddings import embed
+from unswayed.text.titles import title_of
 
 DIFF = "--- a/pay.py\n+++ b/pay.py\n@@ -7,2 +7,3 @@\n total = 0\n-cents = 1\n+a = 1\n+++ b\n"
 
@@ -26,8 +26,8 @@ def test_a_text_gives_its_own_title(text, title):
 
 def test_passages_are_sentences_or_added_lines():
     text = "# A heading that is long\n\nWe cache [prices](https://example.com) for a day. Yes."
-    assert passages(text) == ["We cache [prices] for a day."]
-    assert passages(DIFF) == ["pay.py:8", "pay.py:9"]
+    assert passages(text, "markdown") == ["We cache [prices] for a day."]
+    assert passages(DIFF, "diff") == ["pay.py:8", "pay.py:9"]
 
 
 def test_the_embedded_model_can_point_only_to_passages_that_exist():

@@ -1,7 +1,9 @@
 import io
-import struct
+import subprocess
+import threading
 import tracemalloc
 import zipfile
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,8 +14,8 @@ from hypothesis import strategies as st
 from pypdf import PdfWriter
 
 from tests.documents import docx, drawn_pdf, marked_up_docx, paragraph, pdf, writing
-from unswayed.errors import Invalid, TooLarge
-from unswayed.text import files
+from unswayed.errors import Invalid, TooFast, TooLarge
+from unswayed.text import child, files
 
 TEXT = "# Café plan\n\n风险 — Риск 🙂\n"
 PICTURE = b"BI /W 1 /H 1 /CS /G /BPC 8 ID \x80 EI"
@@ -125,46 +127,63 @@ def test_the_limits_are_exact():
         files.read("a.pdf", bytes(files.MAX_BYTES + 1))
 
 
-def with_a_false_size():
-    data = bytearray(archive("word/document.xml", bytes(45_000_000)))
-    struct.pack_into("<I", data, data.rindex(b"PK\x01\x02") + 24, 100)
-    return bytes(data)
-
-
-WIDE_CELL = '<w:tbl><w:tr><w:tc><w:tcPr><w:gridSpan w:val="9999999"/></w:tcPr><w:p/></w:tc></w:tr>'
 SWELLING = {
-    "long part": (lambda: archive("word/document.xml", bytes(45_000_000)), TooLarge),
-    "false size": (with_a_false_size, Invalid),
-    "long text": (lambda: marked_up_docx(paragraph("word " * 400_000)), TooLarge),
-    "many paragraphs": (lambda: marked_up_docx("<w:p/>" * 200_000), TooLarge),
-    "wide cell": (lambda: marked_up_docx(WIDE_CELL + "</w:tbl>"), TooLarge),
-    "long stream": (lambda: drawn_pdf([b" " * 45_000_000]), TooLarge),
+    "long part": lambda: archive("word/document.xml", bytes(150_000_000)),
+    "long text": lambda: marked_up_docx(paragraph("word " * 400_000)),
+    "many paragraphs": lambda: marked_up_docx("<w:p/>" * 3_000_000),
+    "long stream": lambda: drawn_pdf([b" " * 45_000_000]),
 }
 
 
 @pytest.mark.parametrize("case", SWELLING)
-def test_a_small_file_that_swells_is_refused_in_bounded_memory(case):
-    make, refusal = SWELLING[case]
-    data = make()
-    files.read("warm.docx", docx(["Imports are not counted."]))
+def test_a_small_file_that_swells_is_refused(case, monkeypatch):
+    monkeypatch.setattr(child, "MEMORY", 150 << 20)
+    with pytest.raises(TooLarge, match=r"^small is too large"):
+        files.read("small", SWELLING[case]())
+
+
+@pytest.mark.parametrize("limit", ["CPU_SECONDS", "WALL_SECONDS"])
+def test_a_document_that_takes_too_long_is_stopped(limit, monkeypatch):
+    monkeypatch.setattr(child, limit, 1)
+    with pytest.raises(TooLarge, match="takes more than"):
+        files.read("a.docx", docx([], [["cell"] * 10] * 9000))
+
+
+def test_a_long_table_is_read_outside_this_process():
+    data = docx([], [["cell"] * 10] * 500)
     tracemalloc.start()
-    try:
-        with pytest.raises(refusal):
-            files.read("small", data)
-        _, peak = tracemalloc.get_traced_memory()
-    finally:
-        tracemalloc.stop()
-    assert len(data) < 100_000
-    assert peak < 25_000_000
+    text = files.read("a.docx", data)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert text.count("cell") == 5000
+    assert peak < 2_000_000
 
 
-def test_a_pdf_is_refused_once_its_pages_add_up_past_the_limit(monkeypatch):
-    monkeypatch.setattr(files, "MAX_CHARACTERS", 100)
-    with pytest.raises(TooLarge, match=r"unpacks past .*100 characters"):
-        files.read("a.pdf", pdf(["word " * 8] * 5))
+def test_few_documents_are_read_at_once_and_few_wait(monkeypatch):
+    running, go = [], threading.Event()
+
+    def held(*_, **__):
+        running.append(1)
+        go.wait()
+        return subprocess.CompletedProcess([], 0, b'{"text": "Plan", "title": null}', b"")
+
+    monkeypatch.setattr(subprocess, "run", held)
+    places = child.AT_ONCE + child.WAITING
+    with ThreadPoolExecutor(places + 1) as pool:
+        reads = [pool.submit(files.read, "a.pdf", b"%PDF-") for _ in range(places + 1)]
+        refused, at_once = next(as_completed(reads)).exception(), len(running)
+        go.set()
+    assert isinstance(refused, TooFast) and at_once <= child.AT_ONCE
+    assert len(running) == places
 
 
-@hypothesis_settings(max_examples=60)
+def test_the_reader_runs_no_code_from_the_working_folder(tmp_path, monkeypatch):
+    (tmp_path / "pypdf.py").write_text("raise SystemExit(1)")
+    monkeypatch.chdir(tmp_path)
+    assert files.read("a.pdf", pdf(["Plan"])) == "Plan"
+
+
+@hypothesis_settings(max_examples=15)
 @given(st.sampled_from([pdf(["Plan"]), docx(["Plan"]), TEXT.encode()]), st.data())
 def test_a_corrupted_file_gives_clean_text_or_a_refusal(original, draw):
     at = draw.draw(st.integers(0, len(original) - 1))

@@ -19,6 +19,7 @@ Place = tuple[str | int, ...]
 _FRONT_MATTER = re.compile(r"(\s*---[ \t]*\n(?:.*?\n)??)---[ \t]*(?:\n|\Z)", re.DOTALL)
 # Where YAML needs a space. It comes with text that is copied from a web page, and looks the same.
 _NO_BREAK_SPACE = re.compile(r"^ *(?:- *)?(?:[a-z_]+:)?\xa0", re.MULTILINE)
+_CUT_AT_A_NUMBER = re.compile(r" #\d")  # As in: brief: Weigh risk #2 first.
 _UNCLOSED = re.compile(r"\s*---[ \t]*\n\s*\w+:")
 
 
@@ -32,6 +33,9 @@ def parse(name: str, data: bytes, draft: type[D]) -> D:
         text = found[1] if found else ""
     lines: dict[Place, int] = {}
     fields = _fields(name, text, lines)
+    if not fields and not body.get("prompt_content", "").strip():
+        wanted = "its text" if body else "its personas, such as `personas: [sceptic, tester]`"
+        raise Invalid(f"{name} is empty. Write {wanted}.")
     if "name" not in fields and not fields.get("display_name"):
         fields["display_name"] = re.sub("[_-]+", " ", PurePath(name).stem).title()[:100]
     try:
@@ -95,6 +99,9 @@ def _value(node: yaml.Node, place: Place, lines: dict[Place, int], seen: set[yam
     """Every value is text, so that a persona can be named No or 1984."""
     lines.setdefault(place, node.start_mark.line + 1)
     if isinstance(node, yaml.ScalarNode):
+        end = node.end_mark
+        if not node.style and _CUT_AT_A_NUMBER.match(end.buffer or "", end.pointer):
+            raise _fault(node, "a # after a space starts a comment. Put the text in quotes")
         return None if node.tag.endswith(":null") and place[-1:] != ("name",) else node.value
     if node in seen:
         raise _fault(node, "an alias may repeat a text, but not a list or fields. Write them out")

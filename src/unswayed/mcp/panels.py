@@ -11,8 +11,8 @@ from unswayed.debates.resources import Debate
 from unswayed.mcp.calling import Call, client_of
 from unswayed.mcp.voting import Project, Ref
 from unswayed.proposals.resources import Proposal
-from unswayed.proposals.titles import title_of
 from unswayed.text.fields import Body, Filled, Name
+from unswayed.text.titles import title_of
 
 
 class Attachment(Body):

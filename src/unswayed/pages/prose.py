@@ -7,8 +7,8 @@ from datetime import datetime
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
-from unswayed.proposals.diffs import is_diff
 from unswayed.store.stamps import now
+from unswayed.text.kinds import kind_of
 
 # This preset passes no HTML. An image would tell another host who reads the page.
 _MARKDOWN = MarkdownIt("js-default").disable("image")
@@ -33,7 +33,7 @@ def markdown(text: str) -> Markup:
 
 def document(text: str) -> Markup:
     """Markdown would turn a diff's lines into lists."""
-    if not is_diff(text) or "```" in text:
+    if kind_of(text) != "diff":
         return markdown(text)
     tags = {"+": "ins", "-": "del"}
     lines = (

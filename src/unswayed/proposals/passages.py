@@ -2,8 +2,8 @@
 
 import re
 
-from unswayed.proposals import diffs
-from unswayed.text import sentences
+from unswayed.text import diffs, sentences
+from unswayed.text.kinds import Kind, readable
 
 MOST = 400
 WORDS = 16
@@ -13,9 +13,10 @@ _HEADING = re.compile(r"^(?:#{1,6} .*|[A-Z][\w-]*: .*|.+\n[=#*~^-]{3,})$", re.MU
 _LINK_TARGET = re.compile(r"\s*[<(]https?://[^\s>)]+[>)]")
 
 
-def passages(text: str) -> list[str]:
+def passages(text: str, kind: Kind) -> list[str]:
     """A diff's added lines as path:line, or else the opening words of each sentence."""
-    found = diffs.added_lines(text) or [
+    text = readable(text, kind)
+    found = (diffs.added_lines(text) if kind == "diff" else []) or [
         _opening(sentence)
         for sentence in sentences.split(_LINK_TARGET.sub("", _HEADING.sub("", text)))
         if len(sentence) > 20 and not sentence.endswith(":")

@@ -10,7 +10,7 @@ from unswayed.errors import Invalid
 from unswayed.models import names
 from unswayed.models.calls import Prompt
 from unswayed.models.replies import Unusable
-from unswayed.proposals import diffs, voting
+from unswayed.proposals import voting
 from unswayed.proposals.bodies import NewOpinion
 from unswayed.proposals.briefing import briefing
 from unswayed.proposals.passages import passages
@@ -18,6 +18,7 @@ from unswayed.proposals.resources import Vote
 from unswayed.proposals.state import SeatedVoter, State
 from unswayed.text import templates
 from unswayed.text.fields import refusal
+from unswayed.text.kinds import for_models, kind_of
 
 
 class Pointed(BaseModel):
@@ -45,7 +46,9 @@ def shape(state: State, seat: SeatedVoter) -> type[Ballot]:
     """The embedded model's grammar holds it to two concerns, each on a passage that exists."""
     if not is_slow(seat):
         return OpenBallot
-    choices: list[JsonValue] = [*passages(state.round.description)]
+    choices: list[JsonValue] = [
+        *passages(state.round.description, kind_of(state.round.description))
+    ]
 
     class Chosen(Pointed):
         passage: str = Field(json_schema_extra={"enum": choices} if choices else None)
@@ -65,7 +68,7 @@ def shared_text(state: State, files: Sequence[Attached]) -> str:
     return _render(
         "proposal",
         title=state.title,
-        text=diffs.numbered(text),
+        text=for_models(text, kind_of(text)),
         files=files,
         briefing=briefing(state),
     )
@@ -78,7 +81,7 @@ def opinion_prompt(state: State, seat: SeatedVoter, shared: str) -> Prompt:
         seat=seat,
         earlier=state.earlier_opinion(seat.id),
         amended=any(round.description != text for round in earlier),
-        is_diff=diffs.is_diff(text),
+        is_diff=kind_of(text) == "diff",
         short=is_slow(seat),
     )
     if is_slow(seat):

@@ -1,78 +1,91 @@
-"""The text of a Word document, with its lists, tables and notes."""
+"""The text of a Word document, from mammoth's tree. This runs in the child process."""
 
-import io
 import re
-import zipfile
-from collections.abc import Iterator
-from xml.parsers import expat
+from itertools import groupby
+from typing import Any
 
-from docx2python import docx2python
-from docx2python.depth_collector import Par
-from docx2python.iterators import is_tbl
+from mammoth import documents as tree  # type: ignore[import-untyped]
+from mammoth.docx import read  # type: ignore[import-untyped]
 
-from unswayed.errors import Invalid, UnswayedError
-from unswayed.text.unpacking import Allowance
+from unswayed.errors import Invalid
+from unswayed.text import docx_markup
 
-_PICTURE = re.compile(r"----(?:media/|Image alt text---->)[^\n<]*?(?:----|<)")
-_PARAGRAPH_COST = 20
-
-
-def extract(name: str, data: bytes, max_characters: int) -> str:
-    try:
-        parts = _unpack(name, data, Allowance(name, max_characters))
-        with docx2python(parts, duplicate_merged_cells=False) as document:
-            text = "\n\n".join(filter(str.strip, map(_block, document.document_pars)))
-    except UnswayedError:
-        raise
-    except Exception as error:  # A broken file can raise nearly anything in the parser.
-        raise Invalid(f"{name} is damaged, or is not a DOCX file. Save it again.") from error
-    if text and not _PICTURE.sub("", text).strip():
-        raise Invalid(f"{name} is scanned: it has pictures and no text. Run OCR on it first.")
-    return _PICTURE.sub("[picture]", text)
+_SIGNS = "0123456789+-−=() "
+_SCRIPTS = {
+    "superscript": ("^", str.maketrans(_SIGNS, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾ ")),
+    "subscript": ("_", str.maketrans(_SIGNS, "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎ ")),
+}
+_MOST_COLUMNS = 63  # Word's own limit.
 
 
-def _unpack(name: str, data: bytes, allowance: Allowance) -> io.BytesIO:
-    """A copy with the XML parts only, each measured: docx2python itself sets no limit."""
-    copy = io.BytesIO()
-    with zipfile.ZipFile(io.BytesIO(data)) as packed, zipfile.ZipFile(copy, "w") as unpacked:
-        if not any(path.startswith("word/") for path in packed.namelist()):
-            raise Invalid(f"{name} is a binary archive, not a DOCX file. Export it as PDF or text.")
-        for part in packed.infolist():
-            if not part.filename.endswith((".xml", ".rels")):
-                continue
-            if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                raise zipfile.BadZipFile("Word never packs this way, and it cannot be bounded.")
-            allowance.spend(size=part.file_size)
-            with packed.open(part) as file:
-                xml = file.read(part.file_size)  # Without a size, a false header is not caught.
-            if xml:
-                _measure(xml, allowance)
-            unpacked.writestr(part.filename, xml)
-    return copy
+def extract(data: bytes) -> tuple[str, str | None]:
+    document = read(docx_markup.simplified(data)).value
+    writer = _Writer()
+    blocks = writer.blocks(document.children)
+    for number, reference in enumerate(writer.notes, 1):
+        note = writer.blocks(document.notes.resolve(reference).body)
+        blocks.append(f"[note {number}] {' '.join(note).strip()}")
+    text = "\n\n".join(blocks)
+    body = re.split(r"\[(?:Header|Footer)\] ", text)[0]
+    if "[picture]" in body and not body.replace("[picture]", "").strip():
+        raise Invalid("is scanned: it has pictures and no text. Run OCR on it first.")
+    return text, _title(document.children)
 
 
-def _measure(xml: bytes, allowance: Allowance) -> None:
-    def opened(tag: str, attributes: dict[str, str]) -> None:
-        kind = tag.rpartition(":")[2]
-        allowance.spend(markup=_PARAGRAPH_COST if kind == "p" else 1)
-        if kind in ("gridSpan", "ilvl"):  # Each makes as many cells or tabs as it says.
-            allowance.spend(markup=sum(abs(int(value)) for value in attributes.values()))
-
-    parser = expat.ParserCreate()
-    parser.StartElementHandler = opened
-    parser.CharacterDataHandler = lambda text: allowance.spend(characters=len(text.strip()))
-    parser.Parse(xml, True)
+def _title(blocks: list[Any]) -> str | None:
+    """The paragraph in the Title style, or a heading that opens the document."""
+    paragraphs = [block for block in blocks[:30] if isinstance(block, tree.Paragraph)]
+    written = [(p, text) for p in paragraphs for text in _Writer().blocks([p])]
+    for position, (paragraph, text) in enumerate(written):
+        style = (paragraph.style_name or paragraph.style_id or "").lower()
+        if style == "title" or (style.startswith("heading") and not position):
+            return text
+    return None
 
 
-def _block(rows: list[list[list[Par]]]) -> str:
-    if not is_tbl(rows):
-        return "\n\n".join(text for row in rows for cell in row for text in _paragraphs(cell))
-    return "\n".join(f"| {' | '.join(map(_cell, row))} |" for row in rows)
+class _Writer:
+    def __init__(self) -> None:
+        self.notes: list[Any] = []
+
+    def blocks(self, elements: list[Any]) -> list[str]:
+        return [text for text in map(self.text, elements) if text.strip()]
+
+    def text(self, element: Any) -> str:
+        match element:
+            case tree.Text():
+                return str(element.value).replace("\N{SOFT HYPHEN}", "")
+            case tree.Tab():
+                return "\t"
+            case tree.Break():
+                return "\n"
+            case tree.Checkbox():
+                return "[x] " if element.checked else "[ ] "
+            case tree.NoteReference() if element not in self.notes:
+                self.notes.append(element)
+                return f"[note {len(self.notes)}]"
+            case tree.Table():
+                return "\n".join(self.blocks(element.children))
+            case tree.TableRow():
+                return "|" + "".join(map(self.text, element.children))
+            case tree.TableCell():
+                words = " ".join(self.blocks(element.children)).replace("|", "\\|").split()
+                return f" {' '.join(words)} |" + "  |" * (min(element.colspan, _MOST_COLUMNS) - 1)
+        # Word splits a word into runs at will, so those that look alike are marked as one.
+        runs = groupby(getattr(element, "children", ()), _look)
+        text = "".join(_marked("".join(map(self.text, alike)), *look) for look, alike in runs)
+        address = getattr(element, "href", None)
+        return f"{text} ({address})" if address and text.strip() and address != text else text
 
 
-def _cell(cell: list[Par]) -> str:
-    return " ".join(" ".join(_paragraphs(cell)).split()).replace("|", "\\|")
+def _look(element: Any) -> tuple[bool, str]:
+    if not isinstance(element, tree.Run):
+        return False, ""
+    is_note = any(isinstance(child, tree.NoteReference) for child in element.children)
+    return element.is_strikethrough, "" if is_note else element.vertical_alignment
 
 
-def _paragraphs(cell: list[Par]) -> Iterator[str]:
-    return filter(str.strip, ("".join(paragraph.run_strings) for paragraph in cell))
+def _marked(text: str, struck: bool, alignment: str) -> str:
+    if alignment in _SCRIPTS and text.strip():
+        mark, signs = _SCRIPTS[alignment]
+        text = f"{mark}({text})" if text.strip(_SIGNS) else text.translate(signs)
+    return f"[struck out: {text}]" if struck and text.strip() else text
