@@ -35,7 +35,8 @@ def mcp_agent(directory: Directory) -> Caller:
     caller = _keyless(directory, MCP_AGENT, NewAgent(name="MCP agent", kind="external"))
     if not caller.agent.active:
         raise Unauthorized(f"{caller.agent.name} is deactivated. Ask an admin for a key.")
-    return caller
+    # As with a key made just now, an opinion that was cast with this agent's key stays sealed.
+    return replace(caller, since=now())
 
 
 def _keyless(directory: Directory, id: str, new: NewAgent) -> Caller:
