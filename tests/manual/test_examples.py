@@ -25,6 +25,8 @@ from tests.standins.google import GoogleStandIn
 from tests.standins.ollama import OllamaStandIn
 from tests.standins.openai import OpenAIStandIn
 from tests.standins.openrouter import OpenRouterStandIn
+from unswayed import settings
+from unswayed.instance import offline
 
 TEXT = "Cache prices for an hour, since checkout is slow."
 PACK = "display_name: Mine\npersonas: [sceptic, tester, analyst]\n"
@@ -92,6 +94,9 @@ def desk(page, manual_server, tmp_path, home, monkeypatch):
     own["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     for name, value in (manual_server.env | environment(home) | own).items():
         monkeypatch.setenv(name, value)
+    if "unswayed export" in code:
+        with offline.opened(settings.load()):
+            pass  # An export needs an instance, and makes none.
     (folder := tmp_path / "desk").mkdir()
     monkeypatch.chdir(folder)
     for name in re.findall(r"(?<![\w/.-])\w[\w/-]*\.(?:md|rst|txt|diff|sql|pdf|ya?ml)\b", code):

@@ -19,7 +19,7 @@ class AsyncOrgs(AsyncCalls):
         body = given(id=id, allowed_models=allowed_models, monthly_budget=monthly_budget)
         return await self._one(OrgWithSpend, "POST", "/api/orgs", body)
 
-    async def change_org(self, id: str, **limits: list[str] | float | None) -> OrgWithSpend:
+    async def change_org(self, /, id: str, **limits: list[str] | float | None) -> OrgWithSpend:
         """Sets `allowed_models` or `monthly_budget`. None lifts a limit."""
         return await self._one(OrgWithSpend, "PATCH", route("/api/orgs/{}", id), limits)
 
