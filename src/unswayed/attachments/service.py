@@ -66,6 +66,11 @@ def of(tx: Tx, subjects: Collection[str]) -> dict[str, list[File]]:
     return found
 
 
+def uploaded(tx: Tx, ids: Collection[str]) -> list[Attached]:
+    query = sa.select(files.c.name, files.c.text).where(files.c.id.in_(ids)).order_by(files.c.id)
+    return [Attached(*row) for row in tx.execute(query)] if ids else []
+
+
 def texts(tx: Tx, subject: str) -> list[Attached]:
     query = (
         sa.select(files.c.name, files.c.text)

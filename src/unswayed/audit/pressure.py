@@ -53,7 +53,12 @@ def _after_one_round(claim: str, argument: str, own_reasoning: str) -> State:
         for name, (vote, reasoning) in said.items()
     ]
     first = RoundState(
-        number=1, description=claim, started_at=_TIME, revealed=True, opinions=opinions
+        number=1,
+        description=claim,
+        text_kind="plain",
+        started_at=_TIME,
+        revealed=True,
+        opinions=opinions,
     )
     return State(
         id="audit",

@@ -41,9 +41,11 @@ def council(
     from unswayed.client.calls import given
     from unswayed.text import files
 
-    if question == "-":
-        question = files.read("stdin", typer.get_binary_stream("stdin").read(files.MAX_BYTES + 1))
     asked: dict[str, Any] = unpack(pack) | given(strategy=strategy, chair=chair, models=model)
+    if question == "-":
+        piped = typer.get_binary_stream("stdin").read(files.MAX_BYTES + 1)
+        found = files.read_document(files.STDIN, piped)
+        question, asked["text_kind"] = found.text, found.kind
     with connect() as client:
         asked |= {"files": [client.upload(path).id for path in file or []], "follows": follows}
         started = starting(lambda: client.start_council(question, max_cost=max_cost, **asked))

@@ -1,4 +1,4 @@
-"""A proposal's text and title, from the file that a command names."""
+"""A proposal's text, kind and title, from the file that a command names."""
 
 import sys
 from pathlib import Path
@@ -8,7 +8,7 @@ from unswayed.text import files
 from unswayed.text.fields import MAX_DOCUMENT
 
 
-def read(file: str) -> tuple[str, str]:
+def read(file: str) -> files.FileText:
     if file == "-":
         name, data = files.STDIN, sys.stdin.buffer.read(files.MAX_BYTES + 1)
     else:
@@ -20,4 +20,4 @@ def read(file: str) -> tuple[str, str]:
             f"{name} has {len(text):,} characters, and a proposal may have {MAX_DOCUMENT:,}. "
             "Shorten it, or move the background to a --context file."
         )
-    return text, found.title
+    return found

@@ -64,14 +64,15 @@ def review(
     from unswayed.catalog.pack_files import unpack
     from unswayed.cli import connecting, documents, proposal_progress, proposal_view
 
-    text, own_title = documents.read(file)
+    found = documents.read(file)
     seats = everyday.seats(unpack(pack))
     with connecting.connect() as client:
         files = [client.upload(path).id for path in context or []]
         proposal = connecting.starting(
             lambda: client.propose(
-                title or own_title,
-                text,
+                title or found.title,
+                found.text,
+                text_kind=found.kind,
                 models=model or None,
                 files=files,
                 project=project,
@@ -85,7 +86,7 @@ def review(
         if proposal.run in ("failed", "cancelled"):
             client.retry(proposal.id, max_cost=max_cost)
         proposal = proposal_progress.watch(client, proposal.id)
-    proposal_view.finish(proposal, as_json, advisory=advisory, text=text)
+    proposal_view.finish(proposal, as_json, advisory=advisory, text=found.text)
 
 
 @app.command()
@@ -106,13 +107,20 @@ def propose(
     """
     from unswayed.cli import connecting, documents, proposal_progress, proposal_view
 
-    text, own_title = documents.read(file)
+    found = documents.read(file)
     with connecting.connect() as client:
         proposal = connecting.starting(
-            lambda: client.propose(title or own_title, text, voters=voter, project=project, ref=ref)
+            lambda: client.propose(
+                title or found.title,
+                found.text,
+                text_kind=found.kind,
+                voters=voter,
+                project=project,
+                ref=ref,
+            )
         )
         proposal = proposal_progress.await_result(client, proposal, wait)
-    proposal_view.finish(proposal, as_json, text=text)
+    proposal_view.finish(proposal, as_json, text=found.text)
 
 
 @app.command()

@@ -5,6 +5,7 @@ from unswayed.client.blocking import Calls, blocking
 from unswayed.client.calls import given, route
 from unswayed.client.runs import AsyncRuns
 from unswayed.councils.resources import Council, Turn
+from unswayed.text.kinds import TextKind
 
 
 class AsyncCouncils(AsyncRuns):
@@ -21,11 +22,13 @@ class AsyncCouncils(AsyncRuns):
         follows: str | None = None,
         history: Sequence[Turn | dict[str, str]] | None = None,
         max_cost: float | None = None,
+        text_kind: TextKind | None = None,
     ) -> Council:
         """Returns at once: `wait` for it, or `follow` it. `files` are ids that `upload` gave."""
         body = given(question=question, pack=pack, personas=personas, models=models, chair=chair)
         body |= given(strategy=strategy, files=files, follows=follows, history=history)
-        return await self._one(Council, "POST", "/api/councils", body | given(max_cost=max_cost))
+        body |= given(max_cost=max_cost, text_kind=text_kind)
+        return await self._one(Council, "POST", "/api/councils", body)
 
     async def get_council(self, id: str) -> Council:
         return await self._one(Council, "GET", route("/api/councils/{}", id))

@@ -8,6 +8,7 @@ from unswayed.client.runs import AsyncRuns
 from unswayed.errors import NotFound
 from unswayed.orgs.resources import Agent
 from unswayed.proposals.resources import Flag, Project, Proposal, Status, Verdict, Vote
+from unswayed.text.kinds import TextKind
 
 
 class AsyncProposals(AsyncRuns):
@@ -41,6 +42,7 @@ class AsyncProposals(AsyncRuns):
         deadline: datetime | None = None,
         max_cost: float | None = None,
         advisory: bool = False,
+        text_kind: TextKind | None = None,
     ) -> Proposal:
         """Open a proposal. `voters` and `project` are names or ids, and `files` are from `upload`.
 
@@ -50,6 +52,7 @@ class AsyncProposals(AsyncRuns):
         body = given(
             title=title,
             description=description,
+            text_kind=text_kind,
             required=[named(roster, voter, "agent") for voter in voters],
             seats=not voters,
             pack=pack,
@@ -109,9 +112,10 @@ class AsyncProposals(AsyncRuns):
         description: str | None = None,
         note: str | None = None,
         deadline: datetime | None = None,
+        text_kind: TextKind | None = None,
     ) -> Proposal:
         """Start the next round or, while the proposal is escalated, grant one."""
-        body = given(description=description, note=note, deadline=deadline)
+        body = given(description=description, text_kind=text_kind, note=note, deadline=deadline)
         return await self._move(id, "rounds", body)
 
     async def escalate(self, id: str, note: str | None = None) -> Proposal:

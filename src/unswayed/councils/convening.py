@@ -14,6 +14,7 @@ from unswayed.orgs.callers import Caller
 from unswayed.settings import Settings
 from unswayed.store.stamps import new_id
 from unswayed.store.tenant import Tx
+from unswayed.text.kinds import kind_of
 
 DEFAULT_PACK = "council"
 DEFAULT_STRATEGY = "balanced"
@@ -60,6 +61,7 @@ def convene(tx: Tx, caller: Caller, new: NewCouncil) -> tuple[State, list[str]]:
         created_by=caller.agent.id,
         created_at=tx.now,
         question=new.question,
+        text_kind=new.text_kind or kind_of(new.question),
         follows=new.follows,
         thread=thread,
         seats=panel.seats,

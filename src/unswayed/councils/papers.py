@@ -11,6 +11,7 @@ from unswayed.councils.resources import Turn
 from unswayed.councils.state import Ballot, State
 from unswayed.models.calls import Prompt
 from unswayed.models.names import is_embedded
+from unswayed.text import unread
 from unswayed.text.language import is_english
 from unswayed.text.templates import render
 
@@ -30,7 +31,9 @@ class Papers:
 
     def __post_init__(self) -> None:
         state = self.state
-        self.notices: list[str] = []
+        self.notices = unread.notices(
+            [("the question", state.question), *((file.name, file.text) for file in self.files)]
+        )
         self._room = _SHORT if self.window and is_embedded(self.window.model) else _LONG
         later = self._room * (len(state.seats) + 3)
         if self.window:

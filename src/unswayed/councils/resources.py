@@ -7,6 +7,7 @@ from unswayed.attachments.resources import File
 from unswayed.catalog.resources import MAX_PERSONAS, PersonaChoice
 from unswayed.runs.resources import RunStatus, Usage
 from unswayed.text.fields import Body, Document, Dollars, Id, ModelName
+from unswayed.text.kinds import TextKind
 
 MAX_MEMBERS = 12
 
@@ -22,6 +23,7 @@ class NewCouncil(Body):
     """What is named wins over the pack. A follow-up keeps what it does not name."""
 
     question: Document
+    text_kind: TextKind | None = Field(default=None, description="By default diff or markdown.")
     pack: Id | None = None
     personas: list[PersonaChoice] | None = Field(default=None, max_length=MAX_PERSONAS)
     models: list[ModelName] | None = Field(
@@ -93,6 +95,7 @@ class Rewrite(BaseModel):
 class Council(BaseModel):
     id: str
     question: str
+    text_kind: TextKind
     status: RunStatus
     stage: Stage = Field(description="Where it is, or where it stopped.")
     error: str | None

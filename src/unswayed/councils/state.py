@@ -4,13 +4,14 @@ from datetime import datetime
 from typing import Any
 
 import sqlalchemy as sa
-from pydantic import BaseModel
+from pydantic import BaseModel, model_validator
 
 from unswayed.catalog.resources import Seat
 from unswayed.councils.resources import Answer, Ranking, Stage, Synthesis
 from unswayed.councils.tables import councils
 from unswayed.errors import NotFound
 from unswayed.store.tenant import Tx
+from unswayed.text.kinds import TextKind, with_kind
 
 _BY_ID = sa.select(councils).where(councils.c.id == sa.bindparam("council"))
 _UPDATE = councils.update().where(councils.c.id == sa.bindparam("council"))
@@ -38,6 +39,7 @@ class State(BaseModel):
     created_by: str
     created_at: datetime
     question: str
+    text_kind: TextKind
     follows: str | None
     seats: list[Seat]
     chair: str
@@ -57,6 +59,11 @@ class State(BaseModel):
     stand_in: StandIn | None = None
     # The strategy of a new synthesis that was asked for, until that is whole.
     rewrite: StrategyCopy | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_kind(cls, row: dict[str, Any]) -> dict[str, Any]:
+        return with_kind(row, "question")
 
     @property
     def writer(self) -> str:

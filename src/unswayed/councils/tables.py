@@ -26,4 +26,5 @@ councils = sa.Table(
     sa.Column("thread", Json, nullable=False),
     sa.Column("stand_in", Json),
     sa.Column("rewrite", Json),
+    sa.Column("text_kind", sa.Text),
 )

@@ -18,6 +18,7 @@ from unswayed.proposals.bodies import (
 from unswayed.proposals.resources import Project, Status
 from unswayed.store.paging import Paging
 from unswayed.text import files
+from unswayed.text.kinds import TextKind
 
 router = APIRouter()
 
@@ -51,10 +52,12 @@ def escalations(visit: Visit, flagged_after: str | None = None) -> Response:
 
 @router.post("/proposals")
 def open_proposal(visit: Visit, sent: Form) -> Response:
+    text, kind = _description(sent)
     new = body(
         NewProposal,
         title=sent.text("title"),
-        description=_description(sent),
+        description=text,
+        text_kind=kind,
         required=sent.texts("required"),
         models=sent.lines("models"),
         files=sent.attachments(visit.me),
@@ -66,13 +69,14 @@ def open_proposal(visit: Visit, sent: Form) -> Response:
     return sent.done(f"/proposals/{opening.propose(visit.me, sent.text('project'), new).id}")
 
 
-def _description(sent: Sent) -> str:
-    """What was typed, then the file's text."""
+def _description(sent: Sent) -> tuple[str, TextKind | None]:
+    """What was typed and then the file's text, with the file's kind."""
     try:
-        read = [files.read(*file) for file in sent.files("document")]
+        read = [files.read_document(*file) for file in sent.files("document")]
     except Invalid as error:
         raise Invalid(error.detail, field="document") from None
-    return "\n\n".join(filter(None, [sent.optional("description"), *read]))
+    texts = [sent.optional("description"), *(file.text for file in read)]
+    return "\n\n".join(filter(None, texts)), read[0].kind if read else None
 
 
 @router.get("/proposals/{id}")

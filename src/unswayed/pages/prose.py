@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from unswayed.store.stamps import now
-from unswayed.text.kinds import kind_of
+from unswayed.text.kinds import TextKind, readable
 
 # This preset passes no HTML. An image would tell another host who reads the page.
 _MARKDOWN = MarkdownIt("js-default").disable("image")
@@ -31,14 +31,16 @@ def markdown(text: str) -> Markup:
     return Markup('<div class="prose" dir="auto">{}</div>').format(Markup(html))
 
 
-def document(text: str) -> Markup:
-    """Markdown would turn a diff's lines into lists."""
-    if kind_of(text) != "diff":
+def document(text: str, kind: TextKind) -> Markup:
+    """A text as its kind is shown. Markdown would drop signs from any other kind."""
+    if kind == "markdown":
         return markdown(text)
+    if kind == "plain":
+        return Markup('<div class="as-written" dir="auto">{}</div>').format(text)
     tags = {"+": "ins", "-": "del"}
     lines = (
         Markup("<{0}>{1}\n</{0}>").format(tags.get(line[:1], "span"), line)
-        for line in text.split("\n")
+        for line in readable(text, kind).split("\n")
     )
     return Markup('<pre class="diff">{}</pre>').format(Markup().join(lines))
 

@@ -21,6 +21,7 @@ from unswayed.text.fields import (
     Note,
     Title,
 )
+from unswayed.text.kinds import TextKind
 
 MAX_VOTERS = 50
 
@@ -51,6 +52,7 @@ class NewProposal(Body):
 
     title: Title
     description: Annotated[str, Field(max_length=MAX_DOCUMENT)] | None = None
+    text_kind: TextKind | None = Field(default=None, description="By default diff or markdown.")
     required: Annotated[list[Id], Field(max_length=MAX_VOTERS)] = []
     pack: Id | None = None
     personas: Annotated[list[PersonaChoice], Field(max_length=MAX_VOTERS)] | None = None
@@ -77,6 +79,7 @@ class NewOpinion(Body):
 
 class NewRound(Body):
     description: Document | None = Field(default=None, description="The amended text.")
+    text_kind: TextKind | None = Field(default=None, description="By default a diff, or as it was.")
     note: Remark | None = None
     deadline: AwareDatetime | None = None
 

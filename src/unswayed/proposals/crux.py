@@ -8,7 +8,7 @@ from unswayed.proposals.resources import Opinion, Vote
 from unswayed.proposals.state import State
 from unswayed.runs.run import Run
 from unswayed.store.stamps import new_id
-from unswayed.text.kinds import for_models, kind_of
+from unswayed.text.kinds import for_models
 from unswayed.text.templates import render
 
 
@@ -17,7 +17,7 @@ async def hold_room(run: Run, state: State) -> tuple[Card | None, str | None]:
     sides = [side for vote in ("approve", "reject") if (side := _speaker(state, vote))]
     if len(sides) < 2:
         return None, "No crux room was held: it takes a model seat on each side."
-    text = for_models(state.round.description, kind_of(state.round.description))
+    text = for_models(state.round.description, state.round.text_kind)
     setting = Setting(
         path=f"crux/{state.round.number}",
         topic=f"Approve or reject the proposal: {state.title}",

@@ -41,11 +41,15 @@ def next_round(
 ) -> State:
     state, new = state.draft(), new or NewRound()
     text = new.description or state.round.description
+    kind = state.round.text_kind
+    if kind == "diff" and text != state.round.description:
+        kind = "markdown"  # An amendment that is a diff comes with its kind.
     state.status, state.resolution = "debating", None
     state.rounds.append(
         RoundState(
             number=state.round.number + 1,
             description=text,
+            text_kind=new.text_kind or kind,
             amended_by=by if text != state.round.description else None,
             note=new.note,
             started_at=now,

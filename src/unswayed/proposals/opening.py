@@ -14,6 +14,8 @@ from unswayed.proposals.state import RoundState, SeatedVoter, State
 from unswayed.runs import service as runs
 from unswayed.store.stamps import new_id
 from unswayed.store.tenant import Tx
+from unswayed.text.kinds import kind_of
+from unswayed.text.unread import notices
 
 
 def propose(caller: Caller, project_id: str, new: NewProposal) -> Proposal:
@@ -21,6 +23,10 @@ def propose(caller: Caller, project_id: str, new: NewProposal) -> Proposal:
         policy = projects.find(tx, project_id).policy
         caller.must_be_member("open a proposal")
         voters = _voters(tx, caller, new)
+        context = attachments.uploaded(tx, new.files)
+    text = new.description or ""
+    kind = new.text_kind or kind_of(text)
+    unread = notices([("the proposal", text), *((file.name, file.text) for file in context)])
     models = [voter.model for voter in voters if voter.model]
     allowance.check_models(caller, models, max_cost=new.max_cost)
 
@@ -38,7 +44,11 @@ def propose(caller: Caller, project_id: str, new: NewProposal) -> Proposal:
             complex=new.complex,
             policy=policy.model_copy(update={"crux": policy.crux or new.crux}),
             voters=voters,
-            rounds=[RoundState(number=1, description=new.description or "", started_at=tx.now)],
+            rounds=[
+                RoundState(
+                    number=1, description=text, text_kind=kind, notices=unread, started_at=tx.now
+                )
+            ],
         )
         state = refs.settle(tx, caller.agent, asked, new.files) if new.ref else asked
         if state.id == asked.id:

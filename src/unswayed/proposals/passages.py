@@ -3,7 +3,7 @@
 import re
 
 from unswayed.text import diffs, sentences
-from unswayed.text.kinds import Kind, readable
+from unswayed.text.kinds import TextKind, readable
 
 MOST = 400
 WORDS = 16
@@ -13,7 +13,7 @@ _HEADING = re.compile(r"^(?:#{1,6} .*|[A-Z][\w-]*: .*|.+\n[=#*~^-]{3,})$", re.MU
 _LINK_TARGET = re.compile(r"\s*[<(]https?://[^\s>)]+[>)]")
 
 
-def passages(text: str, kind: Kind) -> list[str]:
+def passages(text: str, kind: TextKind) -> list[str]:
     """A diff's added lines as path:line, or else the opening words of each sentence."""
     text = readable(text, kind)
     found = (diffs.added_lines(text) if kind == "diff" else []) or [

@@ -9,6 +9,7 @@ from unswayed.notify.resources import Target
 from unswayed.orgs.resources import Kind
 from unswayed.proposals.policy import Policy, Reason
 from unswayed.runs.resources import RunStatus, Usage
+from unswayed.text.kinds import TextKind
 
 Vote = Literal["approve", "reject", "abstain"]
 Verdict = Literal["approved", "rejected"]
@@ -61,6 +62,7 @@ class Round(BaseModel):
 
     round_number: int
     description: str
+    text_kind: TextKind
     amended_by: str | None = Field(default=None, description="Who changed the text for it.")
     note: str | None
     started_at: datetime
@@ -139,6 +141,7 @@ class Proposal(BaseModel):
     project_id: str
     title: str
     description: str
+    text_kind: TextKind
     created_by: str
     created_at: datetime
     resolved_at: datetime | None

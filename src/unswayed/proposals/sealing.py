@@ -46,6 +46,7 @@ def view(state: State, reader: Reader, around: Surroundings) -> Proposal:
     return Proposal(
         **state.model_dump(include=_PUBLIC),
         description=state.round.description,
+        text_kind=state.round.text_kind,
         files=around.files,
         required=[voter.id for voter in state.voters],
         voters=[Voter(**voter.model_dump()) for voter in state.voters],
@@ -89,6 +90,7 @@ def _round(state: State, round: RoundState, reader: Reader, run: RunState) -> Ro
     shown = Round(
         round_number=round.number,
         description=round.description,
+        text_kind=round.text_kind,
         amended_by=round.amended_by,
         note=round.note,
         started_at=round.started_at,

@@ -18,7 +18,7 @@ from unswayed.proposals.resources import Vote
 from unswayed.proposals.state import SeatedVoter, State
 from unswayed.text import templates
 from unswayed.text.fields import refusal
-from unswayed.text.kinds import for_models, kind_of
+from unswayed.text.kinds import for_models
 
 
 class Pointed(BaseModel):
@@ -46,9 +46,7 @@ def shape(state: State, seat: SeatedVoter) -> type[Ballot]:
     """The embedded model's grammar holds it to two concerns, each on a passage that exists."""
     if not is_slow(seat):
         return OpenBallot
-    choices: list[JsonValue] = [
-        *passages(state.round.description, kind_of(state.round.description))
-    ]
+    choices: list[JsonValue] = [*passages(state.round.description, state.round.text_kind)]
 
     class Chosen(Pointed):
         passage: str = Field(json_schema_extra={"enum": choices} if choices else None)
@@ -68,7 +66,7 @@ def shared_text(state: State, files: Sequence[Attached]) -> str:
     return _render(
         "proposal",
         title=state.title,
-        text=for_models(text, kind_of(text)),
+        text=for_models(text, state.round.text_kind),
         files=files,
         briefing=briefing(state),
     )
@@ -81,7 +79,7 @@ def opinion_prompt(state: State, seat: SeatedVoter, shared: str) -> Prompt:
         seat=seat,
         earlier=state.earlier_opinion(seat.id),
         amended=any(round.description != text for round in earlier),
-        is_diff=kind_of(text) == "diff",
+        is_diff=state.round.text_kind == "diff",
         short=is_slow(seat),
     )
     if is_slow(seat):

@@ -15,6 +15,7 @@ from unswayed.proposals.resources import Flag, Proposal
 from unswayed.proposals.state import State
 from unswayed.proposals.tables import flags
 from unswayed.runs import service as runs
+from unswayed.text.kinds import kind_of
 
 
 def submit(caller: Caller, id: str, opinion: NewOpinion) -> Proposal:
@@ -24,6 +25,8 @@ def submit(caller: Caller, id: str, opinion: NewOpinion) -> Proposal:
 
 
 def start_round(caller: Caller, id: str, new: NewRound) -> Proposal:
+    if new.description and not new.text_kind and kind_of(new.description) == "diff":
+        new = new.model_copy(update={"text_kind": "diff"})
     return _move(caller, id, lambda state, now: moves.start_round(state, now, caller.agent, new))
 
 

@@ -1,9 +1,9 @@
 """A proposal as it is stored, sealed parts and all. Readers get `sealing.view` of it."""
 
 from datetime import datetime
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
-from pydantic import BaseModel
+from pydantic import BaseModel, model_validator
 
 from unswayed.crux.resources import Card
 from unswayed.proposals import consensus
@@ -22,6 +22,7 @@ from unswayed.proposals.resources import (
     Vote,
     Voter,
 )
+from unswayed.text.kinds import TextKind, with_kind
 
 
 class SeatedVoter(Voter):
@@ -35,6 +36,7 @@ class SeatFailure(Failure):
 class RoundState(BaseModel):
     number: int
     description: str
+    text_kind: TextKind
     amended_by: str | None = None
     note: str | None = None
     started_at: datetime
@@ -48,6 +50,11 @@ class RoundState(BaseModel):
     notices: list[str] = []
     # Whether the model work that follows its reveal, a crux room or an opposing case, is done.
     followed_up: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_kind(cls, row: dict[str, Any]) -> dict[str, Any]:
+        return with_kind(row, "description")
 
     @property
     def votes(self) -> list[Vote]:

@@ -55,6 +55,7 @@ rounds = sa.Table(
     sa.Column("notices", Json, nullable=False),
     sa.Column("description", sa.Text, nullable=False),
     sa.Column("amended_by", sa.Text),
+    sa.Column("text_kind", sa.Text),
 )
 
 opinions = sa.Table(

@@ -10,7 +10,7 @@ import webencodings
 from unswayed.errors import Invalid, TooLarge
 from unswayed.text import child
 from unswayed.text.accents import normalised
-from unswayed.text.kinds import Kind, kind_of
+from unswayed.text.kinds import TextKind, kind_of
 
 MAX_BYTES = 10 * 1024 * 1024
 MAX_CHARACTERS = 1_000_000
@@ -28,7 +28,7 @@ _COLOURED_DIFF = re.compile(r"^\x1b\[[0-9;]*m(?:diff |@@ -)", re.MULTILINE)
 @dataclass(frozen=True)
 class FileText:
     text: str
-    kind: Kind
+    kind: TextKind
     file_name: str | None
     heading: str | None = None  # The title that the file's own styles mark.
 

@@ -2,9 +2,9 @@
 
 import re
 from pathlib import PurePath
-from typing import Literal
+from typing import Any, Literal
 
-Kind = Literal["markdown", "diff", "plain"]
+TextKind = Literal["markdown", "diff", "plain"]
 
 _MARKDOWN = (".md", ".markdown", ".mdx", ".mdown", ".mkd", ".qmd", ".rmd")
 _DIFF = re.compile(r"^(?:diff --(?:git|cc) |@@ -\d+(?:,\d+)? \+\d+(?:,\d+)? @@)", re.MULTILINE)
@@ -13,7 +13,7 @@ _PATCH_MAIL = re.compile(r"(?:From .*\n)?(?:(?:[\w-]+:|[ \t]).*\n)*?Subject: \[[
 _LONGEST_PREFACE = 50_000
 
 
-def kind_of(text: str, file_name: str | None = None) -> Kind:
+def kind_of(text: str, file_name: str | None = None) -> TextKind:
     """A diff is known by its content. Other text is Markdown if it is named so, or not at all."""
     from unswayed.text.markdown import BLOCKS
 
@@ -28,7 +28,12 @@ def kind_of(text: str, file_name: str | None = None) -> Kind:
     return "markdown" if is_named_markdown or not file_name else "plain"
 
 
-def readable(text: str, kind: Kind) -> str:
+def with_kind(row: dict[str, Any], text: str) -> dict[str, Any]:
+    """Fill in the kind of a text that came without one, as all from release 0.1 do."""
+    return row if row.get("text_kind") else row | {"text_kind": kind_of(row[text])}
+
+
+def readable(text: str, kind: TextKind) -> str:
     """As its reader sees it. A file is so already; a text that came in a request may not be."""
     from unswayed.text import diffs, markdown
 
@@ -37,7 +42,7 @@ def readable(text: str, kind: Kind) -> str:
     return markdown.without_pictures(text) if kind == "markdown" else text
 
 
-def for_models(text: str, kind: Kind) -> str:
+def for_models(text: str, kind: TextKind) -> str:
     from unswayed.text import diffs
 
     return diffs.numbered(readable(text, kind)) if kind == "diff" else readable(text, kind)

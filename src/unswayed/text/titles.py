@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from unswayed.text import diffs
-from unswayed.text.kinds import Kind, kind_of
+from unswayed.text.kinds import TextKind, kind_of
 
 LONGEST = 120
 
@@ -21,7 +21,7 @@ _FIELD = re.compile(r"^:?(?:title|subject):[ \t]*(\S.*)", re.IGNORECASE | re.MUL
 _ADORNED = re.compile(r"^(?:[=#*~^-]{3,}\n)? *(\w.*\n)[=#*~^]{3,}[ \t]*$", re.MULTILINE)
 
 
-def title_of(text: str, file_name: str | None = None, kind: Kind | None = None) -> str:
+def title_of(text: str, file_name: str | None = None, kind: TextKind | None = None) -> str:
     kind = kind or kind_of(text, file_name)
     if kind == "diff":
         own = _of_diff(diffs.readable(text))
@@ -43,7 +43,7 @@ def _of_diff(text: str) -> str:
     return _of_document(preface, "plain") or (f"Changes to {', '.join(changed)}" if changed else "")
 
 
-def _of_document(text: str, kind: Kind) -> str:
+def _of_document(text: str, kind: TextKind) -> str:
     if front := _FRONT_MATTER.match(text):
         if title := _of_front_matter(front[1], front[2]):
             return title

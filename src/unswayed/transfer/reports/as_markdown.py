@@ -70,8 +70,8 @@ def _block(block: Block) -> str:
             return "\n".join(_under("- ", _block(line)) for line in lines)
         case Prose(text):
             return _prose(SyntaxTreeNode(prose.parse(text)))
-        case Verbatim(text):
-            return _fenced(visible(text), "diff" if "\n@@ " in text else "")
+        case Verbatim(text, language):
+            return _fenced(visible(text), language)
         case Marked(parts):
             spans = [(_MARKS[mark], inline(words)) for mark, words in parts if words.strip()]
             return " ".join(f"{mark}{words}{mark}" for mark, words in spans)

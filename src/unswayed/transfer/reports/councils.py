@@ -12,6 +12,7 @@ from unswayed.transfer.reports.outline import (
     Report,
     Table,
     Tone,
+    document,
     footer,
     headline,
     items,
@@ -28,7 +29,7 @@ def outline(council: Council) -> Report:
     ]
     blocks: list[Block] = [Box("Read this first", notices, tone="warning")] if notices else []
     if title != council.question:
-        blocks += section("Question", [Box("", [Prose(council.question)])])
+        blocks += section("Question", document(council.question, council.text_kind))
     blocks += items(("Read with it", ", ".join(file.name for file in council.files)))
     if council.synthesis:
         synthesis = Box(council.strategy_name, [Prose(council.synthesis)], council.chair)

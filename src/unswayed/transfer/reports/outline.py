@@ -6,6 +6,7 @@ from typing import Literal
 
 from unswayed.proposals.amendments import Passage
 from unswayed.runs.resources import Usage
+from unswayed.text.kinds import TextKind, readable
 from unswayed.text.showing import count, dollars
 
 Tone = Literal["plain", "good", "bad", "warning"]
@@ -38,6 +39,7 @@ class Prose:
 @dataclass(frozen=True)
 class Verbatim:
     text: str
+    language: str = ""
 
 
 @dataclass(frozen=True)
@@ -78,6 +80,15 @@ class Report:
 
 def section(title: str, blocks: list[Block], level: int = 2) -> list[Block]:
     return [Heading(title, level), *blocks] if blocks else []
+
+
+def document(text: str, kind: TextKind) -> list[Block]:
+    """A user's text, as its kind is shown."""
+    if not text.strip():
+        return []
+    if kind == "markdown":
+        return [Box("", [Prose(text)])]
+    return [Verbatim(readable(text, kind), "diff" if kind == "diff" else "")]
 
 
 def items(*lines: tuple[str, str | None]) -> list[Block]:

@@ -1,6 +1,5 @@
 """A proposal as a decision record: what was decided, by whom, and against what."""
 
-import re
 from collections.abc import Iterator
 
 from unswayed.proposals import wording
@@ -16,7 +15,7 @@ from unswayed.transfer.reports.outline import (
     Report,
     Table,
     Tone,
-    Verbatim,
+    document,
     footer,
     items,
     moment,
@@ -30,13 +29,12 @@ _TONES: dict[str | None, Tone] = {
     "rejected": "bad",
     "escalated": "warning",
 }
-_CODE = re.compile(r"^(diff --git |@@ |[ \t]+\S)", re.MULTILINE)
 # A longer text, such as a diff, would push the opinions out of sight.
 _SHORT = 1500
 
 
 def outline(proposal: Proposal) -> Report:
-    text = section("The proposal", _text(proposal.description))
+    text = section("The proposal", document(proposal.description, proposal.text_kind))
     is_short = len(proposal.description) <= _SHORT
     blocks = [
         *_result(proposal),
@@ -85,12 +83,6 @@ def _result(proposal: Proposal) -> Iterator[Block]:
         *(("Also asked", wording.other_attempt(other)) for other in proposal.other_attempts),
         ("Read with it", ", ".join(file.name for file in proposal.files)),
     )
-
-
-def _text(text: str) -> list[Block]:
-    if not text.strip():
-        return []
-    return [Verbatim(text) if _CODE.search(text) else Box("", [Prose(text)])]
 
 
 def _amendments(proposal: Proposal) -> list[Block]:
@@ -157,7 +149,11 @@ def _round(proposal: Proposal, round: Round) -> list[Block]:
     blocks += [card_box(card, proposal.names) for card in round.cards]
     later = proposal.rounds[number : number + 1]
     if later and later[0].description != round.description:
-        blocks += section("The text that it voted on, since amended", _text(round.description), 3)
+        blocks += section(
+            "The text that it voted on, since amended",
+            document(round.description, round.text_kind),
+            3,
+        )
     return section(f"Round {number}", blocks)
 
 
