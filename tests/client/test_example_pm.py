@@ -16,7 +16,8 @@ def test_example_pm_votes_on_what_it_missed_and_on_each_new_round(org):
 
     def vote_of_the_pm(round):
         eventually(lambda: lead.ok("GET", path)["waiting_for"] == [lead.id])
-        opinions = lead.ok("POST", f"{path}/opinions", **opinion(round))["rounds"][-1]["opinions"]
+        voted = lead.ok("POST", f"{path}/opinions", **opinion(round, round=round))
+        opinions = voted["rounds"][-1]["opinions"]
         return next(one["vote"] for one in opinions if one["agent_id"] == pm.id)
 
     env = os.environ | {"UNSWAYED_URL": org.server.url, "UNSWAYED_KEY": pm.key}
