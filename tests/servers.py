@@ -3,8 +3,6 @@
 import os
 import re
 import signal
-import subprocess
-import sys
 import tempfile
 import time
 import uuid
@@ -14,6 +12,7 @@ from unittest.mock import patch
 import httpx2
 
 from tests import postgres
+from tests.forks import Fork
 from unswayed.client import Client
 
 MODEL = "openai:scripted"
@@ -47,9 +46,7 @@ class Process:
         return self._log.read_text()
 
     def spawn(self):
-        with self._log.open("a") as log:
-            command = [sys.executable, "-m", "unswayed", *self.arguments]
-            return subprocess.Popen(command, env=self.env, stdout=log, stderr=log)
+        return Fork(self.env, self.arguments, self._log)
 
     def start(self, ready=r"worker is ready"):
         before = len(self.log)

@@ -1,132 +1,18 @@
-"""A page's examples run in order, as one reader would type them, against a real server."""
-
-import ast
-import asyncio
-import inspect
 import json
-import os
 import re
-import subprocess
-import sys
-from contextlib import ExitStack
-from pathlib import Path
 
 import pytest
 import yaml
 
-from tests import documents
-from tests.councils import scripts as councils
-from tests.debates import scripts as debates
-from tests.manual.pages import PAGES, ROOT, SERVER, examples, fences
-from tests.proposals import scripts as proposals
-from tests.servers import Server, environment
-from tests.standins.anthropic import AnthropicStandIn
-from tests.standins.google import GoogleStandIn
-from tests.standins.ollama import OllamaStandIn
-from tests.standins.openai import OpenAIStandIn
-from tests.standins.openrouter import OpenRouterStandIn
-from unswayed import settings
-from unswayed.instance import offline
+from tests.manual import reader
+from tests.manual.pages import PAGES, ROOT, examples, fences
 
-TEXT = "Cache prices for an hour, since checkout is slow."
-PACK = "display_name: Mine\npersonas: [sceptic, tester, analyst]\n"
-# `ID` stands for the newest proposal or council, and `git diff` gives a small change.
-SHELL = """
-set -e -o pipefail
-unswayed() {
-  local code=0 here=() kind=proposals words=() word
-  case $1 in council | synthesise) kind=councils ;; esac
-  for word; do
-    if [ "$word" = ID ]; then word=$(newest $kind); fi
-    words+=("$word")
-  done
-  case $1 in export | import | doctor | audit) here=(-u UNSWAYED_URL -u UNSWAYED_KEY) ;; esac
-  env "${here[@]}" unswayed "${words[@]}" || code=$?
-  case $code in 3 | 4 | 5) return 0 ;; *) return $code ;; esac  # Verdicts are not failures.
-}
-newest() {
-  curl "$UNSWAYED_URL/api/$1?limit=1" -H "Authorization: Bearer $UNSWAYED_KEY" | cut -d'"' -f4
-}
-git() { printf '%s\\n' '--- a/prices.py' '+++ b/prices.py' '@@ -1 +1 @@' '-ttl = 0' '+ttl = 60'; }
-curl() { command curl --silent --show-error --fail-with-body "$@"; }
-"""
-
-
-def any_part(request):
-    if debates.step(request):
-        return debates.lively(request)
-    if request.fields == {"vote"}:
-        return {"vote": "approve"}
-    if request.fields in ({"rationale", "answer"}, {"argument"}):
-        return {"rationale": "I worked it out.", "answer": "A", "argument": "It adds up."}
-    if "concerns" in request.fields:
-        return proposals.ballot(request)
-    return councils.council(request)
-
-
-@pytest.fixture(scope="module")
-def manual_server(tmp_path_factory):
-    """Its own, since an example may edit system entries. Every provider is a stand-in."""
-    kinds = {
-        "ANTHROPIC_BASE_URL": AnthropicStandIn,
-        "GOOGLE_GEMINI_BASE_URL": GoogleStandIn,
-        "OLLAMA_BASE_URL": OllamaStandIn,
-        "OPENROUTER_BASE_URL": OpenRouterStandIn,
-    }
-    with ExitStack() as stack:
-        urls = {name: stack.enter_context(kind(any_part)).url for name, kind in kinds.items()}
-        keys = {f"{name}_API_KEY": "test" for name in ("ANTHROPIC", "GOOGLE", "OPENROUTER")}
-        openai = stack.enter_context(OpenAIStandIn(any_part))
-        env = environment(tmp_path_factory.mktemp("manual"), openai, **urls, **keys)
-        yield stack.enter_context(Server(env))
-
-
-@pytest.fixture
-def desk(page, manual_server, tmp_path, home, monkeypatch):
-    """A reader's folder and variables, with the files and the voters that the page names."""
-    code = "\n".join(example.code for example in examples(page))
-    org = manual_server.org()
-    reader = org.add("Reader", role="admin", instance_admin=True)
-    for name in {"Backend", "Security", *re.findall(r"--voter (\w+)", code)}:
-        if not re.search(rf"(agent add |add_agent\(\"){name}\b", code, re.IGNORECASE):
-            org.add(name, "external")
-    own = {"UNSWAYED_URL": manual_server.url, "UNSWAYED_KEY": reader.key}
-    own["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    for name, value in (manual_server.env | environment(home) | own).items():
-        monkeypatch.setenv(name, value)
-    if "unswayed export" in code:
-        with offline.opened(settings.load()):
-            pass  # An export needs an instance, and makes none.
-    (folder := tmp_path / "desk").mkdir()
-    monkeypatch.chdir(folder)
-    for name in re.findall(r"(?<![\w/.-])\w[\w/-]*\.(?:md|rst|txt|diff|sql|pdf|ya?ml)\b", code):
-        Path(name).parent.mkdir(parents=True, exist_ok=True)
-        Path(name).write_bytes(sample(name))
-
-
-def sample(name):
-    if name.endswith(".pdf"):
-        return documents.pdf([TEXT])
-    return (PACK if name.endswith(("yaml", "yml")) else TEXT).encode()
+manual_server, program, desk = reader.manual_server, reader.program, reader.desk
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda p: p.name)
 def test_examples_run(page, manual_server, desk):
-    for example in examples(page):
-        assert not example.beyond_the_test, (
-            f"{example.place} has `{example.beyond_the_test}`, which a test must not run. "
-            "Put this on the line above it: <!-- not run: why -->"
-        )
-    shell, names = SHELL, {"__name__": "__main__"}
-    for example in examples(page):
-        code = SERVER.sub(manual_server.url, example.code)
-        if example.language == "sh":
-            shell += f"echo {example.place} >&2\n{code}"
-            continue
-        compiled = compile(code, example.place, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
-        if inspect.iscoroutine(rest := eval(compiled, names)):
-            asyncio.run(rest)
-    subprocess.run(["bash", "-c", shell], stdin=subprocess.DEVNULL, check=True)
+    reader.follow(page, manual_server)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
