@@ -4,6 +4,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
+from tests.servers import MODEL
+
 TINY = "local:HuggingFaceTB/SmolLM2-135M-Instruct"
 
 
@@ -17,20 +21,29 @@ def processes_with(variable):
     return [process for process in Path("/proc").glob("[0-9]*") if has_it(process)]
 
 
-def test_a_review_runs_on_a_real_model_which_then_stops(client, home):
+def assert_two_seats_vote(client, name, home):
     client.add_project("Quick", policy={"max_rounds": 1})
     command = [sys.executable, "-m", "unswayed", "review", "-", "--project", "Quick", "--json"]
     run = subprocess.run(
-        [*command, "--model", TINY, "--model", TINY],
-        input="Add nightly backups of the billing database.",
+        [*command, "--model", name, "--model", name],
+        input="Add nightly backups of the billing database. Keep each one for thirty days.",
         env=os.environ | {"REVIEW": str(home)},
         capture_output=True,
         text=True,
     )
-    assert run.returncode in (0, 1, 3, 4), run.stderr
     [round] = json.loads(run.stdout)["rounds"]
-    assert len(round["submitted"]) + len(round["failed"]) == 2
-    # A model this small may ramble or repeat a concern, but the path to it must work.
-    for failure in round["failed"]:
-        assert "could not be used" in failure["error"] or "cut off" in failure["error"]
+    assert round["failed"] == [], "A seat failed."
+    assert [len(opinion["concerns"]) for opinion in round["opinions"]] == [2, 2]
+    assert run.returncode in (0, 3, 4), run.stderr
+
+
+def test_a_review_runs_on_a_real_model_which_then_stops(client, home):
+    assert_two_seats_vote(client, TINY, home)
     assert processes_with(f"REVIEW={home}") == []
+
+
+def test_that_check_fails_on_a_model_that_only_rambles(client, model, home):
+    model.script = lambda request: "Backups are, in many ways, a kind of backup."
+
+    with pytest.raises(AssertionError, match="A seat failed"):
+        assert_two_seats_vote(client, MODEL, home)
