@@ -1,7 +1,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest -q -n 3 --dist loadfile
+# The tests whose subject depends on the database. They run once more, on PostgreSQL.
+ON_BOTH := tests/faults tests/store tests/instance tests/orgs tests/notify \
+	tests/compatibility/test_releases.py tests/proposals/test_rounds.py tests/proposals/test_seats.py \
+	tests/councils/test_service.py tests/catalog/test_service.py tests/debates/test_api.py
 
-.PHONY: install demo test lint
+.PHONY: install demo test test-slow test-all lint
 
 install: .venv/installed
 
@@ -11,7 +16,13 @@ demo: install
 	case $$code in 0|3|4) echo; echo "To use the command in this shell: . $(BIN)/activate";; *) exit $$code;; esac
 
 test: .venv/installed-dev
-	$(BIN)/pytest -q -n 3 --dist loadfile $(TESTS)
+	$(PYTEST) -m 'not slow' $(TESTS)
+
+test-slow: .venv/installed-dev
+	$(PYTEST) -m slow
+	STORM_SEEDS=1 $(PYTEST) --database postgresql $(ON_BOTH)
+
+test-all: test test-slow
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -1,10 +1,11 @@
+import gc
 import os
 
 import pytest
 from hypothesis import settings
 from typer.testing import CliRunner
 
-from tests import postgres
+from tests import postgres, tiers
 from tests.proposals.teams import Team
 from tests.servers import Server, environment
 from tests.standins.hooks import Hook
@@ -32,10 +33,30 @@ def pytest_addoption(parser):
     parser.addoption("--database", choices=["sqlite", "postgresql"], default="sqlite")
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "slow: left out of `make test`. tests/tiers.py says which.")
+    # At its default the collector walks the imported libraries again and again.
+    gc.set_threshold(50_000, 20, 20)
+
+
+def pytest_itemcollected(item):
+    if tiers.is_slow(item):
+        item.add_marker("slow")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """In CI a test that skips has failed."""
+    report = yield
+    if report.skipped and os.environ.get("CI") == "true":
+        report.outcome, report.longrepr = "failed", f"No test may skip in CI: {report.longrepr}"
+    return report
+
+
 @pytest.fixture(scope="session")
 def cluster():
     if not postgres.programs():
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(postgres.MISSING)
+        pytest.skip(postgres.MISSING)
     with postgres.Cluster() as cluster:
         yield cluster
 
