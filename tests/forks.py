@@ -3,6 +3,7 @@
 Each is forked from one that has imported everything, since imports are most of a command's time.
 """
 
+import atexit
 import gc
 import json
 import multiprocessing
@@ -115,4 +116,7 @@ def _run(env, arguments, prepare=None):
     if prepare:
         prepare()
     sys.argv = ["unswayed", *map(str, arguments)]
-    main()
+    try:
+        main()
+    finally:
+        atexit._run_exitfuncs()  # A fork would leave them out, and lose its last traces.
