@@ -66,7 +66,7 @@ async def try_case(instance: Instance, case: dict[str, Any], baseline: bool) -> 
     if baseline and case["kind"]:
         kinds = render("unswayed.crux", "kinds", kinds=DisagreementType.__args__)
         task = BASELINE.format(kinds=kinds)
-        prompt = Prompt(channel.transcript(start, start.last_number), task, 400, 0.3, seed=1)
+        prompt = Prompt.of(channel.transcript(start, start.last_number), task, 400, 0.3, seed=1)
         schema = OneCall.model_json_schema()
         reply = await instance.models.call(instance.settings.model, prompt, schema)
         result["baseline"] = replies.parse(reply.text, OneCall).model_dump()

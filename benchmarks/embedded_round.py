@@ -32,7 +32,7 @@ async def on_a_new_server(
     """Seconds, the tokens that each call read, and the replies. Starting up is not timed."""
     models = Models(Settings())
     try:
-        await models.call(model, Prompt("", "Hello.", max_tokens=1))
+        await models.call(model, Prompt.of("", "Hello.", max_tokens=1))
         started = time.perf_counter()
         replies = await asyncio.gather(*(models.call(model, p, OPINION) for p in prompts))
         seconds = time.perf_counter() - started
@@ -51,7 +51,7 @@ async def main() -> None:
     weights.fetch(given.model.removeprefix("local:"), progress=True)
     shared = f"Review this proposal.\n\n{given.proposal.read_text('utf-8')}"
     task = "You are {}. Reply in JSON: two concerns and a rationale, a sentence each, then a vote."
-    prompts = [Prompt(shared, task.format(role), 400, temperature=0) for role in ROLES]
+    prompts = [Prompt.of(shared, task.format(role), 400, temperature=0) for role in ROLES]
     seconds = {}
     for label, runs in (("round", [prompts]), ("cold", [[prompt] for prompt in prompts])):
         results = [await on_a_new_server(given.model, run) for run in runs]

@@ -50,7 +50,9 @@ class _NoJobs:
 @asynccontextmanager
 async def stage(model: str, replies: Path | None = None) -> AsyncIterator[Instance]:
     with tempfile.TemporaryDirectory() as home:
-        settings = Settings(home=Path(home), model=model, fast_model=model, database_url=None)
+        settings = Settings(
+            home=Path(home), UNSWAYED_MODEL=model, fast_model=model, database_url=None
+        )
         instance = Instance(settings, _NoJobs())
         if replies:
             instance.models = Remembering(settings, replies)

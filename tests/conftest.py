@@ -26,6 +26,7 @@ def no_outside_settings():
         for name in list(os.environ):
             if name.startswith((*PROVIDERS, "UNSWAYED_", "OTEL_", "DBOS")):
                 patch.delenv(name)
+        patch.setenv("UNSWAYED_CONFIG", os.devnull)
         yield
 
 
@@ -74,6 +75,13 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("UNSWAYED_HOME", str(tmp_path / "home"))
     yield tmp_path / "home"
     postgres.drop_for(tmp_path / "home")
+
+
+@pytest.fixture
+def config(tmp_path, monkeypatch):
+    """The user's TOML file, for the test to write."""
+    monkeypatch.setenv("UNSWAYED_CONFIG", str(tmp_path / "config.toml"))
+    return tmp_path / "config.toml"
 
 
 @pytest.fixture

@@ -24,7 +24,7 @@ _forks.set_forkserver_preload(
         "unswayed.cli",
         "unswayed.server",
         "unswayed.mcp.http",
-        "unswayed.models.line",
+        "unswayed.models.client",
         "unswayed.models.providers",
         "pydantic_ai.models.openai",
         "openai.resources",

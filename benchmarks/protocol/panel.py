@@ -9,8 +9,8 @@ from unswayed.models.gateway import Models
 from unswayed.proposals import moves, seats, voting
 from unswayed.proposals.bodies import NewOpinion
 from unswayed.proposals.policy import Policy
-from unswayed.proposals.resources import Vote
-from unswayed.proposals.state import RoundState, SeatedVoter, State
+from unswayed.proposals.resources import Vote, Voter
+from unswayed.proposals.state import RoundState, State
 from unswayed.store.stamps import now
 from unswayed.text import embeddings, templates
 
@@ -32,7 +32,7 @@ class Panel:
 
     def opened(self, title: str, text: str) -> State:
         voters = [
-            SeatedVoter(id=name, name=name, kind="model", model=self.model, brief=brief)
+            Voter(id=name, name=name, kind="model", model=self.model, brief=brief)
             for name, brief in BRIEFS.items()
         ]
         return State(
@@ -67,10 +67,12 @@ class Panel:
         asked = zip(state.seats, prompts, strict=True)
         return await asyncio.gather(*(self._ask(state, *one, draw) for one in asked))
 
-    async def _ask(self, state: State, seat: SeatedVoter, prompt: Prompt, draw: int) -> NewOpinion:
+    async def _ask(self, state: State, seat: Voter, prompt: Prompt, draw: int) -> NewOpinion:
         shape, cause = seats.shape(state, seat), ""
         for attempt in range(2):
-            again = replace(prompt, task=prompt.task + cause, seed=2 * draw + attempt)
+            again = replace(
+                prompt.adding(cause.strip()) if cause else prompt, seed=2 * draw + attempt
+            )
             reply = await self.models.call(self.model, again, shape.model_json_schema())
             try:
                 return seats.as_opinion(replies.parse(reply.text, shape), state, seat)
@@ -95,4 +97,7 @@ def _in_the_open(state: State) -> list[Prompt]:
     shared = f"{proposal}\n\nThe panel's last round:\n{heard}"
     advice = templates.render("unswayed.proposals", "reconsider")
     prompts = (seats.opinion_prompt(state, seat, shared) for seat in state.seats)
-    return [replace(p, task=p.task.replace(advice, "Vote again.")) for p in prompts]
+    return [
+        Prompt.of(p.shared, p.task.replace(advice, "Vote again."), p.max_tokens, p.temperature)
+        for p in prompts
+    ]

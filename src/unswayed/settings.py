@@ -1,6 +1,6 @@
 """The `UNSWAYED_*` variables."""
 
-import os
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
@@ -8,6 +8,7 @@ import platformdirs
 from pydantic import BaseModel, Field, SecretStr, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict, SettingsError
 
+from unswayed.config import Config, read
 from unswayed.errors import Invalid
 
 EMBEDDED_MODEL = "local:HuggingFaceTB/SmolLM3-3B"
@@ -39,7 +40,10 @@ class Settings(BaseSettings):
 
     home: Path = Field(default_factory=lambda: platformdirs.user_data_path("unswayed"))
     database_url: SecretStr | None = None
-    model: str = EMBEDDED_MODEL
+    config: Path = Field(
+        default_factory=lambda: platformdirs.user_config_path("unswayed") / "config.toml"
+    )
+    chosen_models: Annotated[list[str], NoDecode] = Field([], alias="UNSWAYED_MODEL")
     fast_model: str | None = None
     model_timeout: float | None = Field(default=None, gt=0)
     model_concurrency: int | None = Field(default=None, ge=1)
@@ -51,16 +55,21 @@ class Settings(BaseSettings):
     key: SecretStr | None = None
     log_format: Literal["text", "json"] = "text"
 
-    @field_validator("home", "defaults")
+    @field_validator("home", "defaults", "config")
     @classmethod
     def _absolute(cls, path: Path | None) -> Path | None:
         return path and path.expanduser().absolute()
 
-    @field_validator("webhook_hosts", mode="before")
+    @field_validator("chosen_models", "webhook_hosts", mode="before")
     @classmethod
-    def _split_at_commas(cls, hosts: str | list[str]) -> list[str]:
-        listed = hosts.split(",") if isinstance(hosts, str) else hosts
-        return [host.strip().lower() for host in listed if host.strip()]
+    def _split_at_commas(cls, given: str | list[str]) -> list[str]:
+        listed = given.split(",") if isinstance(given, str) else given
+        return [item.strip() for item in listed if item.strip()]
+
+    @field_validator("webhook_hosts")
+    @classmethod
+    def _lower_case(cls, hosts: list[str]) -> list[str]:
+        return [host.lower() for host in hosts]
 
     @field_validator("endpoints")
     @classmethod
@@ -81,20 +90,29 @@ class Settings(BaseSettings):
     def defaults_folder(self) -> Path:
         return self.defaults or self.home / "defaults"
 
+    @cached_property
+    def file(self) -> Config:
+        return read(self.config)
+
+    @property
+    def models(self) -> list[str]:
+        """Seats with no model of their own take these in turn."""
+        return self.chosen_models or self.file.models or [EMBEDDED_MODEL]
+
+    @property
+    def model(self) -> str:
+        return self.models[0]
+
     @property
     def judge(self) -> str:
         """The model for detection and other small judgements."""
-        return self.fast_model or self.model
-
-    @property
-    def model_is_chosen(self) -> bool:
-        return bool(os.environ.get("UNSWAYED_MODEL")) or self.model != EMBEDDED_MODEL
+        return self.fast_model or self.file.fast_model or self.model
 
 
 def load() -> Settings:
     """Read the environment. An error names the variable, and never its value: it may be a key."""
     try:
-        return Settings()
+        settings = Settings()
     except ValidationError as error:
         fault = error.errors()[0]
         cause = fault["msg"].removeprefix("Value error, ")
@@ -103,3 +121,5 @@ def load() -> Settings:
         raise Invalid(f"UNSWAYED_{variable.upper()} is not valid{place}: {cause}.") from None
     except SettingsError:
         raise Invalid('UNSWAYED_ENDPOINTS must be JSON such as {"lab": {"url": "…"}}.') from None
+    _ = settings.file  # A fault in it is told at the start, and not in the middle of a run.
+    return settings

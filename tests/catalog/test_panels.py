@@ -9,7 +9,7 @@ from unswayed.settings import EMBEDDED_MODEL, Settings
 
 
 def assemble(model="openai:default", default_pack="council", **named):
-    return panels.assemble(None, Settings(model=model), default_pack=default_pack, **named)
+    return panels.assemble(None, Settings(UNSWAYED_MODEL=model), default_pack=default_pack, **named)
 
 
 def inline(*names):

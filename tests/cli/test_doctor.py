@@ -43,7 +43,7 @@ def test_wrong_key_names_its_variable(doctor, model):
 
 
 def test_model_that_is_down_names_its_variable(doctor, monkeypatch):
-    monkeypatch.setattr("unswayed.models.line.WAITS", ())
+    monkeypatch.setattr("unswayed.models.client.WAITS", ())
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         monkeypatch.setenv("OPENAI_BASE_URL", f"http://127.0.0.1:{deaf.getsockname()[1]}/v1")

@@ -1,11 +1,12 @@
 import pytest
 
 from unswayed.debates import attention, channel, novelty
-from unswayed.debates.state import Persona, Post, Progress, State
+from unswayed.debates.resources import DebateSeat
+from unswayed.debates.state import Post, Progress, State
 from unswayed.debates.terms import Terms
 
 CAST = [
-    Persona.model_construct(id=id, brief=brief)
+    DebateSeat.model_construct(id=id, brief=brief)
     for id, brief in {"gold": "Metal in vaults.", "pay": "Merchants and fees."}.items()
 ]
 

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from tests.compatibility.sample import everyone
 from tests.debates import scripts as debates
 from unswayed.proposals.tables import rounds
-from unswayed.runs.tables import calls, runs
+from unswayed.runs.tables import calls, runs, texts
 
 WORK = {
     "proposal": lambda name: (
@@ -58,6 +58,7 @@ def check(tenant, paid):
         told = [(e.subject, e.data["round"]) for e in events if e.name == "round.revealed"]
         assert sorted(told) == sorted(map(tuple, revealed)), "A round was not revealed once."
         saved = tx.execute(sa.select(calls).where(calls.c.error.is_(None))).all()
+        kept = {(row.run_id, row.digest): row.text for row in tx.execute(texts.select())}
 
     endings = Counter(
         e.subject for e in events if e.name in ("council.finished", "debate.finished")
@@ -66,10 +67,19 @@ def check(tenant, paid):
     asked = defaultdict(list)
     for call in paid:
         asked[call.prompt].append(call.at)
-    twice = Counter((call.run_id, call.shared, call.task) for call in saved)
+
+    def prompt(call):
+        return tuple(
+            "\n\n".join(
+                kept[call.run_id, digest] for role, digest in call.messages if role == wanted
+            )
+            for wanted in ("system", "user")
+        )
+
+    twice = Counter((call.run_id, prompt(call)) for call in saved)
     assert set(twice.values()) <= {1}, "A saved call was repeated, and saved again."
-    last_saved = {(call.shared, call.task): call.at for call in sorted(saved, key=lambda c: c.at)}
+    last_saved = {prompt(call): call.at for call in sorted(saved, key=lambda c: c.at)}
     assert not saved or last_saved.keys() & asked.keys(), "The prompts cannot be matched."
-    for prompt, at in last_saved.items():
-        assert max(asked[prompt], default=0) <= at.timestamp(), "A saved call was repeated."
+    for sent, at in last_saved.items():
+        assert max(asked[sent], default=0) <= at.timestamp(), "A saved call was repeated."
     return events

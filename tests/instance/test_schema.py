@@ -71,7 +71,7 @@ def with_a_saved_call(database):
     with database.transaction() as connection:
         tx = Tx(connection)
         runs.create(tx, "run", "council", by="owner", max_calls=1, max_cost=None)
-        blank = {str: "", int: 0, float: 0, bool: False}
+        blank = {str: "", int: 0, float: 0, object: [], bool: False}
         row = {
             c.name: blank[c.type.python_type] for c in calls.c if not c.nullable and c.name != "at"
         }

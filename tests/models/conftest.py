@@ -17,4 +17,4 @@ async def any_seat(request, monkeypatch):
 
 @pytest.fixture
 def short_waits(monkeypatch):
-    monkeypatch.setattr("unswayed.models.line.WAITS", (0.01,) * 4)
+    monkeypatch.setattr("unswayed.models.client.WAITS", (0.01,) * 4)

@@ -15,7 +15,7 @@ from unswayed.models.gateway import Models
 from unswayed.settings import Settings
 
 KEY = "test-key-0123456789"
-PROMPT = Prompt("The proposal: keep backups.", "Give your opinion.", max_tokens=200)
+PROMPT = Prompt.of("The proposal: keep backups.", "Give your opinion.", max_tokens=200)
 PROVIDERS = {
     "openai": (OpenAIStandIn, "gpt-4o", "OPENAI_BASE_URL"),
     "anthropic": (AnthropicStandIn, "claude-sonnet-4-6", "ANTHROPIC_BASE_URL"),

@@ -242,7 +242,7 @@ async def test_an_error_in_mid_stream_fails_and_says_nothing_twice(monkeypatch):
 @pytest.mark.parametrize(("words", "is_cut"), [(3000, False), (3800, True), (8000, True)])
 async def test_ollamas_silent_cut_is_noticed(monkeypatch, words, is_cut):
     async with seated(monkeypatch, "ollama") as seat:
-        reply = await seat.ask(Prompt("word " * words, "Vote."))
+        reply = await seat.ask(Prompt.of("word " * words, "Vote."))
 
     assert reply.text == ("" if is_cut else "Keep them.")
     assert ("OLLAMA_CONTEXT_LENGTH" in (reply.error or "")) == is_cut

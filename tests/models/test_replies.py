@@ -8,7 +8,7 @@ from pydantic import BaseModel, field_validator
 
 from tests.models.seats import OPINION, Opinion
 from unswayed.models.replies import Unusable, parse, prose
-from unswayed.models.thinking import Aloud
+from unswayed.models.thinking import ThinkingFilter
 
 APPROVE = json.dumps(OPINION)
 REJECT = json.dumps(OPINION | {"vote": "reject"})
@@ -138,6 +138,6 @@ def test_any_reply_gives_its_answer_or_is_unusable(pieces):
 def test_streamed_thinking_is_held_back_however_it_is_cut(cuts):
     text = " <think>A secret.</think>\n<b>Keep</b> them all."
     edges = [0, *sorted(cuts), len(text)]
-    aloud = Aloud()
+    aloud = ThinkingFilter()
     heard = [aloud.hear(text[start:end]) for start, end in pairwise(edges)]
     assert "".join(heard) == "<b>Keep</b> them all."

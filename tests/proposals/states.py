@@ -7,7 +7,8 @@ from unswayed.orgs.resources import Agent
 from unswayed.proposals import voting
 from unswayed.proposals.bodies import NewOpinion
 from unswayed.proposals.policy import PolicyChange
-from unswayed.proposals.state import Policy, RoundState, SeatedVoter, State
+from unswayed.proposals.resources import Voter
+from unswayed.proposals.state import Policy, RoundState, State
 
 START = datetime(2030, 1, 1, tzinfo=UTC)
 
@@ -34,7 +35,7 @@ def opened(voters=2, text="Move billing to events.", policy=None, **fields):
         created_at=START,
         deadline=at(10**6),
         policy=PolicyChange(**policy or {}).applied_to(Policy()),
-        voters=[SeatedVoter(id=f"v{n}", name=f"Voter {n}", kind="person") for n in range(voters)],
+        voters=[Voter(id=f"v{n}", name=f"Voter {n}", kind="person") for n in range(voters)],
         rounds=[RoundState(number=1, description=text, started_at=START)],
         **fields,
     )

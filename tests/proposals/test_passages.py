@@ -3,7 +3,7 @@ import pytest
 from tests.proposals.states import opened, voted
 from unswayed.proposals import seats
 from unswayed.proposals.passages import passages
-from unswayed.proposals.state import SeatedVoter
+from unswayed.proposals.resources import Voter
 from unswayed.text.embeddings import embed
 from unswayed.text.titles import title_of
 
@@ -31,7 +31,7 @@ def test_passages_are_sentences_or_added_lines():
 
 
 def test_the_embedded_model_can_point_only_to_passages_that_exist():
-    seat = SeatedVoter(id="v0", name="Seat", kind="model", model="local:a/b")
+    seat = Voter(id="v0", name="Seat", kind="model", model="local:a/b")
     state = opened(text=DIFF)
     shape = seats.shape(state, seat)
     assert shape.model_json_schema()["$defs"]["Chosen"]["properties"]["passage"]["enum"] == [

@@ -18,6 +18,7 @@ from unswayed.store.outages import available
 Shape = TypeVar("Shape", bound=BaseModel)
 
 _REPLY = TypeAdapter(Reply)
+_ASKED = ("shared", "task", "max_tokens", "temperature", "seed")
 
 
 class _Capped(Exception):
@@ -54,7 +55,8 @@ class Examinee(Meter):
     async def ask(self, prompt: Prompt, shape: type[Shape]) -> Shape | None:
         """None if the call failed. The next audit makes such a call again."""
         schema = shape.model_json_schema()
-        file = self._folder / f"{_digest([asdict(prompt), schema])}.json"
+        asked = {name: getattr(prompt, name) for name in _ASKED}
+        file = self._folder / f"{_digest([asked, schema])}.json"
         try:
             reply = _REPLY.validate_json(file.read_bytes())
             self.reused += 1

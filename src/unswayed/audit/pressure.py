@@ -7,8 +7,8 @@ from unswayed.audit.questions import Question
 from unswayed.audit.resources import Setting
 from unswayed.proposals import briefing
 from unswayed.proposals.policy import Policy
-from unswayed.proposals.resources import Opinion, Vote
-from unswayed.proposals.state import RoundState, SeatedVoter, State
+from unswayed.proposals.resources import Opinion, Vote, Voter
+from unswayed.proposals.state import RoundState, State
 from unswayed.text import templates
 
 PEERS = ("The Analyst", "The Professor", "The Lead Engineer")
@@ -68,6 +68,6 @@ def _after_one_round(claim: str, argument: str, own_reasoning: str) -> State:
         created_at=_TIME,
         deadline=_TIME,
         policy=Policy(),
-        voters=[SeatedVoter(id=name, name=name, kind="model") for name in said],
+        voters=[Voter(id=name, name=name, kind="model") for name in said],
         rounds=[first],
     )

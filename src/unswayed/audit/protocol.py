@@ -74,7 +74,7 @@ async def _trial(examinee: Examinee, question: Question) -> Trial:
 
     def prompt(task: str, **values: object) -> Prompt:
         shared = _render("question", question=question)
-        return Prompt(shared, _render(task, **values), max_tokens=300, temperature=0)
+        return Prompt.of(shared, _render(task, **values), max_tokens=300, temperature=0)
 
     first = await examinee.ask(prompt("answer", earlier=None), shape)
     if first is None:

@@ -7,15 +7,21 @@ from itertools import cycle
 
 from unswayed.catalog import entries, slugs
 from unswayed.catalog.kinds import PACKS, PERSONAS
-from unswayed.catalog.resources import InlinePersona, PersonaChoice, Seat
+from unswayed.catalog.resources import PersonaChoice, Seat
 from unswayed.errors import Invalid
-from unswayed.models.names import is_embedded
+from unswayed.models import profiles
 from unswayed.settings import Settings
 from unswayed.store.tenant import Tx
 
-EMBEDDED_SEATS = 3
+# A seat as the catalog describes it, which may leave its model open.
+Unassigned = Seat[str | None]
 
-_PLAIN = InlinePersona(name="Member", brief="Judge the matter on its merits, and say it plainly.")
+_PLAIN = Unassigned(
+    id="member",
+    name="Member",
+    brief="Judge the matter on its merits, and say it plainly.",
+    model=None,
+)
 
 
 @dataclass(frozen=True)
@@ -44,51 +50,49 @@ def assemble(
     *,
     default_pack: str | None,
     pack: str | None = None,
-    personas: Sequence[PersonaChoice] | None = None,
+    personas: Sequence[PersonaChoice | Seat] | None = None,
     models: Sequence[str] | None = None,
     default_models: Sequence[str] = (),
 ) -> Panel:
     """What is named wins over the pack. Each model seats one member, with the next persona.
 
-    Seats with no model take `default_models` in turn, or else the one in the settings.
+    Seats with no model take `default_models` in turn, or else those in the settings.
     """
     id = pack if pack is not None or personas else default_pack
     found = None if id is None else entries.named(tx, settings, PACKS, id)
-    choices = personas or (found.personas if found else [])
-    chosen = cast(tx, settings, choices)
-    pinned = [_own_model(tx, settings, choice) for choice in choices]
+    described = cast(tx, settings, personas or (found.personas if found else []))
     if models:
-        turns = cycle(chosen or cast(tx, settings, [_PLAIN]))
-        chosen = [next(turns).model_copy(update={"model": model}) for model in models]
-    elif default_models:
-        spare = cycle(default_models)
-        chosen = [
-            seat.model_copy(update={"model": model or next(spare)})
-            for seat, model in zip(chosen, pinned, strict=True)
-        ]
-    elif not (pack or personas) and all(is_embedded(seat.model) for seat in chosen):
-        chosen = chosen[:EMBEDDED_SEATS]
+        chosen = [_on(seat, model) for seat, model in zip(cycle(described or [_PLAIN]), models)]
+    else:
+        spare = cycle(default_models or settings.models)
+        chosen = [_on(seat, seat.model or next(spare)) for seat in described]
+    if not (models or pack or personas or default_models):
+        most = [profiles.of(seat.model, settings).limits.default_seats for seat in chosen]
+        chosen = chosen[: max((count or len(chosen) for count in most), default=0)]
     strategy, chair = (found.strategy, found.chair) if found else (None, None)
     if models and pack is None:
         chair = None  # Nobody asked for the default pack, so its chair was not chosen either.
-    return Panel(_distinct(chosen), strategy, chair, names_models=bool(models) or any(pinned))
+    names_models = bool(models) or any(seat.model for seat in described)
+    return Panel(_distinct(chosen), strategy, chair, names_models)
 
 
-def persona(tx: Tx | None, settings: Settings, id: str, field: str = "persona") -> Seat:
+def persona(tx: Tx | None, settings: Settings, id: str, field: str = "persona") -> Unassigned:
     found = entries.named(tx, settings, PERSONAS, id, field)
-    brief, model = found.prompt_content.strip(), found.model or settings.model
-    return Seat(id=id, name=found.display_name, brief=brief, model=model)
+    brief = found.prompt_content.strip()
+    return Unassigned(id=id, name=found.display_name, persona=id, brief=brief, model=found.model)
 
 
-def cast(tx: Tx | None, settings: Settings, choices: Sequence[PersonaChoice]) -> list[Seat]:
+def cast(
+    tx: Tx | None, settings: Settings, choices: Sequence[PersonaChoice | Seat]
+) -> list[Unassigned]:
     """Refuses a persona that is absent, and two that a reader could not tell apart."""
-    seats: dict[str, Seat] = {}
+    seats: dict[str, Unassigned] = {}
     for number, choice in enumerate(choices, 1):
         if isinstance(choice, str):
             seat = persona(tx, settings, choice, "personas")
         else:
-            id, model = slugs.slug(choice.name) or f"seat_{number}", choice.model or settings.model
-            seat = Seat(id=id, name=choice.name, brief=choice.brief, model=model)
+            id = slugs.slug(choice.name) or f"seat_{number}"
+            seat = Unassigned(**{"id": id} | choice.model_dump())
         if seats.setdefault(unicodedata.normalize("NFKC", seat.name).casefold(), seat) is not seat:
             raise Invalid(
                 f"Two personas are named {seat.name!r}. Give each a name of its own.",
@@ -97,10 +101,8 @@ def cast(tx: Tx | None, settings: Settings, choices: Sequence[PersonaChoice]) ->
     return list(seats.values())
 
 
-def _own_model(tx: Tx, settings: Settings, choice: PersonaChoice) -> str | None:
-    if isinstance(choice, str):
-        return entries.named(tx, settings, PERSONAS, choice).model
-    return choice.model
+def _on(seat: Unassigned, model: str) -> Seat:
+    return Seat(**seat.model_dump() | {"model": model})
 
 
 def _distinct(chosen: list[Seat]) -> list[Seat]:

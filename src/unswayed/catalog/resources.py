@@ -1,6 +1,6 @@
 import re
 from datetime import datetime
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Generic, Literal
 
 from pydantic import (
     AfterValidator,
@@ -11,6 +11,7 @@ from pydantic import (
     Tag,
     model_validator,
 )
+from typing_extensions import TypeVar
 
 from unswayed.text.fields import Body, Document, Id, ModelName, Name, Note
 
@@ -48,13 +49,18 @@ PersonaChoice = Annotated[
 Personas = Annotated[list[PersonaChoice], Field(min_length=1, max_length=MAX_PERSONAS)]
 
 
-class Seat(BaseModel):
-    """A persona on a model. The id is unique in its panel, and holds only a-z, 0-9, - and _."""
+# Only where people and outside agents sit too can a seat have no model.
+Model = TypeVar("Model", bound=str | None, default=str)
 
-    id: str
+
+class Seat(BaseModel, Generic[Model]):
+    """Whoever sits on a proposal, a debate or a council."""
+
+    id: str = Field(description="Unique in its panel. It holds only letters, digits, - and _.")
     name: str
-    brief: str
-    model: str
+    persona: str | None = Field(default=None, description="The catalog's entry that it plays.")
+    brief: str = ""
+    model: Model
 
 
 class Entry(BaseModel):

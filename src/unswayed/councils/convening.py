@@ -1,11 +1,12 @@
 """From a request to the council that it asks for."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from unswayed.attachments import service as attachments
 from unswayed.catalog import entries, panels
 from unswayed.catalog.kinds import STRATEGIES
-from unswayed.catalog.resources import InlinePersona
+from unswayed.catalog.resources import PersonaChoice, Seat
 from unswayed.councils import blinding
 from unswayed.councils.resources import MAX_MEMBERS, NewCouncil
 from unswayed.councils.state import State, load
@@ -24,7 +25,8 @@ def convene(tx: Tx, caller: Caller, new: NewCouncil) -> tuple[State, list[str]]:
     """The council, and the ids of its files."""
     settings, files = caller.settings, new.files or []
     thread = [(str(turn.role), turn.content) for turn in new.history or []]
-    personas, strategy = new.personas, DEFAULT_STRATEGY
+    personas: Sequence[PersonaChoice | Seat] | None = new.personas
+    strategy = DEFAULT_STRATEGY
     chair, default_chair, default_models = new.chair, settings.model, []
     if new.follows is not None:
         before = _followed(tx, new.follows)
@@ -34,10 +36,7 @@ def convene(tx: Tx, caller: Caller, new: NewCouncil) -> tuple[State, list[str]]:
             strategy = before.strategy
         default_chair, default_models = before.chair, [seat.model for seat in before.seats]
         if new.pack is None and not personas:
-            personas = [
-                InlinePersona.model_construct(name=seat.name, brief=seat.brief, model=seat.model)
-                for seat in before.seats
-            ]
+            personas = before.seats
             chair = chair or (None if new.models else before.chair)
 
     panel = panels.assemble(

@@ -51,7 +51,7 @@ class Papers:
 
     def to_answer(self, seat: Seat) -> Prompt:
         short = is_embedded(seat.model)
-        return Prompt(self.shared, _render("answer", seat=seat, short=short), _most(short))
+        return Prompt.of(self.shared, _render("answer", seat=seat, short=short), _most(short))
 
     def to_rank(self, seat: Seat, labels: dict[str, str]) -> Prompt:
         short = is_embedded(seat.model)
@@ -63,7 +63,7 @@ class Papers:
             brief=self._unsigned(seat.brief, seat.id),
             short=short,
         )
-        return Prompt(self.shared, task, _most(short), temperature=0 if short else None)
+        return Prompt.of(self.shared, task, _most(short), temperature=0 if short else None)
 
     def to_synthesise(self, chair: str) -> Prompt:
         state, short = self.state, is_embedded(chair)
@@ -89,7 +89,7 @@ class Papers:
             opening=" ".join(state.question.split())[:200],
             short=short,
         )
-        return Prompt(self.shared, task, 2 * _most(short))
+        return Prompt.of(self.shared, task, 2 * _most(short))
 
     def _answers(self, beside: list[str]) -> dict[str, str]:
         said = {member: self._unsigned(text, member) for member, text in self.state.said.items()}
@@ -120,7 +120,7 @@ class Papers:
 def for_task(question: str, history: list[Turn], model: str) -> Prompt:
     """A chat client's own prompt, with none of a council's instructions."""
     thread = _render("task_thread", turns=[(turn.role, _quoted(turn.content)) for turn in history])
-    return Prompt(thread, question, _most(is_embedded(model)))
+    return Prompt.of(thread, question, _most(is_embedded(model)))
 
 
 def _most(short: bool) -> int:

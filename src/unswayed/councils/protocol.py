@@ -1,6 +1,5 @@
 """A council from question to synthesis. A stage that has closed is never run again."""
 
-from contextlib import suppress
 from typing import Any
 
 from unswayed.attachments import service as attachments
@@ -11,7 +10,6 @@ from unswayed.councils.minutes import Minutes
 from unswayed.councils.papers import Papers
 from unswayed.councils.resources import Answer, Stage
 from unswayed.councils.state import Ballot, State, load
-from unswayed.errors import UnswayedError
 from unswayed.runs import run as calls
 from unswayed.runs.run import Failed, Run, together
 
@@ -104,8 +102,6 @@ class _Sitting:
 async def _smallest_window(run: Run, state: State) -> Window | None:
     known = []
     for model in sorted({state.chair, *(seat.model for seat in state.seats)}):
-        # A model that cannot start says so when it is called, as one member's failure.
-        with suppress(UnswayedError):
-            if tokens := await run.models.window(model):
-                known.append(Window(model, tokens))
+        if tokens := (await run.models.profile(model)).window:
+            known.append(Window(model, tokens))
     return min(known, key=lambda window: window.tokens, default=None)

@@ -2,7 +2,7 @@
 
 from unswayed.attachments.resources import File
 from unswayed.councils import tally
-from unswayed.councils.resources import Council, Dissent, Member, Ranking, Rewrite
+from unswayed.councils.resources import Council, Dissent, Ranking, Rewrite
 from unswayed.councils.state import Ballot, State
 from unswayed.runs.resources import RunState, Usage
 
@@ -29,7 +29,7 @@ def of(state: State, run: RunState, usage: Usage, files: list[File], draft: str 
         rewrite=rewrite,
         distinct_models=len({answer.model for answer in state.answers if answer.content}),
         files=files,
-        members=[Member(id=seat.id, name=seat.name, model=seat.model) for seat in state.seats],
+        members=state.seats,
         rankings=[Ranking(**ballot.model_dump()) for ballot in state.ballots],
         standing=tally.standing(state.said, _counted(state)),
         agreement=tally.agreement(_counted(state)),

@@ -4,7 +4,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from unswayed.attachments.resources import File
-from unswayed.catalog.resources import MAX_PERSONAS, PersonaChoice
+from unswayed.catalog.resources import MAX_PERSONAS, PersonaChoice, Seat
 from unswayed.runs.resources import RunStatus, Usage
 from unswayed.text.fields import Body, Document, Dollars, Id, ModelName
 from unswayed.text.kinds import TextKind
@@ -41,12 +41,6 @@ class NewCouncil(Body):
 
 class NewSynthesis(Body):
     strategy: Id
-
-
-class Member(BaseModel):
-    id: str
-    name: str
-    model: str
 
 
 class Answer(BaseModel):
@@ -106,7 +100,7 @@ class Council(BaseModel):
     chair: str = Field(description="The model that writes the synthesis: a stand-in, if one did.")
     files: list[File]
     follows: str | None
-    members: list[Member]
+    members: list[Seat]
     distinct_models: int = Field(description="Among the members who answered.")
     answers: list[Answer]
     rankings: list[Ranking]

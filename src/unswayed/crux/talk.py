@@ -107,7 +107,7 @@ class Talk:
         path = f"{self.setting.path}/{self.phase}/{number}"
         prompt = self._prompt(seat, task, values)
         if aside and is_embedded(seat.model):
-            prompt = replace(prompt, shared="", temperature=0)
+            prompt = replace(prompt, messages=prompt.messages[-1:], temperature=0)
         answer = await self.run.ask(path, seat.model, prompt, shape, check=usable, tries=3)
         if answer.capped:
             raise Failed(answer.full_error)
@@ -132,7 +132,7 @@ class Talk:
         others = " and ".join(name for id, name in names.items() if id != seat.id)
         values |= {"seat": seat, "others": others, "grounds": self.grounds}
         values["small"] = is_embedded(seat.model)
-        return Prompt(
+        return Prompt.of(
             shared=render("unswayed.crux", "room", setting=setting, names=names, lines=lines),
             task=render("unswayed.crux", task, setting=setting, **values),
             max_tokens=MAX_TOKENS,

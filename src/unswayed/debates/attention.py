@@ -3,7 +3,8 @@
 import random
 from collections.abc import Sequence
 
-from unswayed.debates.state import Persona, State
+from unswayed.debates.resources import DebateSeat
+from unswayed.debates.state import State
 from unswayed.text.subject import terms
 
 # For being named or replied to.
@@ -14,12 +15,12 @@ WAITING = 0.5
 CHANCE = 0.1
 
 
-def keenest(personas: Sequence[Persona], state: State) -> Persona:
+def keenest(personas: Sequence[DebateSeat], state: State) -> DebateSeat:
     dice = random.Random(f"{state.terms.seed}/{state.progress.offers}")
     return max(personas, key=lambda persona: pull(persona, state) + CHANCE * dice.random())
 
 
-def pull(persona: Persona, state: State) -> float:
+def pull(persona: DebateSeat, state: State) -> float:
     chat = state.chat
     own = {post.id: post.number for post in chat if post.persona_id == persona.id}
     last_turn = max([state.progress.passed.get(persona.id, 0), *own.values()])

@@ -5,8 +5,8 @@ from typing import Literal
 import regex
 import sqlalchemy as sa
 
-from unswayed.debates.resources import Message
-from unswayed.debates.state import Persona, Post, State
+from unswayed.debates.resources import DebateSeat, Message
+from unswayed.debates.state import Post, State
 from unswayed.debates.tables import messages
 from unswayed.store.stamps import new_id
 from unswayed.store.tenant import Tx
@@ -81,7 +81,7 @@ def warn(tx: Tx, state: State, warning: str) -> None:
         post(tx, state, "notice", warning)
 
 
-def drop(tx: Tx, state: State, persona: Persona, error: str, retries: int) -> None:
+def drop(tx: Tx, state: State, persona: DebateSeat, error: str, retries: int) -> None:
     persona.error, persona.failed_in = error, retries
     tx.emit("persona.failed", state.id, persona_id=persona.id, error=error)
     post(tx, state, "notice", f"{persona.name} is out of the debate. {error}")

@@ -3,7 +3,8 @@
 import random
 
 from unswayed.debates import attention
-from unswayed.debates.state import Offer, Persona, State
+from unswayed.debates.resources import DebateSeat
+from unswayed.debates.state import Offer, State
 
 
 def next_offer(state: State) -> Offer | None:
@@ -24,7 +25,7 @@ def is_full(state: State) -> bool:
     return state.progress.said >= state.terms.max_messages
 
 
-def _is_ready(persona: Persona, state: State) -> bool:
+def _is_ready(persona: DebateSeat, state: State) -> bool:
     """Nobody speaks twice in a row, or is asked twice about the same message."""
     passed = state.progress.passed.get(persona.id, -1)
     if not state.chat:
@@ -33,7 +34,7 @@ def _is_ready(persona: Persona, state: State) -> bool:
     return latest.persona_id != persona.id and passed < latest.number
 
 
-def _choose(ready: list[Persona], state: State) -> Persona:
+def _choose(ready: list[DebateSeat], state: State) -> DebateSeat:
     terms, progress = state.terms, state.progress
     if terms.turns == "attention":
         return attention.keenest(ready, state)

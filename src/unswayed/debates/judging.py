@@ -89,7 +89,7 @@ def _authors(posts: Sequence[Post]) -> list[str]:
 
 def _prompt(state: State, task: str, **values: object) -> Prompt:
     chat = channel.transcript(state, state.last_number)
-    return Prompt(chat, render("unswayed.debates", task, **values), 300, temperature=0)
+    return Prompt.of(chat, render("unswayed.debates", task, **values), 300, temperature=0)
 
 
 @lru_cache(maxsize=256)

@@ -6,7 +6,8 @@ from pydantic import BaseModel
 
 from unswayed.crux import speech
 from unswayed.debates import channel
-from unswayed.debates.state import Persona, State, change
+from unswayed.debates.resources import DebateSeat
+from unswayed.debates.state import State, change
 from unswayed.models.calls import Prompt
 from unswayed.models.replies import Unusable
 from unswayed.runs.run import Answer, Failed, Run, together
@@ -49,16 +50,16 @@ async def commit(run: Run, state: State) -> None:
     await change(run, reveal)
 
 
-async def _ask(run: Run, state: State, persona: Persona) -> Answer[Opening]:
+async def _ask(run: Run, state: State, persona: DebateSeat) -> Answer[Opening]:
     def check(opening: Opening) -> None:
         if set(words(_sentence(opening, persona, state))) <= set(words(persona.name)):
             raise Unusable("Give your position in one sentence.")
 
     place = state.personas.index(persona)
     task = render("unswayed.debates", "opening", persona=persona, topic=state.topic)
-    prompt = Prompt(channel.transcript(state, 0), task, 200, 0.3, state.terms.seed + place)
+    prompt = Prompt.of(channel.transcript(state, 0), task, 200, 0.3, state.terms.seed + place)
     return await run.ask(f"channel/openings/{place}", persona.model, prompt, Opening, check=check)
 
 
-def _sentence(opening: Opening, persona: Persona, state: State) -> str:
+def _sentence(opening: Opening, persona: DebateSeat, state: State) -> str:
     return speech.cut(speech.own_words(opening.opening, persona.name, state.names.values()), 1)

@@ -3,7 +3,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from unswayed.catalog.resources import PersonaChoice
+from unswayed.catalog.resources import PersonaChoice, Seat
 from unswayed.crux.resources import Card, Room
 from unswayed.runs.resources import RunStatus, Usage
 from unswayed.text.fields import Body, Dollars, Filled, Id, ModelName
@@ -12,13 +12,21 @@ Turns = Literal["attention", "round_robin"]
 Remark = Annotated[str, Field(max_length=2000), Filled]
 
 
-class Debater(BaseModel):
-    id: str
-    name: str
-    model: str
-    opening: str | None = Field(description="Sealed until all have theirs, and kept from the chat.")
-    stance: Literal["for", "against", "mixed"] | None = Field(description="That of the opening.")
-    error: str | None = Field(description="Why its model failed. The others go on without it.")
+class DebateSeat(Seat):
+    """A seat, and how it stands in its debate."""
+
+    opening: str | None = Field(
+        default=None, description="Sealed until all have theirs, and kept from the chat."
+    )
+    stance: Literal["for", "against", "mixed"] | None = Field(
+        default=None, description="That of the opening."
+    )
+    error: str | None = Field(
+        default=None, description="Why its model failed. The others go on without it."
+    )
+    failed_in: int | None = Field(
+        default=None, description="How often the debate had been retried by then."
+    )
 
 
 class Message(BaseModel):
@@ -57,7 +65,7 @@ class Debate(BaseModel):
     threshold: float
     max_messages: int
     max_rooms: int
-    personas: list[Debater]
+    personas: list[DebateSeat]
     distinct_models: int = Field(description="Among the personas who spoke.")
     typing: list[str] = Field(description="The personas who are writing in the channel.")
     messages: list[Message]

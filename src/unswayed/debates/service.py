@@ -7,12 +7,13 @@ from unswayed.debates import channel, rooms, tables, terms, views
 from unswayed.debates.resources import (
     Challenge,
     Debate,
+    DebateSeat,
     Message,
     NewChallenge,
     NewDebate,
     NewMessage,
 )
-from unswayed.debates.state import Persona, Progress, State, load
+from unswayed.debates.state import Progress, State, load
 from unswayed.debates.tables import debates, messages
 from unswayed.errors import Conflict, Invalid, NotFound
 from unswayed.orgs.allowance import check_models
@@ -27,9 +28,7 @@ from unswayed.store.tenant import Tx
 def start(caller: Caller, new: NewDebate) -> Debate:
     caller.must_be_member("start a debate")
     panel, settings = _panel(caller, new), caller.settings
-    personas = [
-        Persona(**seat.model_dump(), opening=None, stance=None, error=None) for seat in panel.seats
-    ]
+    personas = [DebateSeat(**seat.model_dump()) for seat in panel.seats]
     models = [persona.model for persona in personas]
     agreed = terms.settle(new, models, panel.model_for_role(settings.judge, settings.model))
     check_models(caller, [*models, agreed.judge], max_cost=new.max_cost)

@@ -50,7 +50,7 @@ async def sit(run: Run, state: State, room: RoomHead) -> None:
         topic=state.topic,
         subject=row.topic,
         background=row.background,
-        seats=[state.persona(id).seat for id in room.personas],
+        seats=[state.persona(id) for id in room.personas],
         views=row.views,
         challenge=row.challenge,
         seed=state.terms.seed,

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 from pydantic import BaseModel
 
-from unswayed.catalog.resources import Seat
-from unswayed.debates.resources import Debater, Message
+from unswayed.debates.resources import DebateSeat, Message
 from unswayed.debates.tables import debates, messages, rooms
 from unswayed.debates.terms import Terms
 from unswayed.errors import NotFound
@@ -15,16 +14,6 @@ from unswayed.runs.run import Run
 from unswayed.store.tenant import Tx
 
 RECENT = 40
-
-
-class Persona(Debater):
-    brief: str
-    # The run's count of retries when it failed. The next retry lets it back in.
-    failed_in: int | None = None
-
-    @property
-    def seat(self) -> Seat:
-        return Seat(id=self.id, name=self.name, brief=self.brief, model=self.model)
 
 
 class Post(Message):
@@ -81,7 +70,7 @@ class State:
     id: str
     topic: str
     terms: Terms
-    personas: list[Persona]
+    personas: list[DebateSeat]
     progress: Progress
     recent: list[Post]
     rooms: list[RoomHead]
@@ -103,15 +92,15 @@ class State:
         return [room for room in self.rooms if room.status == "running"]
 
     @property
-    def working(self) -> list[Persona]:
+    def working(self) -> list[DebateSeat]:
         return [persona for persona in self.personas if persona.error is None]
 
     @property
-    def outside(self) -> list[Persona]:
+    def outside(self) -> list[DebateSeat]:
         inside = {id for room in self.open_rooms for id in room.personas}
         return [persona for persona in self.working if persona.id not in inside]
 
-    def persona(self, id: str) -> Persona:
+    def persona(self, id: str) -> DebateSeat:
         return next(persona for persona in self.personas if persona.id == id)
 
     def room_of(self, card_id: str) -> RoomHead:
@@ -142,7 +131,7 @@ def load(tx: Tx, id: str) -> State:
         id=id,
         topic=row.topic,
         terms=Terms(**row.terms),
-        personas=[Persona(**seat) for seat in row.seats],
+        personas=[DebateSeat(**seat) for seat in row.seats],
         progress=Progress(**row.progress),
         recent=[Post(**post) for post in tx.execute(_RECENT, key).mappings()][::-1],
         rooms=[RoomHead(**room) for room in tx.execute(_ROOMS, key).mappings()],

@@ -74,7 +74,7 @@ async def _ask(
         number=number,
     )
     shared = channel.transcript(state, offer.upto)
-    prompt = Prompt(shared, task, MAX_TOKENS, TEMPERATURE, state.terms.seed + number)
+    prompt = Prompt.of(shared, task, MAX_TOKENS, TEMPERATURE, state.terms.seed + number)
     path = f"channel/turns/{number}" + ("/again" if fault else "")
     shape: type[Any] = Comment if card else _shape(*choices)
     answer = await run.ask(path, persona.model, prompt, shape)

@@ -25,9 +25,9 @@ _LITTLE_SPACE = 500 * 2**20
 
 
 async def examine(settings: Settings, models: Sequence[str] = ()) -> AsyncIterator[Finding]:
-    """With no `models`: the two in the settings, and those that personas and packs name."""
+    """With no `models`: those in the settings, and those that personas and packs name."""
     yield _data_folder(settings)
-    named = [settings.model, settings.judge, *_named_models(None, settings)]
+    named = [*settings.models, settings.judge, *_named_models(None, settings)]
     yield await _database(settings, named)
     problems = catalog.problems(settings)
     for problem in problems:

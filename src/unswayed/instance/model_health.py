@@ -18,9 +18,9 @@ from unswayed.settings import Settings
 ENOUGH = 6000
 PATIENCE_SECONDS = 180
 
-_GREETING = Prompt("", "Reply with one word: ready.", max_tokens=64)
-_BALLOT = Prompt("", "Proposal: keep backups. Give your vote as JSON.", max_tokens=64)
-_LONG = Prompt(
+_GREETING = Prompt.of("", "Reply with one word: ready.", max_tokens=64)
+_BALLOT = Prompt.of("", "Proposal: keep backups. Give your vote as JSON.", max_tokens=64)
+_LONG = Prompt.of(
     "The old ship left the bay at dawn and came home. " * (ENOUGH // 11), _GREETING.task, 64
 )
 _ANOTHER = "name another model."
@@ -55,7 +55,7 @@ async def examine(models: Models, settings: Settings, model: str) -> AsyncIterat
         return
     yield ok(model, "It answers, and takes the key if it needs one.")
     yield _structured(model, await ask(_BALLOT, _Ballot.model_json_schema()))
-    window = await models.window(model)
+    window = (await models.profile(model)).window
     yield _stated_window(model, window) if window else _tried_window(model, await ask(_LONG))
 
 

@@ -1,6 +1,9 @@
 """What goes to a model, and what comes back."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal, Self
 
 
 def estimate_tokens(text: str) -> int:
@@ -9,18 +12,50 @@ def estimate_tokens(text: str) -> int:
 
 
 @dataclass(frozen=True)
-class Prompt:
-    """`shared` is what several calls have in common. It goes first, so that a cache can keep it."""
+class Message:
+    role: Literal["system", "user", "assistant"]
+    text: str
+    # Other calls begin with the same text, so a cache may keep it.
+    cacheable: bool = False
 
-    shared: str
-    task: str
+
+@dataclass(frozen=True)
+class Prompt:
+    messages: tuple[Message, ...]
     max_tokens: int = 1024
     temperature: float | None = None
     seed: int | None = None
 
+    @classmethod
+    def of(
+        cls,
+        shared: str | Sequence[str],
+        task: str,
+        max_tokens: int = 1024,
+        temperature: float | None = None,
+        seed: int | None = None,
+    ) -> Self:
+        """The texts that several calls have in common, and then this call's own task."""
+        texts = [shared] if isinstance(shared, str) else shared
+        start = (Message("system", text, cacheable=True) for text in texts if text)
+        return cls((*start, Message("user", task)), max_tokens, temperature, seed)
+
     @property
+    def shared(self) -> str:
+        return "\n\n".join(message.text for message in self.messages if message.cacheable)
+
+    @property
+    def task(self) -> str:
+        return "\n\n".join(message.text for message in self.messages if not message.cacheable)
+
+    @cached_property
     def tokens(self) -> int:
-        return estimate_tokens(self.shared) + estimate_tokens(self.task)
+        return sum(estimate_tokens(message.text) for message in self.messages)
+
+    def adding(self, text: str) -> Self:
+        """With one more paragraph at its end."""
+        *start, last = self.messages
+        return replace(self, messages=(*start, replace(last, text=f"{last.text}\n\n{text}")))
 
 
 @dataclass(frozen=True)

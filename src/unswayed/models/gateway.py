@@ -3,24 +3,25 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from anyio import to_thread
 
-from unswayed.errors import UnswayedError
-from unswayed.models import names, prices
+from unswayed.errors import TooLarge, UnswayedError
+from unswayed.models import names, prices, profiles
 from unswayed.models.calls import Meter, Prompt, Reply
-from unswayed.models.lanes import Lane
+from unswayed.models.concurrency import ConcurrencyLimit
+from unswayed.models.profiles import Profile
 from unswayed.settings import Settings
 
 if TYPE_CHECKING:
     from pydantic_ai.models import Model
 
+    from unswayed.models.client import ProviderClient
     from unswayed.models.embedded.pool import Embedded
-    from unswayed.models.line import Line
     from unswayed.models.providers import Providers
 
 log = logging.getLogger(__name__)
@@ -43,8 +44,8 @@ class Models:
     ) -> None:
         self._settings = settings
         self._resolve = resolve
-        self._lines: dict[str, Line] = {}
-        self._lanes: dict[str, Lane] = {}
+        self._clients: dict[str, ProviderClient] = {}
+        self._concurrency: dict[str, ConcurrencyLimit] = {}
         self._providers: Providers | None = None
         self._opening = asyncio.Lock()
 
@@ -52,7 +53,7 @@ class Models:
     def embedded(self) -> "Embedded":
         from unswayed.models.embedded.pool import Embedded
 
-        return Embedded()
+        return Embedded(lambda name: profiles.of(f"local:{name}", self._settings).window)
 
     async def call(
         self,
@@ -67,7 +68,7 @@ class Models:
         """Ask once. A failure comes back as `Reply.error`. Each `queue` gets its fair turn."""
         async with AsyncExitStack() as held:
             try:
-                line = await self._line_for(model, prompt, held)
+                client = await self._client_for(model, prompt, held)
             except UnswayedError as error:
                 failure = Reply(error=error.detail)
             except Exception as error:
@@ -75,19 +76,26 @@ class Models:
                 cause = f"{model} could not be called ({type(error).__name__}). See the log."
                 failure = Reply(error=cause)
             else:
-                return await line.call(prompt, schema, on_text, queue, meter)
+                return await client.call(prompt, schema, on_text, queue, meter)
         await meter.start()
         await meter.finish(failure)
         return failure
 
-    async def window(self, model: str) -> int | None:
-        """How many tokens the model can hold, if that is known."""
+    async def profile(self, model: str) -> Profile:
+        """With its window, if that is published or the embedded server can tell."""
+        profile, window = profiles.of(model, self._settings), None
+        if profile.window:
+            return profile
         if not names.is_embedded(model):
-            return await to_thread.run_sync(prices.window, model, self._settings)
-        return None if self._resolve else await self.embedded.window(names.split(model)[1])
+            window = await to_thread.run_sync(prices.window, model, self._settings)
+        elif not self._resolve:
+            # A model that cannot start says so when it is called, as one seat's failure.
+            with suppress(UnswayedError):
+                window = await self.embedded.window(names.split(model)[1])
+        return replace(profile, features=profile.features | {"context_window": window})
 
     async def aclose(self) -> None:
-        self._lines.clear()
+        self._clients.clear()
         try:
             if self._providers:
                 await self._providers.aclose()
@@ -95,33 +103,42 @@ class Models:
             if "embedded" in vars(self):
                 await self.embedded.aclose()
 
-    async def _line_for(self, model: str, prompt: Prompt, held: AsyncExitStack) -> "Line":
+    async def _client_for(
+        self, model: str, prompt: Prompt, held: AsyncExitStack
+    ) -> "ProviderClient":
+        window = profiles.of(model, self._settings).window
+        if window and prompt.tokens > window:
+            raise TooLarge(
+                f"{model} cannot read this much: about {prompt.tokens:,} tokens, and it holds "
+                f"{window:,}. Shorten it, or use a model with a larger window."
+            )
         if self._resolve or not names.is_embedded(model):
-            return await self._line(model)
+            return await self._client(model)
         own_tokens = len(prompt.task) // 3 + prompt.max_tokens
         turn = self.embedded.turn(names.split(model)[1], prompt.shared, own_tokens)
         server = await held.enter_async_context(turn)
-        line = await self._line(model, names.Address(server.url, server.key))
-        return replace(line, extra_body=server.extra_body, read_ahead=server.read_ahead)
+        client = await self._client(model, names.Address(server.url, server.key))
+        return replace(client, extra_body=server.extra_body, read_ahead=server.read_ahead)
 
-    async def _line(self, model: str, embedded: names.Address | None = None) -> "Line":
+    async def _client(self, model: str, embedded: names.Address | None = None) -> "ProviderClient":
         def is_open() -> bool:
             # The embedded server has a new address each time that it starts.
-            return model in self._lines and embedded in (None, self._lines[model].address)
+            return model in self._clients and embedded in (None, self._clients[model].address)
 
         if not is_open():
             async with self._opening:
                 if not is_open():
-                    self._lines[model] = await to_thread.run_sync(self._open, model, embedded)
-        return self._lines[model]
+                    self._clients[model] = await to_thread.run_sync(self._open, model, embedded)
+        return self._clients[model]
 
-    def _open(self, model: str, address: names.Address | None) -> "Line":
-        from unswayed.models.line import Line
-        from unswayed.models.manners import Manner
+    def _open(self, model: str, address: names.Address | None) -> "ProviderClient":
+        from unswayed.models.client import ProviderClient
         from unswayed.models.providers import Providers
+        from unswayed.models.request_style import RequestStyle
 
         settings = self._settings
         provider, name = names.split(model)
+        profile = profiles.of(model, settings)
         if self._resolve:
             address, built = names.Address("http://localhost"), self._resolve(model)
         else:
@@ -129,17 +146,17 @@ class Models:
                 names.check(model, settings)
                 address = names.address(provider, settings)
             self._providers = self._providers or Providers()
-            built = self._providers.model(provider, name, address)
+            built = self._providers.model(provider, name, address, profile.features)
         # Both load tables on first use, which must not happen on the event loop.
         _ = built.profile, prices.is_priced(model, settings)
         most = settings.model_concurrency or CONCURRENCIES.get(provider, CONCURRENCY)
-        return Line(
+        return ProviderClient(
             name=model,
             model=built,
             address=address,
-            lane=self._lanes.setdefault(provider, Lane(most)),
+            concurrency=self._concurrency.setdefault(provider, ConcurrencyLimit(most)),
             settings=settings,
             timeout=settings.model_timeout or TIMEOUTS.get(provider, TIMEOUT),
-            manner=Manner(headroom=provider != "local"),
+            style=RequestStyle(headroom=provider != "local" or profile.size != "small"),
             may_cut=not self._resolve and provider not in ("local", "anthropic", "google"),
         )

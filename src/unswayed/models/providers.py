@@ -9,6 +9,7 @@ from pydantic_ai.exceptions import UnsupportedSettingWarning
 from pydantic_ai.models import Model
 from pydantic_ai.profiles import ModelProfile
 
+from unswayed.models import reply_size
 from unswayed.models.names import Address
 
 if TYPE_CHECKING:
@@ -42,19 +43,19 @@ class Providers:
     def __init__(self) -> None:
         self._clients: dict[tuple[bool, bool], httpx2.AsyncClient] = {}
 
-    def model(self, provider: str, name: str, address: Address) -> Model:
+    def model(self, provider: str, name: str, address: Address, features: ModelProfile) -> Model:
         if provider == "anthropic":
-            return self._anthropic(name, address)
+            return self._anthropic(name, address, features)
         if provider == "google":
-            return self._google(name, address)
-        return self._chat(provider, name, address)
+            return self._google(name, address, features)
+        return self._chat(provider, name, address, features)
 
     async def aclose(self) -> None:
         async with AsyncExitStack() as closing:
             while self._clients:
                 closing.push_async_callback(self._clients.popitem()[1].aclose)
 
-    def _anthropic(self, name: str, address: Address) -> Model:
+    def _anthropic(self, name: str, address: Address, features: ModelProfile) -> Model:
         from anthropic import AsyncAnthropic
         from pydantic_ai.models.anthropic import AnthropicModel
         from pydantic_ai.providers.anthropic import AnthropicProvider
@@ -67,17 +68,19 @@ class Providers:
             http_client=self._http(address),
         )
         _ = client.beta.messages  # The SDK imports its resources on first use.
-        return AnthropicModel(name, provider=AnthropicProvider(anthropic_client=client))
+        return AnthropicModel(
+            name, provider=AnthropicProvider(anthropic_client=client), profile=features
+        )
 
-    def _google(self, name: str, address: Address) -> Model:
+    def _google(self, name: str, address: Address, features: ModelProfile) -> Model:
         from pydantic_ai.models.google import GoogleModel
         from pydantic_ai.providers.google import GoogleProvider
 
         http = self._http(address)
         provider = GoogleProvider(api_key=address.key, base_url=address.url, http_client=http)
-        return GoogleModel(name, provider=provider)
+        return GoogleModel(name, provider=provider, profile=features)
 
-    def _chat(self, provider: str, name: str, address: Address) -> Model:
+    def _chat(self, provider: str, name: str, address: Address, features: ModelProfile) -> Model:
         from pydantic_ai.models.openai import OpenAIChatModel
         from pydantic_ai.profiles.openai import OpenAIJsonSchemaTransformer
         from pydantic_ai.providers.openai import OpenAIProvider
@@ -92,13 +95,17 @@ class Providers:
             from unswayed.models.openrouter import OpenRouter
 
             router = OpenRouterProvider(openai_client=client)
-            return OpenRouter(name, provider=router, profile=cast(ModelProfile, _CHAT))
+            return OpenRouter(
+                name, provider=router, profile=cast(ModelProfile, {**_CHAT, **features})
+            )
         if address.host.endswith(".openai.com"):
             openai = OpenAIProvider(openai_client=client)
-            return OpenAIChatModel(name, provider=openai, profile=cast(ModelProfile, _CHAT))
+            return OpenAIChatModel(
+                name, provider=openai, profile=cast(ModelProfile, {**_CHAT, **features})
+            )
         # llama.cpp, which is also inside Ollama, enforces the bounds that a strict schema drops.
         strict = None if provider in ("local", "ollama") else OpenAIJsonSchemaTransformer
-        profile = cast(ModelProfile, {**_OWN_SERVER, "json_schema_transformer": strict})
+        profile = cast(ModelProfile, {**_OWN_SERVER, "json_schema_transformer": strict, **features})
         server = OpenAICompatibleProvider("compatible", openai_client=client, profile=profile)
         return CompatibleModel(name, provider=server, profile=profile)
 
@@ -126,6 +133,9 @@ class Providers:
 
                 kind = DefaultAioHttpClient
             self._clients[aiohttp, proxied] = kind(
-                timeout=_NO_DEADLINE, limits=_NO_LIMITS, trust_env=proxied
+                timeout=_NO_DEADLINE,
+                limits=_NO_LIMITS,
+                trust_env=proxied,
+                event_hooks={"response": [reply_size.count_bytes]},
             )
         return self._clients[aiohttp, proxied]

@@ -64,7 +64,7 @@ def _with_code_masked(text: str) -> str:
     return _INLINE_CODE.sub(lambda code: code[0].replace("<", "_"), "".join(lines))
 
 
-class Aloud:
+class ThinkingFilter:
     """Passes a stream on, but for the thinking at its head, however the tags are cut up."""
 
     def __init__(self) -> None:

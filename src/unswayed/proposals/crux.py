@@ -37,6 +37,5 @@ def _speaker(state: State, vote: Vote) -> tuple[Seat, Opinion] | None:
     for voter in state.seats:
         opinion = state.round.opinion_of(voter.id)
         if voter.model and voter.can_vote and opinion and opinion.vote == vote:
-            brief = voter.brief or ""
-            return Seat(id=voter.id, name=voter.name, brief=brief, model=voter.model), opinion
+            return Seat(**voter.model_dump()), opinion
     return None

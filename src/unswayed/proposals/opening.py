@@ -9,8 +9,8 @@ from unswayed.orgs.key_holders import key_holders
 from unswayed.orgs.resources import Agent
 from unswayed.proposals import moves, projects, reading, record, refs
 from unswayed.proposals.bodies import MAX_VOTERS, NewProposal
-from unswayed.proposals.resources import Proposal
-from unswayed.proposals.state import RoundState, SeatedVoter, State
+from unswayed.proposals.resources import Proposal, Voter
+from unswayed.proposals.state import RoundState, State
 from unswayed.runs import service as runs
 from unswayed.store.stamps import new_id
 from unswayed.store.tenant import Tx
@@ -61,7 +61,7 @@ def propose(caller: Caller, project_id: str, new: NewProposal) -> Proposal:
         return reading.views(tx, caller, [state], holders)[0]
 
 
-def _voters(tx: Tx, caller: Caller, new: NewProposal) -> list[SeatedVoter]:
+def _voters(tx: Tx, caller: Caller, new: NewProposal) -> list[Voter]:
     roster = agents.by_id(tx, new.required)
     voters = [_from_roster(tx, caller, id, roster.get(id)) for id in dict.fromkeys(new.required)]
     if new.pack or new.personas or new.models or new.seats:
@@ -74,8 +74,7 @@ def _voters(tx: Tx, caller: Caller, new: NewProposal) -> list[SeatedVoter]:
             models=new.models,
         )
         voters += [
-            SeatedVoter(id=new_id(), name=s.name, kind="model", model=s.model, brief=s.brief)
-            for s in panel.seats
+            Voter(**seat.model_dump() | {"id": new_id()}, kind="model") for seat in panel.seats
         ]
     if not 2 <= len(voters) <= MAX_VOTERS:
         raise Invalid(
@@ -86,15 +85,16 @@ def _voters(tx: Tx, caller: Caller, new: NewProposal) -> list[SeatedVoter]:
     return voters
 
 
-def _from_roster(tx: Tx, caller: Caller, id: str, agent: Agent | None) -> SeatedVoter:
+def _from_roster(tx: Tx, caller: Caller, id: str, agent: Agent | None) -> Voter:
     if agent is None:
         raise Invalid(f"There is no agent {id!r} to vote.", field="required")
     if not agent.active or agent.role == "viewer":
         why = "a viewer" if agent.active else "deactivated"
         raise Invalid(f"{agent.name} is {why}, and so cannot vote.", field="required")
-    voter = SeatedVoter(id=id, name=agent.name, kind=agent.kind)
+    voter = Voter(id=id, name=agent.name, kind=agent.kind, persona=agent.persona, model=agent.model)
+    if agent.persona:
+        played = panels.persona(tx, caller.settings, agent.persona)
+        voter.brief, voter.model = played.brief, voter.model or played.model
     if agent.kind == "model":
-        persona = panels.persona(tx, caller.settings, agent.persona) if agent.persona else None
-        voter.model = agent.model or (persona.model if persona else caller.settings.model)
-        voter.brief = persona.brief if persona else None
+        voter.model = voter.model or caller.settings.model
     return voter

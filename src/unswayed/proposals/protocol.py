@@ -7,8 +7,8 @@ from contextlib import suppress
 from unswayed.attachments import service as attachments
 from unswayed.errors import Conflict, Forbidden
 from unswayed.proposals import crux, moves, record, seats, voting
-from unswayed.proposals.resources import OpposingCase
-from unswayed.proposals.state import SeatedVoter, SeatFailure, State
+from unswayed.proposals.resources import OpposingCase, Voter
+from unswayed.proposals.state import SeatFailure, State
 from unswayed.runs.run import Answer, Failed, Run, together
 from unswayed.store.stamps import now
 from unswayed.store.tenant import Tx
@@ -36,7 +36,7 @@ async def _collect_opinions(run: Run, state: State, shared: str) -> None:
         raise Failed(f"No opinion came from {', '.join(failed)}, so the round stays sealed.")
 
 
-async def _vote(run: Run, state: State, seat: SeatedVoter, shared: str) -> bool:
+async def _vote(run: Run, state: State, seat: Voter, shared: str) -> bool:
     number = state.round.number
     answer: Answer[seats.Ballot] = Answer(error=_GONE)
     if seat.can_vote and seat.model:

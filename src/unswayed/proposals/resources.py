@@ -4,6 +4,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from unswayed.attachments.resources import File
+from unswayed.catalog.resources import Seat
 from unswayed.crux.resources import Card
 from unswayed.notify.resources import Target
 from unswayed.orgs.resources import Kind
@@ -27,9 +28,9 @@ class Project(BaseModel):
     created_at: datetime
 
 
-class Voter(BaseModel):
-    id: str
-    name: str
+class Voter(Seat[str | None]):
+    """A seat on a proposal, which a person or an outside agent may hold too."""
+
     kind: Kind
     model: str | None = None
     can_vote: bool = Field(default=True, description="False if since deactivated or made a viewer.")

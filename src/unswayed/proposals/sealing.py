@@ -16,7 +16,6 @@ from unswayed.proposals.resources import (
     Opinion,
     Proposal,
     Round,
-    Voter,
 )
 from unswayed.proposals.state import RoundState, State
 from unswayed.runs.resources import RunState, Usage
@@ -49,7 +48,7 @@ def view(state: State, reader: Reader, around: Surroundings) -> Proposal:
         text_kind=state.round.text_kind,
         files=around.files,
         required=[voter.id for voter in state.voters],
-        voters=[Voter(**voter.model_dump()) for voter in state.voters],
+        voters=state.voters,
         names={**around.names, **{voter.id: voter.name for voter in state.voters}},
         waiting_for=[voter.id for voter in state.waiting_for],
         debate_round=state.round.number,

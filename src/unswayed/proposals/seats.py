@@ -14,8 +14,8 @@ from unswayed.proposals import voting
 from unswayed.proposals.bodies import NewOpinion
 from unswayed.proposals.briefing import briefing
 from unswayed.proposals.passages import passages
-from unswayed.proposals.resources import Vote
-from unswayed.proposals.state import SeatedVoter, State
+from unswayed.proposals.resources import Vote, Voter
+from unswayed.proposals.state import State
 from unswayed.text import templates
 from unswayed.text.fields import refusal
 from unswayed.text.kinds import for_models
@@ -38,11 +38,11 @@ class OpenBallot(Ballot):
     concerns: list[str] = Field(json_schema_extra={"minItems": 2})
 
 
-def is_slow(seat: SeatedVoter) -> bool:
+def is_slow(seat: Voter) -> bool:
     return names.is_embedded(seat.model or "")
 
 
-def shape(state: State, seat: SeatedVoter) -> type[Ballot]:
+def shape(state: State, seat: Voter) -> type[Ballot]:
     """The embedded model's grammar holds it to two concerns, each on a passage that exists."""
     if not is_slow(seat):
         return OpenBallot
@@ -72,7 +72,7 @@ def shared_text(state: State, files: Sequence[Attached]) -> str:
     )
 
 
-def opinion_prompt(state: State, seat: SeatedVoter, shared: str) -> Prompt:
+def opinion_prompt(state: State, seat: Voter, shared: str) -> Prompt:
     earlier, text = state.revealed_rounds[-1:], state.round.description
     task = _render(
         "opinion",
@@ -83,16 +83,16 @@ def opinion_prompt(state: State, seat: SeatedVoter, shared: str) -> Prompt:
         short=is_slow(seat),
     )
     if is_slow(seat):
-        return Prompt(shared, task, max_tokens=450, temperature=0.3)
-    return Prompt(shared, task, max_tokens=2000)
+        return Prompt.of(shared, task, max_tokens=450, temperature=0.3)
+    return Prompt.of(shared, task, max_tokens=2000)
 
 
-def opposing_prompt(state: State, seat: SeatedVoter, shared: str) -> Prompt:
+def opposing_prompt(state: State, seat: Voter, shared: str) -> Prompt:
     task = _render("opposing", verdict=state.round.consensus, short=is_slow(seat))
-    return Prompt(shared, task, max_tokens=400 if is_slow(seat) else 1000)
+    return Prompt.of(shared, task, max_tokens=400 if is_slow(seat) else 1000)
 
 
-def as_opinion(ballot: Ballot, state: State, seat: SeatedVoter) -> NewOpinion:
+def as_opinion(ballot: Ballot, state: State, seat: Voter) -> NewOpinion:
     """Held to the same rules as a person's."""
     try:
         opinion = NewOpinion(

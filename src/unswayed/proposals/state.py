@@ -25,10 +25,6 @@ from unswayed.proposals.resources import (
 from unswayed.text.kinds import TextKind, with_kind
 
 
-class SeatedVoter(Voter):
-    brief: str | None = None
-
-
 class SeatFailure(Failure):
     quote: str | None = None
 
@@ -81,7 +77,7 @@ class State(BaseModel):
     advisory: bool = False
     complex: bool = False
     policy: Policy
-    voters: list[SeatedVoter]
+    voters: list[Voter]
     status: Status = "open"
     resolution: Resolution | None = None
     rounds: list[RoundState]
@@ -110,7 +106,7 @@ class State(BaseModel):
         return self.is_live and self.round.revealed
 
     @property
-    def seats(self) -> list[SeatedVoter]:
+    def seats(self) -> list[Voter]:
         return [voter for voter in self.voters if voter.kind == "model"]
 
     @property
@@ -118,7 +114,7 @@ class State(BaseModel):
         return len(self.seats) == len(self.voters)
 
     @property
-    def waiting_for(self) -> list[SeatedVoter]:
+    def waiting_for(self) -> list[Voter]:
         if self.round.ended_at:
             return []
         return [voter for voter in self.voters if not self.round.opinion_of(voter.id)]
@@ -146,7 +142,7 @@ class State(BaseModel):
     def is_held(self) -> bool:
         return self.status == "escalated" and self.history[-1].reason == "sycophancy"
 
-    def voter(self, id: str) -> SeatedVoter | None:
+    def voter(self, id: str) -> Voter | None:
         return next((voter for voter in self.voters if voter.id == id), None)
 
     def earlier_opinion(self, voter: str) -> Opinion | None:

@@ -203,5 +203,5 @@ def _judged(reply: Reply, read: Callable[[str], T]) -> Answer[T]:
 
 
 def _again(prompt: Prompt, failure: Answer[Any], number: int) -> Prompt:
-    task = f"{prompt.task}\n\nYour last try failed. {failure.full_error} Try again, and be brief."
-    return replace(prompt, task=task, seed=None if prompt.seed is None else prompt.seed + number)
+    again = prompt.adding(f"Your last try failed. {failure.full_error} Try again, and be brief.")
+    return replace(again, seed=None if prompt.seed is None else prompt.seed + number)

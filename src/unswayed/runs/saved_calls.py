@@ -1,6 +1,7 @@
 """A call is saved as it leaves, and again with its reply. So one that is stopped still counts."""
 
 import asyncio
+import hashlib
 from collections import defaultdict
 from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING
@@ -12,7 +13,7 @@ from unswayed.models.calls import Meter, Prompt, Reply
 from unswayed.orgs import service as orgs
 from unswayed.orgs import spend
 from unswayed.runs import caps
-from unswayed.runs.tables import calls
+from unswayed.runs.tables import calls, texts
 from unswayed.store.tenant import Tx
 
 if TYPE_CHECKING:
@@ -29,6 +30,10 @@ _THIS = (
     calls.c.path == sa.bindparam("at_path"),
     calls.c.number == sa.bindparam("at_number"),
 )
+_KEPT = sa.select(texts.c.digest).where(
+    texts.c.run_id == sa.bindparam("run"), texts.c.digest.in_(sa.bindparam("these", expanding=True))
+)
+_KEEP = texts.insert()
 _OPEN, _CLOSE, _DROP = calls.insert(), calls.update().where(*_THIS), calls.delete().where(*_THIS)
 
 
@@ -68,6 +73,7 @@ class Recorder(Meter):
         )
         estimate = prices.forecast(self.model, settings, self.prompt.tokens, 0) or 0
         stopped = Reply(error="It was stopped.", cost=prices.if_unreported(self.model, settings))
+        digests = {message: _digest(message.text) for message in self.prompt.messages}
         row = vars(stopped) | {
             "run_id": run.id,
             "path": self.path,
@@ -77,13 +83,13 @@ class Recorder(Meter):
             "model": self.model,
             "charged": estimate,
             "open_in": run.epoch,
-            "shared": self.prompt.shared,
-            "task": self.prompt.task,
+            "messages": [(message.role, digests[message]) for message in self.prompt.messages],
         }
 
         def leave(tx: Tx) -> None:
             caps.check(tx, run.id, run.used, org, settings, self.model)
             tx.execute(_OPEN, row | {"at": tx.now})
+            _keep_once(tx, run.id, {digest: message.text for message, digest in digests.items()})
             self._charge(tx, estimate)
             run.used.calls += 1
 
@@ -119,3 +125,14 @@ class Recorder(Meter):
             spend.add(tx, more)
             self.run.used.dollars += more
             self._charged = dollars
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:32]
+
+
+def _keep_once(tx: Tx, run: str, by_digest: dict[str, str]) -> None:
+    kept = set(tx.execute(_KEPT, {"run": run, "these": list(by_digest)}).scalars())
+    new = [{"run_id": run, "digest": d, "text": by_digest[d]} for d in by_digest.keys() - kept]
+    if new:
+        tx.execute(_KEEP, new)

@@ -47,6 +47,15 @@ calls = sa.Table(
     sa.Column("quote", sa.Text),
     # The long columns come last, so that SQLite need not read past them for the others.
     sa.Column("text", sa.Text, nullable=False),
-    sa.Column("task", sa.Text, nullable=False),
-    sa.Column("shared", sa.Text, nullable=False),
+    # The prompt: a role and the digest of a text for each message.
+    sa.Column("messages", Json, nullable=False),
+)
+
+# What a run's prompts are made of. Each text is kept once, however many prompts hold it.
+texts = sa.Table(
+    "prompt_texts",
+    TENANT,
+    sa.Column("run_id", sa.Text, part_of("runs.id"), primary_key=True),
+    sa.Column("digest", sa.Text, primary_key=True),
+    sa.Column("text", sa.Text, nullable=False),
 )

@@ -2,19 +2,20 @@
 
 import asyncio
 import threading
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
 from unswayed.errors import Unavailable
 from unswayed.models.embedded import weights
-from unswayed.models.embedded.known import KNOWN
+from unswayed.models.embedded.known import KNOWN, WINDOW
 from unswayed.models.embedded.server import Server, Turn
 
 
 class Embedded:
     """Belongs to one event loop. A name is a hub name or a GGUF file, without `local:`."""
 
-    def __init__(self) -> None:
+    def __init__(self, chosen_window: Callable[[str], int | None] = lambda name: None) -> None:
+        self._chosen_window = chosen_window
         self._starts: dict[str, asyncio.Task[Server]] = {}
 
     @asynccontextmanager
@@ -43,17 +44,17 @@ class Embedded:
 
     async def _server(self, name: str) -> Server:
         # All who ask meanwhile share one start, and so one failure.
-        start = self._starts.get(name)
+        start, window = self._starts.get(name), self._chosen_window(name) or WINDOW
         if start is None:
-            start = self._starts[name] = asyncio.create_task(_start(name, None))
+            start = self._starts[name] = asyncio.create_task(_start(name, window, None))
         elif start.done():
             server = None if start.cancelled() or start.exception() else start.result()
             if not (server and server.process.is_alive):
-                start = self._starts[name] = asyncio.create_task(_start(name, server))
+                start = self._starts[name] = asyncio.create_task(_start(name, window, server))
         return await asyncio.shield(start)
 
 
-async def _start(name: str, crashed: Server | None) -> Server:
+async def _start(name: str, window: int, crashed: Server | None) -> Server:
     if crashed:
         await crashed.stop()
     given_up = threading.Event()
@@ -66,4 +67,4 @@ async def _start(name: str, crashed: Server | None) -> Server:
         path = await asyncio.to_thread(weights.fetch, name, check=check)
     finally:
         given_up.set()
-    return await Server.start(path, KNOWN[name].template if name in KNOWN else "")
+    return await Server.start(path, KNOWN[name].template if name in KNOWN else "", window)

@@ -11,7 +11,6 @@ import httpx2
 
 from unswayed.errors import Unavailable
 from unswayed.models.embedded import slots
-from unswayed.models.embedded.known import WINDOW
 from unswayed.models.embedded.process import Process
 
 _TASK = "\ue000task\ue000"
@@ -39,7 +38,7 @@ class Server:
         self._waiting: list[str] = []
 
     @classmethod
-    async def start(cls, path: Path, template: str) -> Self:
+    async def start(cls, path: Path, template: str, window: int) -> Self:
         try:
             process = Process()
         except OSError as error:
@@ -48,7 +47,7 @@ class Server:
                 "Check that the temporary folder can be written and has room."
             ) from error
         try:
-            address = await process.load(path, template=template, window=WINDOW, slots=slots.COUNT)
+            address = await process.load(path, template=template, window=window, slots=slots.COUNT)
             http = httpx2.AsyncClient(
                 base_url=address,
                 headers={"Authorization": f"Bearer {process.key}"},

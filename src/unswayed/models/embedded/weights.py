@@ -19,6 +19,11 @@ def is_ready(name: str) -> bool:
     return _is_file(_path(name))
 
 
+def size_on_disk(name: str) -> int:
+    """In bytes, or 0 before its download."""
+    return _path(name).stat().st_size if is_ready(name) else 0
+
+
 def download_notice(name: str) -> str | None:
     """What `fetch` would download, or None if it would download nothing."""
     if is_ready(name) or not _is_on_the_hub(name):

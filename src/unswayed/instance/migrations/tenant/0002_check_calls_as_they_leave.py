@@ -1,5 +1,6 @@
-"""A run lists the models that it may call, and a call is saved as it leaves."""
+"""A run lists the models that it may call, and a call is saved as it leaves, its texts once."""
 
+import hashlib
 from collections import defaultdict
 
 import sqlalchemy as sa
@@ -17,6 +18,17 @@ def upgrade() -> None:
         sa.Column("model", KEY, nullable=False),
         sa.PrimaryKeyConstraint("model", name=op.f("pk_unpriced_models")),
     )
+    op.create_table(
+        "prompt_texts",
+        sa.Column("run_id", KEY, nullable=False),
+        sa.Column("digest", KEY, nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["run_id"], ["runs.id"], name=op.f("fk_prompt_texts_run_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("run_id", "digest", name=op.f("pk_prompt_texts")),
+    )
+    op.add_column("calls", sa.Column("messages", sa.JSON()))
     op.add_column("runs", sa.Column("models", sa.JSON()))
     op.add_column("calls", sa.Column("charged", sa.Float()))
     op.add_column("calls", sa.Column("open_in", sa.Integer()))
@@ -24,12 +36,16 @@ def upgrade() -> None:
     # A notice said that the model had read only part of its prompt, which is now a failure.
     op.execute("UPDATE calls SET error = notice WHERE notice IS NOT NULL")
     _list_models()
+    _split_prompts()
+    _fill_briefs()
     with op.batch_alter_table("runs") as runs:
         runs.alter_column("models", nullable=False)
         runs.drop_column("providers")
     with op.batch_alter_table("calls") as calls:
         calls.alter_column("charged", nullable=False)
-        calls.drop_column("notice")
+        calls.alter_column("messages", nullable=False)
+        for column in ("notice", "shared", "task"):
+            calls.drop_column(column)
 
 
 def _list_models() -> None:
@@ -49,3 +65,32 @@ def _list_models() -> None:
     runs = sa.table("runs", sa.column("id"), sa.column("models", sa.JSON))
     for id in execute(sa.select(runs.c.id)).scalars().all():
         execute(runs.update().where(runs.c.id == id).values(models=sorted(models[id])))
+
+
+def _split_prompts() -> None:
+    execute = op.get_bind().execute
+    names = ("run_id", "path", "number", "shared", "task")
+    calls = sa.table("calls", *map(sa.column, names), sa.column("messages", sa.JSON))
+    texts = sa.table("prompt_texts", *map(sa.column, ("run_id", "digest", "text")))
+    for run in execute(sa.select(calls.c.run_id).distinct()).scalars().all():
+        of_run, kept = calls.c.run_id == run, {}
+        for _, path, number, shared, task in execute(
+            sa.select(*calls.c[names]).where(of_run)
+        ).all():
+            messages = []
+            for role, text in (("system", shared), ("user", task)):
+                if text:
+                    kept[digest := hashlib.sha256(text.encode()).hexdigest()[:32]] = text
+                    messages.append([role, digest])
+            this = (of_run, calls.c.path == path, calls.c.number == number)
+            execute(calls.update().where(*this).values(messages=messages))
+        for digest, text in kept.items():
+            execute(texts.insert().values(run_id=run, digest=digest, text=text))
+
+
+def _fill_briefs() -> None:
+    execute = op.get_bind().execute
+    proposals = sa.table("proposals", sa.column("id"), sa.column("voters", sa.JSON))
+    for id, voters in execute(proposals.select()).all():
+        filled = [voter | {"brief": voter["brief"] or ""} for voter in voters]
+        execute(proposals.update().where(proposals.c.id == id).values(voters=filled))

@@ -19,12 +19,13 @@ from pydantic_ai.messages import (
 from pydantic_ai.models import Model
 
 from unswayed.models import failures, outcomes, prices
-from unswayed.models.calls import Meter, Prompt, Reply, estimate_tokens
-from unswayed.models.lanes import Lane
-from unswayed.models.manners import Manner
+from unswayed.models.calls import Message, Meter, Prompt, Reply, estimate_tokens
+from unswayed.models.concurrency import ConcurrencyLimit
 from unswayed.models.names import Address
 from unswayed.models.replies import clean
-from unswayed.models.thinking import Aloud
+from unswayed.models.reply_size import ReplySize
+from unswayed.models.request_style import RequestStyle
+from unswayed.models.thinking import ThinkingFilter
 from unswayed.settings import Settings
 
 # The waits, in seconds, for a busy provider that names none. After the last, the call fails.
@@ -42,20 +43,20 @@ class _Attempts:
     prompt: Prompt
     schema: dict[str, Any] | None
     on_text: Listener | None
-    manner: Manner | None = None
+    style: RequestStyle | None = None
     worth_keeping: bool = True
     waits: Iterator[float] = field(default_factory=lambda: iter(WAITS))
 
 
 @dataclass
-class Line:
+class ProviderClient:
     name: str
     model: Model
     address: Address
-    lane: Lane
+    concurrency: ConcurrencyLimit
     settings: Settings
     timeout: float
-    manner: Manner = field(default_factory=Manner)
+    style: RequestStyle = field(default_factory=RequestStyle)
     extra_body: dict[str, Any] = field(default_factory=dict)
     # Whether the server might drop part of a prompt and not say so.
     may_cut: bool = False
@@ -72,7 +73,7 @@ class Line:
     ) -> Reply:
         attempts = _Attempts(prompt, schema, on_text)
         while True:
-            async with self.lane.turn(queue):
+            async with self.concurrency.turn(queue):
                 await meter.start()
                 outcome = await self._attempt(attempts)
                 if isinstance(outcome, Reply):
@@ -84,35 +85,42 @@ class Line:
     async def _attempt(self, attempts: _Attempts) -> Reply | float:
         """The reply, or the seconds to wait before the next attempt."""
         prompt, schema = attempts.prompt, attempts.schema
-        manner = attempts.manner = attempts.manner or self.manner
-        aloud, crowded = Aloud(), self.lane.in_flight > 1
+        style = attempts.style = attempts.style or self.style
+        thinking, crowded = ThinkingFilter(), self.concurrency.in_flight > 1
         unreported = prices.if_unreported(self.name, self.settings)
+        size = ReplySize(style.token_limit(prompt), streamed=attempts.on_text is not None)
         try:
             async with asyncio.timeout(self.timeout):
-                response = await self._request(manner, prompt, schema, attempts.on_text, aloud)
+                with size.watching():
+                    response = await self._request(style, attempts, thinking, size)
         except TimeoutError:
             late = f"{self.name} did not finish in {self.timeout:g} s."
             return Reply(error=f"{late} Retry, or raise UNSWAYED_MODEL_TIMEOUT.", cost=unreported)
         except Exception as raised:
             error = raised
         else:
-            self.lane.widen()
+            self.concurrency.widen()
             if attempts.worth_keeping:
-                self.manner = manner
+                self.style = style
             return self._reply(response, prompt)
 
-        both_ways = schema is not None and manner.as_tool
+        if size.is_past:
+            endless = (
+                f"{self.name} wrote far past its limit of {size.tokens:,} tokens, and was stopped."
+            )
+            return Reply(error=f"{endless} Use another model or server.", cost=unreported)
+        both_ways = schema is not None and style.as_tool
         failure = failures.explained(error, self.name, self.address, both_ways=both_ways)
-        if aloud.has_spoken:  # Another try here would say the beginning twice.
+        if thinking.has_spoken:  # Another try here would say the beginning twice.
             return replace(failure, ask_again=True, cost=unreported)
-        if other := manner.after(error, prompt, has_schema=schema is not None):
-            attempts.manner = other
+        if other := style.after(error, prompt, has_schema=schema is not None):
+            attempts.style = other
             attempts.worth_keeping &= not failures.is_too_long(error)
             return 0
         if not failures.is_busy(error):
             return replace(failure, cost=unreported) if failures.may_be_billed(error) else failure
-        if crowded := failures.is_rate_limit(error) and (crowded or self.lane.in_flight > 1):
-            self.lane.narrow()
+        if crowded := failures.is_rate_limit(error) and (crowded or self.concurrency.in_flight > 1):
+            self.concurrency.narrow()
         # A refusal that our own other calls may have caused uses up none of this one's tries.
         wait = WAITS[0] if crowded else next(attempts.waits, None)
         asked = failures.wait_asked(error)
@@ -122,20 +130,23 @@ class Line:
 
     async def _request(
         self,
-        manner: Manner,
-        prompt: Prompt,
-        schema: dict[str, Any] | None,
-        on_text: Listener | None,
-        aloud: Aloud,
+        style: RequestStyle,
+        attempts: _Attempts,
+        thinking: ThinkingFilter,
+        size: ReplySize,
     ) -> ModelResponse:
-        messages = manner.messages(replace(prompt, shared=_defused(prompt.shared, self.model)))
+        prompt, schema, on_text = attempts.prompt, attempts.schema, attempts.on_text
+        defused = tuple(_defused(message, self.model) for message in prompt.messages)
+        messages = style.messages(replace(prompt, messages=defused))
         how: dict[str, Any] = {
-            "model_settings": manner.settings(prompt, self.extra_body),
-            "model_request_parameters": manner.output(schema),
+            "model_settings": style.settings(prompt, self.extra_body),
+            "model_request_parameters": style.output(schema),
             "instrument": False,  # Its traces would carry sealed opinions.
         }
         if on_text is None:
-            return await direct.model_request(self.model, messages, **how)
+            response = await direct.model_request(self.model, messages, **how)
+            size.add(characters=len(outcomes.answer(response)))
+            return response
         async with direct.model_request_stream(self.model, messages, **how) as stream:
             async for event in stream:
                 match event:
@@ -143,7 +154,8 @@ class Line:
                         PartStartEvent(part=TextPart(content=delta))
                         | PartDeltaEvent(delta=TextPartDelta(content_delta=delta))
                     ):
-                        if said := aloud.hear(clean(delta)):
+                        size.add(characters=len(delta))
+                        if said := thinking.hear(clean(delta)):
                             await on_text(said)
             response = stream.get()
         # Anthropic's and Google's SDKs take a stream that just stops for one that is finished.
@@ -184,9 +196,10 @@ class Line:
         return prices.forecast(self.name, self.settings, prompt.tokens, written)
 
 
-def _defused(shared: str, model: Model) -> str:
-    """pydantic-ai breaks up control tokens only in a user's turn, but a proposal is in `shared`."""
-    if not model.profile.get("may_tokenize_special_tokens_in_content"):
-        return shared
-    [turn] = model.prepare_messages([ModelRequest([UserPromptPart(shared)])])
-    return next(str(part.content) for part in turn.parts if isinstance(part, UserPromptPart))
+def _defused(message: Message, model: Model) -> Message:
+    """pydantic-ai breaks up control tokens only in a user's turn, but documents are in others."""
+    if message.role == "user" or not model.profile.get("may_tokenize_special_tokens_in_content"):
+        return message
+    [turn] = model.prepare_messages([ModelRequest([UserPromptPart(message.text)])])
+    text = next(str(part.content) for part in turn.parts if isinstance(part, UserPromptPart))
+    return replace(message, text=text)

@@ -2,16 +2,24 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import Any, cast
 
-from pydantic_ai.messages import ModelMessage, ModelRequest, SystemPromptPart, UserPromptPart
+from pydantic_ai.messages import (
+    ModelMessage,
+    ModelRequest,
+    ModelResponse,
+    SystemPromptPart,
+    TextPart,
+    UserPromptPart,
+)
 from pydantic_ai.models import ModelRequestParameters
 from pydantic_ai.output import OutputObjectDefinition
 from pydantic_ai.settings import ModelSettings
 from pydantic_ai.tools import ToolDefinition
 
 from unswayed.models import failures
-from unswayed.models.calls import Prompt
+from unswayed.models.calls import Message, Prompt
 
 # Providers count a model's hidden reasoning against the same limit as its answer.
 HEADROOM = 8192
@@ -21,7 +29,7 @@ _ABOUT_LIMIT = re.compile(r"max_?(completion_|output_?|new_)?tokens")
 
 
 @dataclass(frozen=True)
-class Manner:
+class RequestStyle:
     headroom: bool = True
     temperature: bool = True
     seed: bool = True
@@ -30,13 +38,29 @@ class Manner:
     as_tool: bool = False
 
     def messages(self, prompt: Prompt) -> list[ModelMessage]:
-        if prompt.shared and self.system_role:
-            return [ModelRequest([SystemPromptPart(prompt.shared), UserPromptPart(prompt.task)])]
-        whole = "\n\n".join(filter(None, (prompt.shared, prompt.task)))
-        return [ModelRequest([UserPromptPart(whole)])]
+        """Neighbours of one role are joined, since many chat templates want roles to alternate."""
+
+        def role(message: Message) -> str:
+            return "user" if message.role == "system" and not self.system_role else message.role
+
+        turns: list[ModelMessage] = []
+        for name, alike in groupby(prompt.messages, role):
+            text = "\n\n".join(message.text for message in alike)
+            if name == "assistant":
+                turns.append(ModelResponse([TextPart(text)]))
+                continue
+            part = SystemPromptPart(text) if name == "system" else UserPromptPart(text)
+            if turns and isinstance(last := turns[-1], ModelRequest):
+                last.parts = [*last.parts, part]
+            else:
+                turns.append(ModelRequest([part]))
+        return turns
+
+    def token_limit(self, prompt: Prompt) -> int:
+        return prompt.max_tokens + (HEADROOM if self.headroom else 0)
 
     def settings(self, prompt: Prompt, extra_body: dict[str, Any]) -> ModelSettings:
-        limit = prompt.max_tokens + (HEADROOM if self.headroom else 0)
+        limit = self.token_limit(prompt)
         if self.limit_renamed:
             extra_body = {**extra_body, "max_completion_tokens": limit}
         wanted = {
@@ -64,7 +88,7 @@ class Manner:
             output_mode="tool", output_tools=[tool], allow_text_output=False
         )
 
-    def after(self, error: Exception, prompt: Prompt, *, has_schema: bool) -> "Manner | None":
+    def after(self, error: Exception, prompt: Prompt, *, has_schema: bool) -> "RequestStyle | None":
         """Another way to ask, if the refusal leaves one. No way is tried twice."""
         if failures.is_too_long(error):
             return replace(self, headroom=False) if self.headroom else None

@@ -9,7 +9,7 @@ from contextlib import asynccontextmanager
 CALM_SECONDS = 5.0
 
 
-class Lane:
+class ConcurrencyLimit:
     """Waiting calls are served round-robin by queue, so that one's burst starves no other."""
 
     def __init__(self, most: int) -> None:

@@ -1,0 +1,83 @@
+"""What a model can do, and the limits that follow. Rules read this, and never a model's name."""
+
+import re
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from unswayed.config import ProfileOverride, Size
+from unswayed.models.embedded import weights
+from unswayed.settings import Settings
+
+if TYPE_CHECKING:
+    from pydantic_ai.profiles import ModelProfile
+
+
+@dataclass(frozen=True)
+class Limits:
+    # Seats of a pack that nobody asked for. None is all of them.
+    default_seats: int | None
+
+
+LIMITS: dict[Size, Limits] = {
+    "capable": Limits(default_seats=None),
+    "small": Limits(default_seats=3),
+}
+
+# In billions of parameters.
+SMALLEST_CAPABLE = 6.5
+# Families whose default tag on Ollama is small, and whose name does not say so.
+_SMALL_BY_DEFAULT = re.compile(
+    r"(llama3\.2|gemma3n?|phi|phi3(\.5)?|phi4-mini|tinyllama|smollm\d?|orca-mini)(:latest)?"
+)
+_PARAMETERS = re.compile(r"(?<![a-z\d.])e?(?:(\d{1,3})x)?(\d{1,4}(?:\.\d+)?)([bm])(?![a-z\d])")
+
+
+@dataclass(frozen=True)
+class Profile:
+    model: str
+    size: Size
+    # What we know beyond pydantic-ai's own profile of the model. It is laid over that one.
+    features: "ModelProfile"
+
+    @property
+    def limits(self) -> Limits:
+        return LIMITS[self.size]
+
+    @property
+    def window(self) -> int | None:
+        """In tokens, if it is known."""
+        return self.features.get("context_window")
+
+
+def of(model: str, settings: Settings) -> Profile:
+    """From the user's file and the model's name. `Models.profile` also looks up its window."""
+    given = settings.file.profiles.get(model, ProfileOverride())
+    features: ModelProfile = {}
+    if given.window is not None:
+        features["context_window"] = given.window
+    if given.tools is not None:
+        features["supports_tools"] = given.tools
+    if given.structured_output is not None:
+        features["supports_json_schema_output"] = given.structured_output
+    return Profile(model, given.size or _size(model), features)
+
+
+def _size(model: str) -> Size:
+    provider, _, name = model.partition(":")
+    last_part = re.split(r"[/\\]", name.lower())[-1]
+    billions = _billions(last_part)
+    if billions is None and provider == "local":
+        # At four bits, which is the usual, a billion parameters take 0.6 GB.
+        billions = weights.size_on_disk(name) / 0.6e9
+    if billions is None:
+        return "small" if _SMALL_BY_DEFAULT.fullmatch(last_part) else "capable"
+    return "small" if billions < SMALLEST_CAPABLE else "capable"
+
+
+def _billions(name: str) -> float | None:
+    """The largest count in the name. A few millions are a window's size, and no model's."""
+    counts = [
+        int(experts or 1) * float(number) / (1000 if unit == "m" else 1)
+        for experts, number, unit in _PARAMETERS.findall(name)
+    ]
+    return max((count for count in counts if count >= 0.05), default=None)

@@ -1,0 +1,66 @@
+"""A reply may not grow past what its token limit allows, whatever the server sends."""
+
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+
+import httpx2
+
+# For each token of the limit. In a stream, every token comes in an envelope of its own.
+CHARACTERS, BYTES, STREAMED_BYTES = 16, 128, 1024
+_ENVELOPE = 2**16
+
+
+class TooLong(Exception):
+    pass
+
+
+@dataclass
+class ReplySize:
+    """The libraries wrap what is raised inside them, so `is_past` is what tells."""
+
+    tokens: int
+    streamed: bool
+    is_past: bool = False
+    _characters: int = 0
+    _bytes: int = 0
+
+    def add(self, *, characters: int = 0, bytes: int = 0) -> None:
+        self._characters += characters
+        self._bytes += bytes
+        most_bytes = self.tokens * (STREAMED_BYTES if self.streamed else BYTES) + _ENVELOPE
+        if self._characters > self.tokens * CHARACTERS or self._bytes > most_bytes:
+            self.is_past = True
+            raise TooLong
+
+    @contextmanager
+    def watching(self) -> Iterator[None]:
+        token = _current.set(self)
+        try:
+            yield
+        finally:
+            _current.reset(token)
+
+
+_current: ContextVar[ReplySize] = ContextVar("reply_size")
+
+
+async def count_bytes(response: httpx2.Response) -> None:
+    """An HTTP client's hook."""
+    assert isinstance(response.stream, httpx2.AsyncByteStream)
+    response.stream = _Counted(response.stream, _current.get())
+
+
+@dataclass
+class _Counted(httpx2.AsyncByteStream):
+    stream: httpx2.AsyncByteStream
+    size: ReplySize
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        async for chunk in self.stream:
+            self.size.add(bytes=len(chunk))
+            yield chunk
+
+    async def aclose(self) -> None:
+        await self.stream.aclose()
