@@ -58,7 +58,7 @@ def show(
         result = outcomes.fetch(client, id)
     if format is None:
         outcomes.finish(result, as_json)
-    from unswayed.transfer import reports
+    from unswayed import reports
 
     report = reports.markdown(result) if format == "md" else reports.html(result)
     sys.stdout.buffer.write(report.encode())

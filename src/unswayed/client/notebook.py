@@ -13,12 +13,12 @@ def show_results_as_reports() -> None:
 
 
 def _repr_html_(result: Proposal | Debate | Council) -> str:
-    from unswayed.transfer import reports
+    from unswayed import reports
 
     return reports.html_fragment(result)
 
 
 def _repr_markdown_(result: Proposal | Debate | Council) -> str:
-    from unswayed.transfer import reports
+    from unswayed import reports
 
     return reports.markdown(result)

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from fastapi import APIRouter, Response
 
+from unswayed import reports
 from unswayed.councils import service as councils
 from unswayed.debates import service as debates
 from unswayed.orgs.callers import Caller
@@ -15,7 +16,6 @@ from unswayed.proposals import reading
 from unswayed.proposals import service as proposals
 from unswayed.runs import service as runs
 from unswayed.runs.resources import Retry
-from unswayed.transfer import reports
 
 router = APIRouter()
 

@@ -5,9 +5,8 @@ from collections.abc import Iterable
 
 from markdown_it.tree import SyntaxTreeNode
 
-from unswayed.text.showing import visible
-from unswayed.transfer.reports import prose
-from unswayed.transfer.reports.outline import (
+from unswayed.reports import prose
+from unswayed.reports.outline import (
     Block,
     Box,
     Heading,
@@ -16,9 +15,11 @@ from unswayed.transfer.reports.outline import (
     Marked,
     Prose,
     Report,
+    Section,
     Table,
     Verbatim,
 )
+from unswayed.text.showing import visible
 
 # GitHub makes links of addresses and mentions whatever is escaped in them, but not in code.
 _WORD = re.compile(r"([A-Za-z0-9_.~:/?#@%&=+-]+)")
@@ -29,8 +30,12 @@ _MARKS = {"same": "", "del": "~~", "ins": "**"}
 
 
 def document(report: Report) -> str:
-    head = [f"# {inline(report.title)}", f"**{inline(report.outcome)}**"]
-    return "\n\n".join([*head, blocks(report.blocks), "---", inline(report.footer)]) + "\n"
+    head = [f"# {inline(report.title)}", f"**{inline(report.verdict)}**"]
+    return "\n\n".join([*head, *map(section, report.sections), "---", inline(report.footer)]) + "\n"
+
+
+def section(part: Section) -> str:
+    return (f"## {inline(part.title)}\n\n" if part.title else "") + blocks(part.blocks)
 
 
 def blocks(parts: Iterable[Block]) -> str:
@@ -60,8 +65,8 @@ def _escaped(text: str) -> str:
 
 def _block(block: Block) -> str:
     match block:
-        case Heading(text, level):
-            return f"{'#' * level} {inline(text)}"
+        case Heading(text):
+            return f"### {inline(text)}"
         case Line(text, label):
             paragraphs = re.split(r"\n\s*\n", visible(text).strip())
             said = "\n\n".join("  \n".join(map(inline, one.split("\n"))) for one in paragraphs)

@@ -1,7 +1,8 @@
 """What a report says, apart from its format. Every string here is text, and never markup."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from enum import IntEnum
 from typing import Literal
 
 from unswayed.proposals.amendments import Passage
@@ -14,8 +15,9 @@ Tone = Literal["plain", "good", "bad", "warning"]
 
 @dataclass(frozen=True)
 class Heading:
+    """A heading inside a section."""
+
     text: str
-    level: int = 2
 
 
 @dataclass(frozen=True)
@@ -68,18 +70,51 @@ class Box:
 Block = Heading | Line | Items | Prose | Verbatim | Marked | Table | Box
 
 
+class Depth(IntEnum):
+    """How far a reader must want to go to be shown a section."""
+
+    SHORT = 1
+    SUMMARY = 2
+    RECORD = 3
+
+
+@dataclass(frozen=True)
+class Section:
+    name: str
+    title: str
+    blocks: list[Block]
+    depth: Depth = Depth.RECORD
+
+
 @dataclass(frozen=True)
 class Report:
     kind: str
     title: str
-    outcome: str
+    verdict: str
     tone: Tone
-    blocks: list[Block]
+    sections: list[Section]
     footer: str
 
+    def __post_init__(self) -> None:
+        self.sections[:] = [section for section in self.sections if section.blocks]
 
-def section(title: str, blocks: list[Block], level: int = 2) -> list[Block]:
-    return [Heading(title, level), *blocks] if blocks else []
+    @property
+    def names(self) -> list[str]:
+        return [section.name for section in self.sections]
+
+    def short(self) -> "Report":
+        """The verdict, what to act on and what to do next. Never the text under review."""
+        return self.down_to(Depth.SHORT)
+
+    def down_to(self, depth: Depth) -> "Report":
+        return replace(self, sections=[one for one in self.sections if one.depth <= depth])
+
+    def only(self, *names: str) -> "Report":
+        return replace(self, sections=[one for one in self.sections if one.name in names])
+
+
+def headed(title: str, blocks: list[Block]) -> list[Block]:
+    return [Heading(title), *blocks] if blocks else []
 
 
 def document(text: str, kind: TextKind) -> list[Block]:

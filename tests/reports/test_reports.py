@@ -9,8 +9,8 @@ from markdown_it import MarkdownIt
 from tests.councils import scripts as councils
 from tests.debates import scripts as debates
 from tests.standins.openai import Refusal
+from unswayed import reports
 from unswayed.client import Client
-from unswayed.transfer import reports
 
 MARKUP = (
     '<script>alert(1)</script> <img src="https://example.com/a.png"> ![a](https://example.com/b)\n'
@@ -82,8 +82,8 @@ def test_record_keeps_the_first_tally_and_the_dissent_that_was_given_up(client, 
     assert "Approved by Lead." in text and "Ship it on Monday." in text
     assert f"Round 1: {first.rounds[0].summary}" in text
     assert "Instant consensus" in text and decided.flags[0].evidence in text
-    assert "Writes will stall." in text.partition("Dissent")[2].partition("Round 1")[0]
-    assert "Add it concurrently." in text and "since amended Add an index." in text
+    assert "Writes will stall." in text.partition("Dissent")[2].partition("Concerns")[0]
+    assert "Amended by" in text and text.count("The proposal Add it concurrently.") == 1
 
 
 @FORMATS
@@ -162,7 +162,7 @@ def test_debate_has_its_cards_and_its_talk(client, model, format):
 def test_no_text_can_act_as_markup(client, model):
     model.script = councils.council
     council = councils.ask(client)
-    headings = Page(council, "md").headings
+    headings = Page(council.model_copy(update={"notices": ["A notice."]}), "md").headings
     pieces = [
         *"\n\n\n `*_#>-=|[]()!<&\\~:1.a\t\r",
         "<b>",

@@ -5,9 +5,9 @@ from functools import cache
 import jinja2
 from markupsafe import Markup
 
+from unswayed.reports import prose
+from unswayed.reports.outline import Report
 from unswayed.text.showing import visible
-from unswayed.transfer.reports import prose
-from unswayed.transfer.reports.outline import Report
 
 
 def page(report: Report) -> str:

@@ -4,19 +4,20 @@ from collections.abc import Iterator
 
 from unswayed.councils.resources import Council, Dissent
 from unswayed.councils.wording import who_answered
-from unswayed.transfer.reports.outline import (
+from unswayed.reports.outline import (
     Block,
     Box,
+    Depth,
     Line,
     Prose,
     Report,
+    Section,
     Table,
     Tone,
     document,
     footer,
     headline,
     items,
-    section,
 )
 
 
@@ -27,21 +28,24 @@ def outline(council: Council) -> Report:
     earlier: list[Block] = [
         Box(one.strategy_name, [Prose(one.content)], one.chair) for one in council.earlier_syntheses
     ]
-    blocks: list[Block] = [Box("Read this first", notices, tone="warning")] if notices else []
-    if title != council.question:
-        blocks += section("Question", document(council.question, council.text_kind))
-    blocks += items(("Read with it", ", ".join(file.name for file in council.files)))
-    if council.synthesis:
-        synthesis = Box(council.strategy_name, [Prose(council.synthesis)], council.chair)
-        blocks += section("Synthesis", [synthesis])
-    blocks += section("Minority report", dissents)
-    blocks += section("Standing", list(_standing(council)))
-    blocks += section("Answers", list(_answers(council)))
-    blocks += section("Rankings", list(_rankings(council)))
-    blocks += section("Earlier syntheses", earlier)
+    synthesis: list[Block] = [Prose(council.synthesis)] if council.synthesis else []
+    question = [] if title == council.question else document(council.question, council.text_kind)
+    files = items(("Read with it", ", ".join(file.name for file in council.files)))
+    by = f"{council.strategy_name}, by {council.chair}"
+    without_synthesis = Depth.RECORD if council.synthesis else Depth.SHORT
+    sections = [
+        Section("notices", "Read this first", notices, Depth.SHORT),
+        Section("synthesis", f"Synthesis ({by})", synthesis, Depth.SHORT),
+        Section("minority_report", "Minority report", dissents, Depth.SHORT),
+        Section("standing", "Standing", list(_standing(council)), Depth.SHORT),
+        Section("answers", "Answers", list(_answers(council)), without_synthesis),
+        Section("rankings", "Rankings", list(_rankings(council))),
+        Section("earlier_syntheses", "Earlier syntheses", earlier, without_synthesis),
+        Section("text", "Question", files + question),
+    ]
     tone: Tone = "plain" if council.status == "finished" else "warning"
     ending = footer(council.id, council.usage)
-    return Report("Council", title, _outcome(council), tone, blocks, ending)
+    return Report("Council", title, _outcome(council), tone, sections, ending)
 
 
 def _outcome(council: Council) -> str:

@@ -5,46 +5,52 @@ from collections.abc import Mapping
 from unswayed.crux.resources import Card, Room
 from unswayed.debates.resources import Debate, Message
 from unswayed.debates.wording import who_spoke
-from unswayed.text.showing import count
-from unswayed.transfer.reports.outline import (
+from unswayed.reports.outline import (
     Block,
     Box,
+    Depth,
     Line,
     Report,
-    Table,
+    Section,
     Tone,
     footer,
+    headed,
     headline,
     items,
-    section,
 )
+from unswayed.text.showing import count
 
 
 def outline(debate: Debate) -> Report:
     names = {persona.id: persona.name for persona in debate.personas}
-    openings = [[one.name, one.opening or "", one.model] for one in debate.personas]
+    openings = items(*((f"{one.name} ({one.model})", one.opening) for one in debate.personas))
     failures = items(*((f"{one.name} failed", one.error) for one in debate.personas))
+    cards: list[Block] = [card_box(card, names) for card in debate.cards]
+    channel = items(*(_said(debate, one) for one in debate.messages))
     title = headline(debate.topic)
-    blocks: list[Block] = [Box("Failures", failures, tone="warning")] if failures else []
-    blocks += section("Topic", [] if title == debate.topic else [Line(debate.topic)])
-    blocks += section("Crux cards", [card_box(card, names) for card in debate.cards])
-    blocks += section("Openings", [Table(["Persona", "Sealed opening", "Model"], openings)])
-    blocks += section("The channel", items(*(_said(debate, one) for one in debate.messages)))
-    for number, room in enumerate(debate.rooms, 1):
-        blocks += section(f"Room {number}: {room.question or room.topic}", _room(room, names))
+    sections = [
+        Section("failures", "Failures", failures, Depth.SHORT),
+        Section("cards", "Crux cards", cards, Depth.SHORT),
+        Section("openings", "Opening positions, written in private", openings, Depth.SUMMARY),
+        Section("channel", "The channel", channel, Depth.SUMMARY),
+        *(
+            Section(f"room_{n}", f"Room {n}: {room.question or room.topic}", _room(room, names))
+            for n, room in enumerate(debate.rooms, 1)
+        ),
+        Section("text", "Topic", [] if title == debate.topic else [Line(debate.topic)]),
+    ]
     tone: Tone = "plain" if debate.status == "finished" else "warning"
-    return Report("Debate", title, _outcome(debate), tone, blocks, footer(debate.id, debate.usage))
+    ending = footer(debate.id, debate.usage)
+    return Report("Debate", title, _outcome(debate), tone, sections, ending)
 
 
 def card_box(card: Card, names: Mapping[str, str]) -> Box:
-    sides = [
-        [names.get(id, id), side.position, side.reasoning, side.falsifier]
-        for id, side in card.personas.items()
-    ]
-    blocks = [
-        Table(["Persona", "Position", "Because", "Would change its mind"], sides),
-        *items(("Root cause", card.diagnosis), ("What changed", card.resolution)),
-    ]
+    blocks: list[Block] = []
+    for id, side in card.personas.items():
+        blocks.append(Line(f"{side.position}. {side.reasoning}", names.get(id, id)))
+        blocks += items(("Would change its mind", side.falsifier))
+    blocks.append(Line(card.diagnosis, "Root cause"))
+    blocks += [Line(card.resolution, "What changed")] if card.resolution else []
     tag = f"{card.disagreement_type}, {'resolved' if card.resolved else 'unresolved'}"
     return Box(card.question, blocks, tag, "good" if card.resolved else "plain")
 
@@ -73,5 +79,5 @@ def _room(room: Room, names: Mapping[str, str]) -> list[Block]:
     for phase in dict.fromkeys(line.phase for line in room.transcript):
         lines = [line for line in room.transcript if line.phase == phase]
         said = [(names.get(line.persona_id, line.persona_id), line.content) for line in lines]
-        blocks += section(phase.capitalize(), items(*said), 3)
+        blocks += headed(phase.capitalize(), items(*said))
     return blocks

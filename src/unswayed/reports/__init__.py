@@ -1,0 +1,40 @@
+"""A result as something to read. An outline takes only the resource, so the seal holds in it."""
+
+import re
+from typing import Literal
+
+from unswayed.councils.resources import Council
+from unswayed.debates.resources import Debate
+from unswayed.proposals.resources import Proposal
+from unswayed.reports import as_html, as_markdown, councils, debates, proposals
+from unswayed.reports.outline import Report
+
+Result = Proposal | Debate | Council
+
+
+def of(result: Result) -> Report:
+    """The outline from which every door renders a result."""
+    if isinstance(result, Proposal):
+        return proposals.outline(result)
+    return debates.outline(result) if isinstance(result, Debate) else councils.outline(result)
+
+
+def markdown(result: Result) -> str:
+    return as_markdown.document(of(result))
+
+
+def html(result: Result) -> str:
+    """One page that needs no network."""
+    return as_html.page(of(result))
+
+
+def html_fragment(result: Result) -> str:
+    """For inside another page, whose colours it takes and whose styles it leaves alone."""
+    return as_html.fragment(of(result))
+
+
+def filename(result: Result, format: Literal["md", "html"]) -> str:
+    """Plain ASCII, so that it is safe in a header and on any disk."""
+    words = re.findall("[a-z0-9]+", of(result).title.lower())
+    slug = "-".join(words)[:60].strip("-") or result.id
+    return f"{type(result).__name__.lower()}-{slug}.{format}"

@@ -1,0 +1,54 @@
+"""A report as plain paragraphs, for a pipe or an agent. No line is wrapped, and none escaped."""
+
+from collections.abc import Iterable
+from textwrap import indent
+
+from unswayed.reports.outline import (
+    Block,
+    Box,
+    Heading,
+    Items,
+    Line,
+    Marked,
+    Prose,
+    Report,
+    Section,
+    Table,
+    Verbatim,
+)
+from unswayed.text.showing import visible
+
+MARKS = {"same": "{}", "del": "[-{}-]", "ins": "{{+{}+}}"}
+
+
+def document(report: Report) -> str:
+    head = visible(f"{report.verdict}\n{report.title}")
+    return "\n\n".join([head, *map(section, report.sections), report.footer]) + "\n"
+
+
+def section(part: Section) -> str:
+    return visible((f"## {part.title}\n\n" if part.title else "") + _blocks(part.blocks))
+
+
+def _blocks(parts: Iterable[Block]) -> str:
+    return "\n\n".join(filter(None, map(_block, parts)))
+
+
+def _block(block: Block) -> str:
+    match block:
+        case Heading(text):
+            return f"### {text}"
+        case Line(text, label):
+            return f"{label}: {text}" if label else text
+        case Items(lines):
+            return "\n".join(f"- {indent(_block(line), '  ').lstrip()}" for line in lines)
+        case Prose(text) | Verbatim(text):
+            return text.strip("\n")
+        case Marked(parts):
+            return "".join(MARKS[mark].format(words) for mark, words in parts).rstrip()
+        case Table(head, rows):
+            pairs = (zip(head, row, strict=True) for row in rows)
+            return "\n".join("- " + ", ".join(f"{a}: {b}" for a, b in row) for row in pairs)
+        case Box(title, inside, tag):
+            top = f"{title} ({tag})" if tag else title
+            return f"{top}\n{indent(_blocks(inside), '  ')}".rstrip() if top else _blocks(inside)
