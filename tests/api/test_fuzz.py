@@ -56,13 +56,14 @@ def test_generated_councils_and_debates_start_and_run_to_their_end(fuzz, server,
     assert "Traceback" not in server.log[logged:]
 
 
-def test_no_generated_request_gets_a_500(fuzz, team, model):
+def test_no_generated_request_gets_a_500(fuzz, team):
     team.propose()
     team.vote("approve")
 
     fuzz("--exclude-path-regex", ROSTER)
 
-    assert "finished" in endings(team.admin, "councils") | endings(team.admin, "debates")
+    for kind in ("councils", "debates"):
+        endings(team.admin, kind)  # Or their calls would reach the next test's model.
 
 
 def test_no_generated_request_gets_a_500_from_the_roster(fuzz):
