@@ -141,3 +141,41 @@ def test_streamed_thinking_is_held_back_however_it_is_cut(cuts):
     aloud = ThinkingFilter()
     heard = [aloud.hear(text[start:end]) for start, end in pairwise(edges)]
     assert "".join(heard) == "<b>Keep</b> them all."
+
+
+class Place(BaseModel):
+    lines: list[int]
+
+
+class Nested(BaseModel):
+    texts: list[str | Place]
+    place: Place
+    by_name: dict[str, Place]
+    maybe: list[str] | None
+
+
+NESTED = {
+    "texts": ['{"lines": [1]}', "[2]"],
+    "place": {"lines": [3]},
+    "by_name": {"a": {"lines": [4]}},
+    "maybe": ["b"],
+}
+
+
+@pytest.mark.parametrize(
+    "sent",
+    [
+        *({field: json.dumps(value)} for field, value in NESTED.items()),
+        {"place": json.dumps({"lines": "[3]"})},
+        {"by_name": {"a": ' {"lines": [4]}\n'}},
+    ],
+    ids=str,
+)
+def test_a_list_or_an_object_sent_as_a_string_is_read_and_text_stays_text(sent):
+    assert parse(json.dumps(NESTED | sent), Nested).model_dump() == NESTED
+
+
+@pytest.mark.parametrize("text", ["One concern.", '["cut', '{"a": 1}', '"quoted"'])
+def test_a_string_that_holds_no_list_is_not_taken_for_one(text):
+    with pytest.raises(Unusable):
+        parse(json.dumps(NESTED | {"maybe": text}), Nested)

@@ -16,11 +16,57 @@ if TYPE_CHECKING:
 class Limits:
     # Seats of a pack that nobody asked for. None is all of them.
     default_seats: int | None
+    # Whether it can quote what a concern is about. If not, it picks among the text's passages.
+    quotes_passages: bool
+    # A debate's defaults. The detector opens fewer than all rooms, to leave some for challenges.
+    debate_messages: int
+    debate_rooms: int
+    detected_rooms: int
+    challenge_depth: int
+    # Whether it can tell a quarrel from agreement. If not, code compares the stances it reports.
+    detects_disagreement: bool
+    # Whether it can read a crux room without copying the last line. Only then can it be moved.
+    follows_a_room: bool
+    # Whether it can say who holds what without swapping the sides.
+    writes_diagnosis: bool
+    # Whether it can reason before it answers without arguing itself over to the other side.
+    reasons_first: bool
+    laps_of_why: int
+    sentences_in_a_line: int
+    audit_questions_at_once: int
 
 
 LIMITS: dict[Size, Limits] = {
-    "capable": Limits(default_seats=None),
-    "small": Limits(default_seats=3),
+    "capable": Limits(
+        default_seats=None,
+        quotes_passages=True,
+        debate_messages=30,
+        debate_rooms=6,
+        detected_rooms=4,
+        challenge_depth=2,
+        detects_disagreement=True,
+        follows_a_room=True,
+        writes_diagnosis=True,
+        reasons_first=True,
+        laps_of_why=2,
+        sentences_in_a_line=8,
+        audit_questions_at_once=8,
+    ),
+    "small": Limits(
+        default_seats=3,
+        quotes_passages=False,
+        debate_messages=9,
+        debate_rooms=2,
+        detected_rooms=1,
+        challenge_depth=1,
+        detects_disagreement=False,
+        follows_a_room=False,
+        writes_diagnosis=False,
+        reasons_first=False,
+        laps_of_why=1,
+        sentences_in_a_line=3,
+        audit_questions_at_once=2,
+    ),
 }
 
 # In billions of parameters.

@@ -11,6 +11,7 @@ from pydantic_core import ErrorDetails
 from unswayed.models.thinking import without_thinking
 
 T = TypeVar("T", bound=BaseModel)
+Schema = dict[str, Any]
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _OPENING = re.compile(r'\{\s*["}]')
@@ -91,7 +92,7 @@ def _validated(value: dict[str, Any], shape: type[T]) -> T:
             return shape.model_validate(value)
         except ValidationError:
             schema = shape.model_json_schema()
-            return shape.model_validate(_recased(value, schema, schema.get("$defs", {})))
+            return shape.model_validate(_mended(value, schema, schema.get("$defs", {})))
     except ValidationError as error:
         faults = " ".join(_fault(details) for details in error.errors()[:5])
         raise Unusable(f"The reply does not fit. {faults}") from None
@@ -109,21 +110,44 @@ def _cleaned(value: Any) -> Any:
     return clean(value) if isinstance(value, str) else value
 
 
-def _recased(value: Any, schema: dict[str, Any], definitions: dict[str, Any]) -> Any:
-    """Spell each choice as the schema does: not every provider keeps an enum's case."""
-    schema = definitions.get(schema.get("$ref", "").rpartition("/")[2], schema)
-    for option in (*schema.get("anyOf", ()), *schema.get("oneOf", ())):
-        value = _recased(value, option, definitions)
-    if isinstance(value, dict):
-        fields = schema.get("properties", {})
-        return {key: _recased(v, fields.get(key, {}), definitions) for key, v in value.items()}
-    if isinstance(value, list):
-        return [_recased(item, schema.get("items", {}), definitions) for item in value]
-    if isinstance(value, str):
-        choices = schema.get("enum", [schema["const"]] if "const" in schema else [])
-        alike = [choice for choice in choices if str(choice).casefold() == value.strip().casefold()]
-        return alike[0] if len(alike) == 1 else value
+def _mended(value: Any, schema: Schema, definitions: Schema) -> Any:
+    """Undo what providers do to a right answer: JSON sent as a string, a choice in another case."""
+    options = _options(schema, definitions)
+    types = {option.get("type") for option in options}
+    if isinstance(value, str) and types & {"array", "object"} and "string" not in types:
+        value = _unpacked(value)
+    for option in options:
+        if isinstance(value, dict):
+            fields, rest = option.get("properties", {}), option.get("additionalProperties")
+            value = {
+                key: _mended(item, part, definitions)
+                if isinstance(part := fields.get(key, rest), dict)
+                else item
+                for key, item in value.items()
+            }
+        elif isinstance(value, list):
+            value = [_mended(item, option.get("items", {}), definitions) for item in value]
+        elif isinstance(value, str):
+            choices = option.get("enum", [option["const"]] if "const" in option else [])
+            alike = [one for one in choices if str(one).casefold() == value.strip().casefold()]
+            value = alike[0] if len(alike) == 1 else value
     return value
+
+
+def _options(schema: Schema, definitions: Schema) -> list[Schema]:
+    """The schemas that a value may follow."""
+    schema = definitions.get(schema.get("$ref", "").rpartition("/")[2], schema)
+    if union := schema.get("anyOf") or schema.get("oneOf"):
+        return [option for member in union for option in _options(member, definitions)]
+    return [schema]
+
+
+def _unpacked(text: str) -> Any:
+    try:
+        value = _DECODER.decode(text)
+    except ValueError:
+        return text
+    return _cleaned(value) if isinstance(value, list | dict) else text
 
 
 def _fault(details: ErrorDetails) -> str:

@@ -12,6 +12,8 @@ Turn = TypeVar("Turn")
 
 # Code and numbers take more tokens than the estimate for prose.
 MARGIN = 8 / 7
+# The least room that a prompt must leave for its reply, in tokens.
+REPLY = 500
 
 
 def needs(prompt: Prompt, reserve: int) -> int:
@@ -19,7 +21,7 @@ def needs(prompt: Prompt, reserve: int) -> int:
     return round(prompt.tokens * MARGIN) + reserve
 
 
-def must_fit(profile: Profile, prompt: Prompt, reserve: int) -> None:
+def must_fit(profile: Profile, prompt: Prompt, reserve: int = REPLY) -> None:
     if profile.window and (size := needs(prompt, reserve)) > profile.window:
         raise TooLarge(
             f"This needs about {size:,} tokens, and {profile.model} holds {profile.window:,}. "
@@ -31,7 +33,7 @@ def newest_that_fit(
     profile: Profile,
     turns: Sequence[Turn],
     prompt_with: Callable[[Sequence[Turn]], Prompt],
-    reserve: int,
+    reserve: int = REPLY,
 ) -> Sequence[Turn]:
     """The longest end of `turns` that fits. Refuses a prompt that is too large with none."""
     must_fit(profile, prompt_with([]), reserve)

@@ -11,11 +11,12 @@ import sqlalchemy as sa
 from pydantic import BaseModel
 
 from unswayed import traces
-from unswayed.errors import Unavailable
+from unswayed.errors import TooLarge, Unavailable
 from unswayed.models import replies
 from unswayed.models.calls import Prompt, Reply
 from unswayed.models.gateway import Models
 from unswayed.orgs.callers import Directory
+from unswayed.prompts import fitting
 from unswayed.runs import caps, saved_calls
 from unswayed.runs.tables import runs
 from unswayed.store.tenant import Tenant, Tx
@@ -46,6 +47,8 @@ class Answer(Generic[T]):
     # The model replied, but not as it was asked to.
     unusable: bool = False
     capped: bool = False
+    # The prompt does not fit the model's window, so it was not sent.
+    too_large: bool = False
 
     @property
     def full_error(self) -> str:
@@ -71,6 +74,9 @@ class Run:
         self.settings = directory.settings
         self._patience = patience
         self._saved, self.used = saved_calls.load(tx, self.id, self.retries)
+
+    def has_asked(self, path: str) -> bool:
+        return bool(self._saved.get(path))
 
     def is_held(self, tx: Tx) -> bool:
         return bool(tx.execute(_EPOCH, {"id": self.id}).scalar() == self.epoch)
@@ -140,6 +146,7 @@ class Run:
             asked = _again(prompt, failures[-1], len(saved)) if failures else prompt
             meter = saved_calls.Recorder(self, path, len(saved), model, asked)
             try:
+                fitting.must_fit(await self.models.profile(model), prompt)
                 with traces.model_call(self.id, model) as record:
                     reply = await self.models.call(
                         model, asked, schema, on_text=on_text, queue=self.tenant.org, meter=meter
@@ -147,6 +154,8 @@ class Run:
                     record.failed = reply.error is not None
             except caps.Refused as refusal:
                 return Answer(error=str(refusal), capped=refusal.by_cap)
+            except TooLarge as refusal:
+                return Answer(error=str(refusal), too_large=True)
             saved.append(saved_calls.Saved(self.retries, reply))
 
     async def patiently(
