@@ -30,7 +30,9 @@ ENTRY = "id display_name description source created_at updated_at"
 
 SHAPES = {
     "me|agents": AGENT,
-    "projects": fields("id name created_at notify", policy=POLICY),
+    "projects": fields(
+        "id name created_at", policy=POLICY, notify=fields("id kind on mention signed")
+    ),
     "projects/.+/deliveries": fields("id target_id notice created_at"),
     "config/strategies/.+": fields(f"{ENTRY} prompt_content"),
     "config/personas/.+": fields(f"{ENTRY} prompt_content model"),

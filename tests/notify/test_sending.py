@@ -1,5 +1,6 @@
 import base64
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
+from email.utils import format_datetime
 
 import pytest
 from standardwebhooks import Webhook
@@ -78,11 +79,87 @@ def test_a_webhook_that_is_gone_is_not_called_again(team, hook):
     refused(team.author.get(DELIVERIES), 403)
 
 
+def test_a_webhook_that_answers_404_during_a_deploy_gets_it_later(team, hook):
+    hook.answer = 404
+    team.configure(notify=[{"kind": "webhook", "url": hook.url}])
+    team.propose()
+    assert tried(team)[0]["status"] == "pending"
+    hook.answer = 204
+    eventually(lambda: tried(team)[0]["status"] == "delivered")
+
+
+def test_a_webhook_that_answers_410_is_disabled_until_it_is_tested(team, hook):
+    def is_disabled():
+        return team.admin.ok("GET", "/api/projects/default")["notify"][0]["disabled"]
+
+    hook.answer = 410
+    team.configure(notify=[{"kind": "webhook", "url": hook.url}])
+    team.propose()
+    assert (tried(team)[0]["status"], is_disabled()) == ("refused", True)
+    hook.answer = 204
+    team.admin.ok("POST", DELIVERIES)
+    assert (tried(team, 2)[0]["status"], is_disabled()) == ("delivered", False)
+
+
+def test_retry_after_may_be_a_date(team, hook):
+    then = datetime.now(UTC).replace(microsecond=0) + timedelta(hours=2)
+    hook.answer = (503, {"Retry-After": format_datetime(then, usegmt=True)}, b"")
+    team.configure(notify=[{"kind": "webhook", "url": hook.url}])
+    team.admin.ok("POST", DELIVERIES)
+    assert datetime.fromisoformat(tried(team)[0]["next_at"]) >= then
+
+
+@pytest.mark.parametrize("given", [None, "correct horse", "c2VjcmV0"])
+def test_a_new_secret_is_in_the_standards_form_and_shown_once(team, hook, given):
+    [target] = team.configure(notify=[{"kind": "webhook", "url": hook.url, "secret": given}])[
+        "notify"
+    ]
+    [kept] = team.configure(notify=[{"id": target["id"], "kind": "webhook"}])["notify"]
+    team.propose()
+    tried(team)
+    [request] = hook.requests
+    assert target["secret"].startswith("whsec_") and "secret" not in kept
+    for secret in filter(None, [target["secret"], given and given.encode()]):
+        assert Webhook(secret).verify(request.body, request.headers)
+
+
+@pytest.mark.parametrize(
+    ("typed", "sent"),
+    [
+        ("@here", "<!here>"),
+        ("@channel @U012AB3CD @SAZ94GDB8", "<!channel> <@U012AB3CD> <!subteam^SAZ94GDB8>"),
+        ("<!here|@here> <@U012AB3CD> ops@here.example", None),
+    ],
+)
+def test_a_mention_goes_to_slack_in_its_own_form(team, hook, typed, sent):
+    team.configure(notify=[{"kind": "slack", "url": hook.url, "mention": typed}])
+    team.propose()
+    tried(team)
+    assert hook.requests[0].json["text"].splitlines()[0] == (sent or typed)
+
+
+@pytest.mark.parametrize(
+    ("kind", "body", "end"),
+    [
+        ("slack", b"action_prohibited", "Forbidden: action_prohibited."),
+        ("discord", b'{"message": "Missing Access", "code": 50001}', "Forbidden: Missing Access."),
+        ("slack", b"<p>Cannot POST /hook/URLSECRET</p>", "Forbidden."),
+        ("webhook", b"URLSECRET", "Forbidden."),
+    ],
+)
+def test_a_chat_apps_reason_for_a_refusal_is_kept(team, hook, kind, body, end):
+    hook.answer = (403, {}, body)
+    team.configure(notify=[{"kind": kind, "url": hook.url}])
+    team.propose()
+    assert tried(team)[0]["error"].endswith(end)
+
+
 def test_a_redirect_is_not_followed(team, hook):
     hook.answer = (307, {"Location": f"{hook.url}/moved"}, b"")
     team.configure(notify=[{"kind": "webhook", "url": hook.url}])
     team.propose()
-    assert (tried(team)[0]["status"], len(hook.requests)) == ("refused", 1)
+    assert "Redirects are not followed" in tried(team)[0]["error"]
+    assert not any(request.path.endswith("/moved") for request in hook.requests)
 
 
 def test_urls_and_secrets_are_never_shown_and_survive_an_edit(server, team, hook):

@@ -124,6 +124,18 @@ def test_settings_keep_a_targets_url_unseen_and_show_a_failed_delivery(org, brow
     assert "hidden-path" not in page.content()
 
 
+def test_a_new_webhooks_secret_is_shown_once(org, browse, hook):
+    page = browse(org.admin, "/projects/default")
+    button(page, "Add a target").click()
+    dialog(page).get_by_label("Kind").select_option("webhook")
+    page.get_by_label("Webhook URL").fill(hook.url)
+    button(page, "Save target").click()
+    expect(page.get_by_label("Secret for the receiver")).to_have_value(re.compile("^whsec_"))
+    button(page, "Done").click()
+    expect(page.locator("#notifications")).to_contain_text("Signed")
+    assert "whsec_" not in page.content()
+
+
 def test_an_instance_admin_sets_and_lifts_an_organisations_limits(server):
     root, id = server.root, "limited-by-page"
 

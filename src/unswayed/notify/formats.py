@@ -4,6 +4,7 @@ import json
 import re
 from dataclasses import dataclass
 from datetime import datetime
+from importlib.metadata import version
 from typing import Any
 
 import httpx2
@@ -12,6 +13,12 @@ from standardwebhooks import Webhook
 from unswayed.notify.resources import Delivery, Notice, TargetKind
 
 _DISCORD_MARKUP = re.compile(r"[\\*~|`\[\]<>]|_(?![^\W_])|(?<![^\W_])_")
+_SLACK_MENTIONS = {
+    r"(here|channel|everyone)": r"<!\1>",
+    r"([UW][A-Z0-9]{8,})": r"<@\1>",
+    r"(S[A-Z0-9]{8,})": r"<!subteam^\1>",
+}
+_AGENT = {"user-agent": f"Unswayed/{version('unswayed')}"}
 
 
 @dataclass(frozen=True)
@@ -28,14 +35,16 @@ def request(to: Address, delivery: Delivery, server: str, now: datetime) -> http
     link = f"{server}/{page}"
     if to.kind == "discord":
         url = httpx2.URL(to.url).copy_set_param("wait", "true")
-        return httpx2.Request("POST", url, json=_discord(notice, link, to.mention or ""))
+        message = _discord(notice, link, to.mention or "")
+        return httpx2.Request("POST", url, headers=_AGENT, json=message)
     if to.kind == "slack":
-        return httpx2.Request("POST", to.url, json=_slack(notice, link, to.mention))
+        message = _slack(notice, link, to.mention or "")
+        return httpx2.Request("POST", to.url, headers=_AGENT, json=message)
 
     data = notice.model_dump(exclude={"occasion"}) | {"url": link}
     sent_for = delivery.created_at.isoformat()
     body = json.dumps({"type": notice.occasion, "timestamp": sent_for, "data": data})
-    headers = {
+    headers = _AGENT | {
         "content-type": "application/json",
         "webhook-id": delivery.id,
         "webhook-timestamp": str(int(now.timestamp())),
@@ -59,17 +68,24 @@ def _discord(notice: Notice, link: str, mention: str) -> dict[str, Any]:
         )
         return shown.decode("utf-16-le", errors="ignore")
 
-    allowed: dict[str, Any] = {"parse": ["everyone"] if mention in ("@here", "@everyone") else []}
+    pings_all = re.search(r"@(here|everyone)\b", mention)
+    allowed: dict[str, Any] = {"parse": ["everyone"] if pings_all else []}
     for kind, pattern in (("users", r"<@!?(\d+)>"), ("roles", r"<@&(\d+)>")):
         if ids := re.findall(pattern, mention):
             allowed[kind] = ids
     embed = {"title": text(notice.title, 256), "description": text(notice.message, 4096)}
-    return {"content": mention, "embeds": [embed | {"url": link}], "allowed_mentions": allowed}
+    if "." in httpx2.URL(link).host:
+        embed["url"] = link
+    else:  # Discord would refuse the whole message for such an embed's URL.
+        mention = f"{mention} <{link}>".strip()
+    return {"content": mention, "embeds": [embed], "allowed_mentions": allowed}
 
 
-def _slack(notice: Notice, link: str, mention: str | None) -> dict[str, Any]:
+def _slack(notice: Notice, link: str, mention: str) -> dict[str, Any]:
     def text(raw: str) -> str:
         return raw.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
+    for typed, slacks_own in _SLACK_MENTIONS.items():
+        mention = re.sub(rf"(?<![\w<|])@{typed}(?![\w-])", slacks_own, mention)
     lines = [mention, f"<{link}|{text(notice.title)}>", text(notice.message)]
     return {"text": "\n".join(filter(None, lines)), "unfurl_links": False}

@@ -15,19 +15,21 @@ class NewTarget(Body):
     id: Id | None = None
     kind: TargetKind
     url: Annotated[str, Field(max_length=2000)] | None = None
-    on: list[Occasion] = ["vote_needed", "escalated"]
+    on: Annotated[list[Occasion], Field(max_length=20)] = ["vote_needed", "escalated"]
     mention: Annotated[str, Field(max_length=200)] | None = None
     secret: Annotated[str, Field(min_length=1, max_length=200)] | None = None
 
 
 class Target(BaseModel):
-    """Its URL and secret are never shown back."""
+    """Its URL is never shown back, and its secret only by the answer that made it."""
 
     id: str
     kind: TargetKind
     on: list[Occasion]
     mention: str | None
     signed: bool
+    disabled: bool = False
+    secret: str | None = Field(default=None, exclude_if=lambda secret: secret is None)
 
 
 class Notice(BaseModel):

@@ -1,20 +1,17 @@
-"""Sends one notification, until it is delivered or refused for good."""
+"""Sends one notification, until it is delivered, refused or given up on."""
 
 import asyncio
-import math
+import logging
 import time
-from contextlib import suppress
-from dataclasses import dataclass
-from datetime import timedelta
 from functools import cached_property
-from typing import Literal
 
 import httpx2
 import sqlalchemy as sa
 
 from unswayed.errors import Invalid
-from unswayed.notify import formats, hosts
+from unswayed.notify import formats, hosts, retries
 from unswayed.notify.resources import Delivery
+from unswayed.notify.retries import Outcome
 from unswayed.notify.tables import deliveries, targets
 from unswayed.settings import Settings
 from unswayed.store.jobs import Job
@@ -22,16 +19,10 @@ from unswayed.store.stamps import now
 from unswayed.store.tenant import Tenant, Tx
 
 TIMEOUT_SECONDS = 15
-LONGEST_BACKOFF = 3600
 SLACK_PACE_SECONDS = 1.0
+BYTES_READ = 4096
 
-
-@dataclass(frozen=True)
-class Outcome:
-    status: Literal["pending", "delivered", "refused"]
-    error: str | None = None
-    wait: float = 0
-    gone: bool = False
+log = logging.getLogger(__name__)
 
 
 class Sender:
@@ -47,7 +38,7 @@ class Sender:
         if due := await tenant.writing(lambda tx: _due(tx, id)):
             delivery, address, gone = due
             outcome = (
-                Outcome("refused", "Not sent: the webhook is gone. Give the target a new URL.")
+                Outcome("refused", "Not sent: the target is disabled. Mend it, then send a test.")
                 if gone
                 else await self._send(address, delivery, server)
             )
@@ -71,29 +62,17 @@ class Sender:
                 request = formats.request(to, delivery, server, now())
                 response = await self._http.send(request, stream=True)
                 try:
-                    return await _outcome(response)
+                    body = b"" if response.is_success else await _start_of(response)
                 finally:
                     await response.aclose()
         except (httpx2.HTTPError, TimeoutError) as error:
             return Outcome("pending", f"The target could not be reached ({type(error).__name__}).")
+        retry_after = response.headers.get("retry-after", "")
+        return retries.outcome(to.kind, response.status_code, retry_after, body, now())
 
 
-async def _outcome(response: httpx2.Response) -> Outcome:
-    status = response.status_code
-    if response.is_success:
-        return Outcome("delivered")
-    said = f"The target answered {status} {httpx2.codes.get_reason_phrase(status)}."
-    if status >= 500 or status in (408, 429):
-        waits = [0.0]
-        with suppress(KeyError, ValueError):
-            waits.append(float(response.headers["retry-after"]))
-        with suppress(KeyError, ValueError, TypeError):
-            if status == 429 and await response.aread():
-                waits.append(float(response.json()["retry_after"]))
-        return Outcome("pending", said, wait=min(max(filter(math.isfinite, waits)), 86_400))
-    if status < 400:
-        return Outcome("refused", f"{said} Redirects are not followed.")
-    return Outcome("refused", said, gone=status in (404, 410))
+async def _start_of(response: httpx2.Response) -> bytes:
+    return await anext(response.aiter_bytes(BYTES_READ), b"")
 
 
 def _due(tx: Tx, id: str) -> tuple[Delivery, formats.Address, bool] | None:
@@ -110,21 +89,28 @@ def _due(tx: Tx, id: str) -> tuple[Delivery, formats.Address, bool] | None:
 
 
 def _record(tx: Tx, delivery: Delivery, outcome: Outcome) -> None:
-    next_at = None
+    attempts, next_at = delivery.attempts + 1, None
+    if outcome.status == "pending" and attempts >= retries.MAX_ATTEMPTS:
+        error = f"{outcome.error} Given up after {attempts} attempts."
+        outcome = Outcome("refused", error, disables=not _took_a_later_one(tx, delivery))
     if outcome.status == "pending":
-        backoff = min(2 ** min(delivery.attempts, 20), LONGEST_BACKOFF)
-        next_at = tx.now + timedelta(seconds=max(outcome.wait, backoff))
+        next_at = tx.now + retries.wait(attempts, outcome.retry_after)
         tx.later(Job("deliver", delivery.id, next_at))
     tx.execute(
         deliveries.update()
         .where(deliveries.c.id == delivery.id)
-        .values(
-            status=outcome.status,
-            error=outcome.error,
-            attempts=delivery.attempts + 1,
-            next_at=next_at,
-        )
+        .values(status=outcome.status, error=outcome.error, attempts=attempts, next_at=next_at)
     )
-    if outcome.gone:
+    if outcome.disables:
+        log.warning("The notification target %s is disabled. %s", delivery.target_id, outcome.error)
         tx.execute(targets.update().where(targets.c.id == delivery.target_id).values(gone=True))
     tx.emit("delivery.tried", delivery.notice.project_id)
+
+
+def _took_a_later_one(tx: Tx, delivery: Delivery) -> bool:
+    taken = sa.select(deliveries.c.id).where(
+        deliveries.c.target_id == delivery.target_id,
+        deliveries.c.created_at > delivery.created_at,
+        deliveries.c.status == "delivered",
+    )
+    return tx.execute(taken.limit(1)).first() is not None

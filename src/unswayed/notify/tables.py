@@ -12,7 +12,7 @@ targets = sa.Table(
     sa.Column("secret", sa.Text),
     sa.Column("occasions", Json, nullable=False),
     sa.Column("mention", sa.Text),
-    # Discord bans those who keep calling a webhook that it has said is gone.
+    # Disabled: it said that it is gone, or took nothing for days.
     sa.Column("gone", sa.Boolean, nullable=False),
 )
 

@@ -1,5 +1,7 @@
 """A project's notification targets, and what is queued for them."""
 
+import base64
+import secrets
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
@@ -20,29 +22,37 @@ def of(tx: Tx, projects: Collection[str]) -> dict[str, list[Target]]:
     query = sa.select(targets).where(targets.c.project_id.in_(projects)).order_by(targets.c.id)
     found = defaultdict(list)
     for row in tx.execute(query).mappings():
-        target = Target(on=row["occasions"], signed=bool(row["secret"]), **row)
+        shown = {name: row[name] for name in ("id", "kind", "mention")}
+        target = Target(
+            on=row["occasions"], signed=bool(row["secret"]), disabled=row["gone"], **shown
+        )
         found[row["project_id"]].append(target)
     return found
 
 
-def replace(tx: Tx, settings: Settings, project: str, wanted: Sequence[NewTarget]) -> None:
+def replace(tx: Tx, settings: Settings, project: str, wanted: Sequence[NewTarget]) -> list[Target]:
+    """Saves the project's targets. Each comes back with its secret, if that was made here."""
     ours = targets.c.project_id == project
     tx.execute(targets.delete().where(ours, targets.c.id.not_in([t.id for t in wanted if t.id])))
+    made = {}
     for target in wanted:
-        values = {"kind": target.kind, "occasions": target.on, "mention": target.mention}
-        row = values | {"gone": False} | _secrets(target, settings)
+        id = target.id or new_id()
+        made[id] = _made_secret(target)
+        row = {"kind": target.kind, "occasions": target.on, "mention": target.mention}
+        row |= _checked(target.url, made[id] or target.secret, settings)
         if target.id:
-            kept = targets.update().where(ours, targets.c.id == target.id).values(row)
+            kept = targets.update().where(ours, targets.c.id == id).values(gone=False, **row)
             if not tx.execute(kept).rowcount:
-                raise Invalid(f"This project has no target {target.id!r}.", field="notify")
+                raise Invalid(f"This project has no target {id!r}.", field="notify")
         elif target.url:
-            tx.execute(targets.insert().values(id=new_id(), project_id=project, **row))
+            tx.execute(targets.insert().values(id=id, project_id=project, gone=False, **row))
         else:
             raise Invalid("A new notification target needs its URL.", field="notify")
+    return [t.model_copy(update={"secret": made[t.id]}) for t in of(tx, [project])[project]]
 
 
 def notify(tx: Tx, notice: Notice) -> list[Delivery]:
-    """Queue the notice for each target that wants it. A test goes to all, also to those gone."""
+    """Queue the notice for each target that wants it. A test goes to all, also to the disabled."""
     is_test = notice.occasion == "test"
     if is_test:
         ours = targets.c.project_id == notice.project_id
@@ -73,15 +83,24 @@ def history(tx: Tx, project: str, paging: Paging) -> Page[Delivery]:
     return paging.page([Delivery(**row) for row in rows])
 
 
-def _secrets(target: NewTarget, settings: Settings) -> dict[str, str]:
+def _made_secret(target: NewTarget) -> str | None:
+    """A secret in the standard's form: the bytes of one given otherwise, or random ones."""
+    is_settled = target.secret.startswith("whsec_") if target.secret else target.id
+    if target.kind != "webhook" or is_settled:
+        return None
+    key = target.secret.encode() if target.secret else secrets.token_bytes(32)
+    return f"whsec_{base64.b64encode(key).decode()}"
+
+
+def _checked(url: str | None, secret: str | None, settings: Settings) -> dict[str, str]:
     found = {}
-    if target.url:
-        found["url"] = target.url.strip()
+    if url:
+        found["url"] = url.strip()
         hosts.check(found["url"], settings.webhook_hosts)
-    if target.secret:
-        found["secret"] = target.secret
+    if secret:
+        found["secret"] = secret
         try:
-            formats.signer(target.secret)
+            formats.signer(secret)
         except Exception:
             raise Invalid("After whsec_, a secret must be base64.", field="notify") from None
     return found

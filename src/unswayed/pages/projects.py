@@ -43,13 +43,15 @@ def save_policy(visit: Visit, id: str, sent: Form) -> Response:
 def save_target(visit: Visit, id: str, sent: Form) -> Response:
     """Adds, changes or removes one. The others are named by id, which keeps their secrets."""
     others = [
-        target.model_dump(exclude={"signed"})
+        target.model_dump(exclude={"signed", "disabled"})
         for target in projects.get(visit.me, id).notify
         if target.id != sent.text("target")
     ]
     is_removal = sent.ticked("removal")
     notify = others if is_removal else [*others, _target(sent)]
-    projects.change(visit.me, id, body(ProjectChange, notify=notify))
+    project = projects.change(visit.me, id, body(ProjectChange, notify=notify))
+    if secret := next((target.secret for target in project.notify if target.secret), None):
+        return visit.page("admin/secrets.html", signing_secret=secret, link=None, key=None)
     return sent.stay(f"/projects/{id}", "Removed." if is_removal else "Saved.")
 
 

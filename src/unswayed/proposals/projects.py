@@ -81,9 +81,10 @@ def _apply(tx: Tx, caller: Caller, project: Project, change: ProjectChange) -> P
     policy = change.policy.applied_to(project.policy) if change.policy else project.policy
     values = {"name": name, "folded_name": folded(name), "policy": policy.model_dump()}
     tx.execute(projects.update().where(projects.c.id == project.id).values(values))
+    changed = find(tx, project.id)
     if change.notify is not None:
-        targets.replace(tx, caller.settings, project.id, change.notify)
-    return find(tx, project.id)
+        changed.notify = targets.replace(tx, caller.settings, project.id, change.notify)
+    return changed
 
 
 def _read(tx: Tx, query: sa.Select[tuple[object, ...]]) -> list[Project]:
