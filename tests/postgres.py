@@ -5,12 +5,14 @@
 
 import os
 import shutil
-import socket
 import subprocess
 import tempfile
+from contextlib import contextmanager
 from functools import cache
 from itertools import count
 from pathlib import Path
+
+from tests.programs import free_port, listening, program
 
 MISSING = "PostgreSQL is not installed, so its tests were left out. Install `postgresql` for them."
 _NAMES = count()
@@ -45,8 +47,7 @@ class Cluster:
         self._folder = Path(tempfile.mkdtemp(prefix="unswayed-postgres-"))
         if self._user:
             shutil.chown(self._folder, self._user)
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self._port = free.getsockname()[1]
+        self._port = free_port()
         self._options = f"-p {self._port} -h 127.0.0.1 -k '' -c max_connections=300"
         self._options += "" if durable else " -c fsync=off"
         self._has_template = False
@@ -89,6 +90,20 @@ class Cluster:
 
     def drop(self, url):
         self.sql(f"DROP DATABASE {url.rpartition('/')[2]} WITH (FORCE)")
+
+    @contextmanager
+    def pooled(self, url, **options):
+        """The same database's URL, through a PgBouncer with these options."""
+        port = free_port()
+        options |= {"listen_addr": "127.0.0.1", "listen_port": port, "unix_socket_dir": ""}
+        lines = [f"{name} = {value}" for name, value in options.items()]
+        database = f"* = host=127.0.0.1 port={self._port} user=tests"
+        file = self._folder / f"pgbouncer-{port}.ini"
+        file.write_text(
+            "\n".join(["[databases]", database, "[pgbouncer]", "auth_type = any", *lines])
+        )
+        with listening([program("pgbouncer"), "--quiet", file], port, user=self._user):
+            yield url.replace(f":{self._port}/", f":{port}/")
 
     def sql(self, statement, url=None):
         import psycopg

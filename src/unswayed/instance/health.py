@@ -3,22 +3,24 @@
 import asyncio
 import os
 import shutil
-import tempfile
 from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import closing
 
 import sqlalchemy as sa
 
 from unswayed.catalog import entries
 from unswayed.catalog import service as catalog
 from unswayed.catalog.kinds import PACKS, PERSONAS
-from unswayed.errors import UnswayedError
+from unswayed.errors import Unavailable, UnswayedError
 from unswayed.instance import model_health
 from unswayed.instance.findings import Finding, failed, ok, warning
 from unswayed.instance.inline import Inline
 from unswayed.instance.instance import Instance
+from unswayed.instance.queues import Queues
 from unswayed.models.gateway import Models
 from unswayed.orgs.tables import orgs
 from unswayed.settings import Settings
+from unswayed.store import outages
 from unswayed.store.tenant import Tx
 
 _LITTLE_SPACE = 500 * 2**20
@@ -47,7 +49,10 @@ def _data_folder(settings: Settings) -> Finding:
     home, check = settings.home, "data folder"
     try:
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=home).close()
+        for folder in (home, None):
+            outages.need_room(folder)
+    except Unavailable as error:
+        return failed(check, error.detail, "Or name another in UNSWAYED_HOME or TMPDIR.")
     except OSError as error:
         remedy = "Make it a folder that this user can write, or set UNSWAYED_HOME to another."
         return failed(check, f"{home} cannot be written: {error.strerror}.", remedy)
@@ -69,6 +74,8 @@ async def _database(settings: Settings, named: list[str]) -> Finding:
         inline = Inline(settings, asyncio.get_running_loop())
         try:
             count = _open_all(inline.instance, named)
+            with closing(Queues(settings)) as queues:
+                queues.open()
         finally:
             await inline.aclose()
     except UnswayedError as error:

@@ -1,14 +1,16 @@
 """The durable queues, as any process that adds to them sees them."""
 
 import threading
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import sqlalchemy as sa
 
+from unswayed.errors import Unavailable
 from unswayed.settings import Settings
 from unswayed.store import postgres, sqlite
 from unswayed.store.jobs import Job
-from unswayed.store.outages import available
+from unswayed.store.outages import available, cause
 from unswayed.store.stamps import new_id, now
 
 if TYPE_CHECKING:
@@ -37,11 +39,11 @@ class Queues:
         self._client: DBOSClient | None = None
         self._opening = threading.Lock()
 
-    @property
+    @cached_property
     def url(self) -> str:
         url = sa.URL.create("sqlite", database=str(self._file))
         if given := self._settings.database_url:
-            url = postgres.address(given.get_secret_value()).set(drivername="postgresql")
+            url = postgres.checked(given.get_secret_value()).set(drivername="postgresql")
         return url.render_as_string(hide_password=False)
 
     def open(self) -> "DBOSClient":
@@ -51,7 +53,13 @@ class Queues:
         with self._opening, available():
             if self._client is None:
                 if self._settings.database_url:
-                    DBOS.migrate(self.url)
+                    try:
+                        DBOS.migrate(self.url)
+                    except sa.exc.ProgrammingError as error:
+                        raise Unavailable(
+                            f"Cannot set up the job queues: {cause(error)}. "
+                            "Let this user own the schema dbos, or create it."
+                        ) from error
                 else:
                     with sqlite.setting_up(self._file):
                         DBOS.migrate(self.url)

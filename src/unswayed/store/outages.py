@@ -1,12 +1,16 @@
 """Tells a full disk or a lost database apart from a fault of ours."""
 
 import sqlite3
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import sqlalchemy as sa
 
 from unswayed.errors import Unavailable
+
+PROBE_BYTES = 2**20
 
 
 @contextmanager
@@ -22,6 +26,18 @@ def available() -> Iterator[None]:
     except OSError as error:
         raise Unavailable(
             f"The data folder cannot be used: {error.strerror} ({error.filename})."
+        ) from error
+
+
+def need_room(folder: Path | None) -> None:
+    """Tries a write in this folder, or the temporary one. Free space alone would miss a quota."""
+    try:
+        with tempfile.TemporaryFile(dir=folder) as probe:
+            probe.write(bytes(PROBE_BYTES))
+    except OSError as error:
+        raise Unavailable(
+            f"The {'data' if folder else 'temporary'} folder cannot be written: "
+            f"{error.strerror}. Check it and its free disk space."
         ) from error
 
 

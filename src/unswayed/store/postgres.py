@@ -24,6 +24,7 @@ _PATIENCE = {"connect_timeout": "10", "keepalives_idle": "10", "tcp_user_timeout
 
 class Schemas:
     def __init__(self, url: str) -> None:
+        checked(url)
         self._instance = engine(url, INSTANCE_CONNECTIONS)
         self._orgs = engine(url, ORG_CONNECTIONS)
 
@@ -106,6 +107,40 @@ def address(url: str) -> sa.URL:
     if "@" in (given.host or ""):
         raise Invalid(f"{advice} Write an @ in the password as %40.")
     return given.set(drivername="postgresql+psycopg", query=_PATIENCE | dict(given.query))
+
+
+def checked(url: str) -> sa.URL:
+    """The address with its database's name, which libpq may take from the environment and DBOS
+    needs spelt out. A pooler that splits sessions is refused."""
+    given = address(url)
+    probe = sa.create_engine(
+        given,
+        poolclass=sa.NullPool,
+        isolation_level="AUTOCOMMIT",
+        connect_args={"client_encoding": "utf8", "prepare_threshold": None},
+    )
+    with available(), probe.connect() as first:
+        session: Any = first.connection.dbapi_connection
+        # A pooler makes up the process id that it tells its client.
+        if session.info.backend_pid != _backend(first):
+            with probe.connect() as second:
+                _need_whole_sessions(first, second)
+        return given.set(database=session.info.dbname)
+
+
+def _need_whole_sessions(first: sa.Connection, second: sa.Connection) -> None:
+    # In this order, a pool that deals in turn is found out as well as one that reuses the last.
+    turns = (first, first, second, first, second, second) * 2
+    pairs = {(connection, _backend(connection)) for connection in turns}
+    if len(pairs) != 2 or len({backend for _, backend in pairs}) != 2:
+        raise Unavailable(
+            "UNSWAYED_DATABASE_URL leads to a pooler, such as PgBouncer, in transaction mode. "
+            "The queues need whole sessions. Set pool_mode = session, or name PostgreSQL itself."
+        )
+
+
+def _backend(connection: sa.Connection) -> int:
+    return int(connection.execute(sa.select(sa.func.pg_backend_pid())).scalar_one())
 
 
 def engine(url: str, connections: int) -> sa.Engine:
