@@ -17,7 +17,8 @@ _REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 _FILES = ("onnx/model_quantized.onnx", "tokenizer.json")
 _DIMENSIONS = 384
 _MAX_TOKENS = 256
-_WAIT_SECONDS = 20.0
+# How long a caller waits for the hub's first answer, and then for the download.
+_ANSWER_SECONDS, _WAIT_SECONDS = 2.0, 20.0
 _RETRY_SECONDS = 600.0
 
 _log = logging.getLogger(__name__)
@@ -63,6 +64,7 @@ class _Loader:
         self._download: threading.Thread | None = None
         self._began = float("-inf")
         self._paths: list[str] = []
+        self._answered = threading.Event()
 
     def model(self) -> _MiniLM | None:
         with self._lock:
@@ -74,17 +76,30 @@ class _Loader:
     def _wait_for_files(self) -> None:
         running = self._download is not None and self._download.is_alive()
         if not running and time.monotonic() - self._began > _RETRY_SECONDS:
+            self._answered.clear()
+            if all(map(_cached, _FILES)):
+                self._answered.set()
             self._began = time.monotonic()
             self._download = threading.Thread(target=self._fetch, daemon=True)
             self._download.start()
-        if self._download is not None:
-            self._download.join(max(0, self._began + _WAIT_SECONDS - time.monotonic()))
+        if self._download is not None and self._answered.wait(self._left(_ANSWER_SECONDS)):
+            self._download.join(self._left(_WAIT_SECONDS))
+
+    def _left(self, seconds: float) -> float:
+        return max(0, self._began + seconds - time.monotonic())
 
     def _fetch(self) -> None:
+        from huggingface_hub import get_hf_file_metadata, hf_hub_url
+
         try:
+            if not self._answered.is_set():
+                # With no network this fails once, where a download would try again and again.
+                get_hf_file_metadata(hf_hub_url(_REPOSITORY, _FILES[0]))
+            self._answered.set()
             self._paths = [_path(file) for file in _FILES]
         except Exception as error:  # The hub's client, the network and the disk each have theirs.
             _warn("downloaded", error)
+            self._answered.set()
 
     def _load(self) -> None:
         if self._paths:
@@ -95,15 +110,19 @@ class _Loader:
                 _warn("loaded (delete it from the Hugging Face cache to fetch it again)", error)
 
 
+def _cached(file: str) -> str | None:
+    from huggingface_hub import try_to_load_from_cache
+
+    path = try_to_load_from_cache(_REPOSITORY, file)
+    return path if isinstance(path, str) else None
+
+
 def _path(file: str) -> str:
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    from huggingface_hub import hf_hub_download
     from huggingface_hub.utils.tqdm import disable_progress_bars
 
-    cached = try_to_load_from_cache(_REPOSITORY, file)
-    if isinstance(cached, str):
-        return cached
     with disable_progress_bars():  # They would be drawn across the command's own progress.
-        return hf_hub_download(_REPOSITORY, file)
+        return _cached(file) or hf_hub_download(_REPOSITORY, file)
 
 
 def _warn(step: str, error: Exception) -> None:

@@ -6,6 +6,7 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import pytest
 from huggingface_hub import constants
@@ -53,6 +54,7 @@ def hub(tmp_path, monkeypatch):
         monkeypatch.setattr(constants, "ENDPOINT", url)
         monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
         monkeypatch.setattr(constants, "HF_HUB_DISABLE_IMPLICIT_TOKEN", True)
+        monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
         monkeypatch.setattr("platformdirs.user_cache_path", lambda _: tmp_path / "cache")
         threading.Thread(target=hub.serve_forever, args=[0.01]).start()
         yield hub
@@ -140,11 +142,64 @@ def test_a_full_disk_is_noticed_before_the_download(hub, monkeypatch):
     assert hub.sent == 0
 
 
-def test_a_dead_hub_is_named(hub):
-    hub.shutdown()
-    hub.server_close()
+def test_a_dead_hub_is_named(no_network):
     with pytest.raises(Unavailable, match=r"from http://127\.0\.0\.1.*Check the network"):
         weights.fetch(NAME)
+
+
+def leave_in_the_hubs_cache(repository, files):
+    folder = Path(constants.HF_HUB_CACHE) / f"models--{repository.replace('/', '--')}"
+    for name, content in {f"snapshots/{'1' * 40}/{n}": c for n, c in files.items()}.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+    (folder / "refs").mkdir()
+    (folder / "refs/main").write_text("1" * 40)
+
+
+@pytest.fixture
+def no_network(hub):
+    hub.shutdown()
+    hub.server_close()
+
+
+@pytest.mark.parametrize(
+    ("name", "repository", "file"),
+    [
+        (NAME, "maker/model", "small.gguf"),
+        ("HuggingFaceTB/SmolLM3-3B", "unsloth/SmolLM3-3B-GGUF", "SmolLM3-3B-Q4_0.gguf"),
+    ],
+)
+def test_a_file_in_the_hubs_cache_needs_no_network(no_network, name, repository, file):
+    leave_in_the_hubs_cache(repository, {file: CONTENT})
+    assert "download" not in weights.download_notice(name).partition(" kept in ")[0]
+    assert weights.fetch(name).read_bytes() == CONTENT
+
+
+@pytest.mark.parametrize(
+    ("absent", "error", "cause"),
+    [
+        (None, Invalid, "its architecture is mamba"),
+        ("b.safetensors", Unavailable, "Check the network"),
+        ("chat_template.jinja", Unavailable, "Check the network"),
+    ],
+)
+def test_weights_in_the_hubs_cache_are_read_only_if_whole(no_network, absent, error, cause):
+    names = ["tokenizer.json", "tokenizer_config.json", "chat_template.jinja"]
+    files = dict.fromkeys([*names, "b.safetensors"], b"{}") | {
+        "config.json": b'{"model_type": "mamba"}',
+        "model.safetensors.index.json": b'{"weight_map": {"x": "b.safetensors"}}',
+    }
+    files.pop(absent, None)
+    leave_in_the_hubs_cache("maker/model", files)
+    with pytest.raises(error, match=cause):
+        weights.fetch("maker/model")
+
+
+def test_with_no_network_the_text_model_is_given_up_on_at_once(no_network, monkeypatch, caplog):
+    monkeypatch.setattr(embeddings, "_loader", embeddings._Loader())
+    assert embeddings.embed(["a"]) is None
+    assert "could not be downloaded" in caplog.text
+    assert "Retrying" not in caplog.text
 
 
 def test_asking_whether_a_model_is_ready_loads_no_heavy_library():
@@ -153,9 +208,8 @@ def test_asking_whether_a_model_is_ready_loads_no_heavy_library():
     assert not {"numpy", "gguf", "huggingface_hub", "xllamacpp"} & set(loaded)
 
 
-def test_the_text_model_downloads_without_a_bar(hub, tmp_path, monkeypatch, capfd):
+def test_the_text_model_downloads_without_a_bar(hub, monkeypatch, capfd):
     hub.files = {"onnx/model_quantized.onnx": CONTENT, "tokenizer.json": CONTENT[::-1]}
-    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
     monkeypatch.setattr(embeddings, "_loader", embeddings._Loader())
     monkeypatch.setenv("TQDM_POSITION", "-1")  # Draws bars as on a terminal.
     embeddings.prepare()

@@ -4,16 +4,18 @@ import hashlib
 import json
 import shutil
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import httpx2
 import huggingface_hub
-from huggingface_hub.errors import HfHubHTTPError
+from huggingface_hub.errors import HfHubHTTPError, HFValidationError
 from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 
 from unswayed.errors import Unavailable
+from unswayed.models.embedded.known import KNOWN
 
 _PATIENCE = 60
 
@@ -57,6 +59,39 @@ def find(repository: str, name: str) -> File | None:
     if not found.etag or not found.size:
         return None
     return File(repository, name, found.commit_hash, found.etag, found.size)
+
+
+def find_cached(repository: str, name: str) -> File | None:
+    """As `find`, in the hub's own cache, with no network."""
+    path = File(repository, name, None, "", 0).cached()
+    return File(repository, name, None, "", path.stat().st_size) if path else None
+
+
+def gguf_of(model: str) -> tuple[str, str] | None:
+    """The repository and name of the model's published GGUF file."""
+    owner, repository, *inside = model.split("/", 2)
+    if inside:
+        return f"{owner}/{repository}", inside[0]
+    return KNOWN[model].published if model in KNOWN else None
+
+
+def is_cached(model: str) -> bool:
+    """Whether the hub's own cache holds all that the model needs."""
+
+    def read(name: str) -> Any:
+        path = File(model, name, None, "", 0).cached()
+        return json.loads(path.read_bytes()) if path else {}
+
+    with suppress(HFValidationError, OSError, ValueError):
+        if (gguf := gguf_of(model)) and find_cached(*gguf):
+            return True
+        shards = read("model.safetensors.index.json").get("weight_map", {}).values()
+        needed = {"config.json", "tokenizer.json", "tokenizer_config.json"}
+        needed |= set(shards) or {"model.safetensors"}
+        if "chat_template" not in read("tokenizer_config.json"):
+            needed.add("chat_template.jinja")
+        return all(find_cached(model, name) for name in needed)
+    return False
 
 
 def read_json(file: File, folder: Path) -> Any:

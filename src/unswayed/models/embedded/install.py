@@ -14,10 +14,10 @@ from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn, TimeR
 
 from unswayed.errors import Invalid, Unavailable
 from unswayed.models.embedded import conversion, hub
-from unswayed.models.embedded.known import KNOWN
 
 # Begins a step with a title and a size in bytes, and gives the function that advances it.
 Step = Callable[[str, int | None], Callable[[int], None]]
+Find = Callable[[str, str], hub.File | None]
 
 
 def install(name: str, target: Path, *, progress: bool, check: Callable[[], None]) -> None:
@@ -41,7 +41,9 @@ def install(name: str, target: Path, *, progress: bool, check: Callable[[], None
         with _lock(target, bars.console, check), bars:
             if not target.is_file():
                 folder.mkdir(exist_ok=True)
-                (_published(name, folder, step) or _converted(name, folder, step)).replace(target)
+                find = hub.find_cached if hub.is_cached(name) else hub.find
+                made = _published(name, find, folder, step) or _converted(name, find, folder, step)
+                made.replace(target)
                 shutil.rmtree(folder)
     except (httpx2.HTTPError, OfflineModeIsEnabled) as error:
         cause = str(error).partition("\n")[0].rstrip(".") or type(error).__name__
@@ -73,34 +75,33 @@ def _lock(
                 told = True
 
 
-def _published(name: str, folder: Path, step: Step) -> Path | None:
-    owner, repository, *inside = name.split("/", 2)
-    if inside:
-        file = hub.find(f"{owner}/{repository}", inside[0])
-        if not file:
-            raise _not_found(name)
-    elif name in KNOWN and (published := KNOWN[name].published):
-        file = hub.find(*published)
-    else:
-        file = None
+def _published(name: str, find: Find, folder: Path, step: Step) -> Path | None:
+    file = find(*gguf) if (gguf := hub.gguf_of(name)) else None
     if not file:
+        if name.count("/") > 1:
+            raise _not_found(name)
         return None
     [path] = _download([file], folder, step, spare=file.size if file.cached() else 0)
     return path if path.parent == folder else Path(shutil.copyfile(path, folder / "copy"))
 
 
-def _converted(name: str, folder: Path, step: Step) -> Path:
-    described = {"config": hub.read_json(_needed(name, "config.json"), folder)}
+def _converted(name: str, find: Find, folder: Path, step: Step) -> Path:
+    def needed(part: str) -> hub.File:
+        if file := find(name, part):
+            return file
+        raise _not_found(name, part)
+
+    described = {"config": hub.read_json(needed("config.json"), folder)}
     conversion.check(name, described["config"])
     for stem in ("tokenizer", "tokenizer_config"):
-        described[stem] = hub.read_json(_needed(name, f"{stem}.json"), folder)
+        described[stem] = hub.read_json(needed(f"{stem}.json"), folder)
     conversion.splitter(name, described["tokenizer"])
-    if template := hub.find(name, "chat_template.jinja"):
+    if template := find(name, "chat_template.jinja"):
         text = hub.download(template, folder, lambda _: None).read_text("utf-8")
         described["tokenizer_config"]["chat_template"] = text
-    index = hub.find(name, "model.safetensors.index.json")
+    index = find(name, "model.safetensors.index.json")
     parts = hub.read_json(index, folder)["weight_map"].values() if index else ["model.safetensors"]
-    files = [_needed(name, part) for part in sorted(set(parts))]
+    files = [needed(part) for part in sorted(set(parts))]
     size = sum(file.size for file in files)
     shards = _download(files, folder, step, spare=size // 3)
     conversion.convert(name, described, shards, folder / "converted", step("Converting", size))
@@ -113,12 +114,6 @@ def _download(files: list[hub.File], folder: Path, step: Step, *, spare: int) ->
     advance = step("Downloading", size)
     advance(size - missing)
     return [hub.download(file, folder, advance) for file in files]
-
-
-def _needed(name: str, part: str) -> hub.File:
-    if file := hub.find(name, part):
-        return file
-    raise _not_found(name, part)
 
 
 def _not_found(name: str, part: str | None = None) -> Invalid:

@@ -25,9 +25,13 @@ def size_on_disk(name: str) -> int:
 
 
 def download_notice(name: str) -> str | None:
-    """What `fetch` would download, or None if it would download nothing."""
+    """What `fetch` would download or copy, or None if it has nothing to do."""
     if is_ready(name) or not _is_on_the_hub(name):
         return None
+    from unswayed.models.embedded import hub
+
+    if hub.is_cached(name):
+        return f"{name} will be taken once from Hugging Face's cache and kept in {_cache()}."
     size = KNOWN[name].size if name in KNOWN else "it may be several GB"
     return f"{name} will be downloaded once from Hugging Face ({size}) and kept in {_cache()}."
 
