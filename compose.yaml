@@ -16,6 +16,8 @@ x-unswayed: &unswayed
     # Apart from the URL, so that it may hold any character.
     PGPASSWORD: &password ${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD in .env}
     UNSWAYED_PUBLIC_URL: ${UNSWAYED_PUBLIC_URL:-http://127.0.0.1:8000}
+    # Docker's networks, from which a proxy on the host reaches the server.
+    FORWARDED_ALLOW_IPS: ${FORWARDED_ALLOW_IPS:-172.16.0.0/12,192.168.0.0/16}
   # Shared, for the system catalog's edits and for downloaded models.
   volumes:
     - data:/data

@@ -1,4 +1,6 @@
+import asyncio
 import json
+import socket
 import subprocess
 import sys
 import threading
@@ -8,7 +10,8 @@ import pytest
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 
 from tests.councils import scripts
-from tests.servers import Server, environment
+from tests.proposals.scripts import ballot
+from tests.servers import Process, Server, environment, eventually
 
 MARKER = "zanzibar"
 TRACE = "4bf92f3577b34da6a3ce929d0e0e4736"
@@ -57,6 +60,50 @@ def test_logs_and_traces_say_what_ran_and_hold_no_content(model, home, collector
     assert sum(span.parent_span_id == run.span_id for span in spans) == len(model.requests)
     for secret in (MARKER, root.key):
         assert secret not in server.log and secret.encode() not in b"".join(collector.bodies)
+
+
+def test_clients_that_leave_midway_leave_nothing_in_the_log(model, home):
+    with Server(environment(home, model)) as server:
+        root = server.root
+        for number in range(40):
+            root.ok("POST", "/api/projects", name=f"Project {number}")
+        head = f"HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {root.key}\r\n"
+        form = "Content-Type: application/x-www-form-urlencoded\r\nContent-Length: 99"
+        for request in [f"GET /api/events {head}\r\n", f"GET /live {head}\r\n"] * 10:
+            with socket.create_connection(("127.0.0.1", root.base_url.port)) as raw:
+                raw.sendall(request.encode())
+                while b"data:" not in raw.recv(500):
+                    pass
+        with socket.create_connection(("127.0.0.1", root.base_url.port)) as raw:
+            raw.sendall(f"POST /login {head}{form}\r\nExpect: 100-continue\r\n\r\n".encode())
+            assert b"100 Continue" in raw.recv(500)
+        server.stop()
+
+    assert "ERROR" not in server.log
+
+
+def test_a_command_that_waits_across_a_restart_says_so_once(model, home, tmp_path):
+    is_back = threading.Event()
+
+    async def script(request):
+        while not is_back.is_set():
+            await asyncio.sleep(0.05)
+        return ballot(request, "reject")
+
+    model.script = script
+    (plan := tmp_path / "plan.md").write_text("# Plan\n\nMove billing to events.")
+    with Server(environment(home, model)) as server:
+        remote = environment(home, UNSWAYED_URL=server.url, UNSWAYED_KEY=server.root.key)
+        command = Process(remote, "review", str(plan))
+        command.start(r"Round 1")
+        server.stop()
+        eventually(lambda: "does not answer" in command.log or "stamina" in command.log)
+        is_back.set()
+        server.start()
+        assert command.process.wait(60) == 3
+
+    assert command.log.count("does not answer") == 1
+    assert "stamina" not in command.log
 
 
 @pytest.mark.parametrize("format", ["text", "json"])

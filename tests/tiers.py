@@ -21,6 +21,7 @@ SLOW_TESTS = [
     "api/test_restart.py",
     # A language model, and outside programs.
     "cli/test_embedded.py::test_a_review_runs_on_a_real_model",
+    "manual/test_proxy.py",
     "cli/test_gate.py::test_workflow_passes_actionlint",
     # More of what a quick test does: all routes, the released examples, another way to upgrade.
     "api/test_fuzz.py::test_no_generated_request_gets_a_500",

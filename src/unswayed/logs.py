@@ -5,6 +5,8 @@ import logging
 import traceback
 from datetime import UTC, datetime
 
+import stamina
+
 from unswayed.settings import Settings
 
 # These quote the files and messages that they cannot parse.
@@ -37,12 +39,19 @@ def _places(error: BaseException) -> str:
     return "\n".join([*causes, frames + type(error).__name__])
 
 
+def _log_retry(details: stamina.instrumentation.RetryDetails) -> None:
+    """Only an outage is retried, and its words are our own. Stamina's line would be a bare code."""
+    if details.retry_num == 1:
+        logging.getLogger("unswayed").warning("A job will be tried again. %s", details.caused_by)
+
+
 def set_up(settings: Settings) -> None:
     as_json = settings.log_format == "json"
     handler = logging.StreamHandler()
     handler.setFormatter(_Lines(as_json))
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
     logging.captureWarnings(True)
+    stamina.instrumentation.set_on_retry_hooks([_log_retry])
     logging.getLogger("unswayed").setLevel(logging.INFO)
     # A line for each request would bury the sign-in link in a terminal.
     logging.getLogger("unswayed.traces").setLevel(logging.INFO if as_json else logging.WARNING)

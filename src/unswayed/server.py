@@ -14,6 +14,10 @@ from unswayed.errors import Unavailable
 from unswayed.instance.worker import Worker
 from unswayed.orgs import first_sign_in
 
+# Longer than a proxy keeps an idle connection. If we closed first, it could send a request
+# into the closing connection and answer 502.
+KEEP_ALIVE_SECONDS = 620
+
 
 class _Server(uvicorn.Server):
     @contextmanager
@@ -47,7 +51,12 @@ async def _serve(worker: Worker, host: str, listener: socket.socket) -> None:
         server = _Server(
             # An access log would hold sign-in links and what people search for.
             uvicorn.Config(
-                app, lifespan="off", log_config=None, access_log=False, timeout_graceful_shutdown=5
+                app,
+                lifespan="off",
+                log_config=None,
+                access_log=False,
+                timeout_keep_alive=KEEP_ALIVE_SECONDS,
+                timeout_graceful_shutdown=5,
             )
         )
         await asyncio.to_thread(_greet, worker, host, listener.getsockname()[1])

@@ -24,6 +24,7 @@ from unswayed.api.guard import Guard
 from unswayed.api.openai_errors import OpenAIErrors
 from unswayed.api.tracing import Traced
 from unswayed.instance.instance import Instance
+from unswayed.store import outages
 
 _REFUSAL = {
     "description": "A refusal. Its `detail` names the cause.",
@@ -55,6 +56,10 @@ def create_app(instance: Instance, *, keyless: Keyless | None = None) -> FastAPI
 
     @app.get("/healthz", tags=["health"])
     def health() -> dict[str, str]:
+        """503, with the cause, if the database does not answer or a disk is full."""
+        if not instance.settings.database_url:
+            outages.need_room(instance.settings.home)
+        outages.need_room(None)
         with instance.database.snapshot() as connection:
             connection.execute(sa.select(1))
         return {"status": "ok"}

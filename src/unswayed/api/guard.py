@@ -1,7 +1,9 @@
-"""Refuses a request that is too large, or not text, before a route reads it."""
+"""Refuses a request that is too large, or not text, and lets a client leave at any point."""
 
+from anyio import BrokenResourceError
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from unswayed.api.problems import problem
@@ -31,14 +33,20 @@ class Guard:
         if int(headers.get("content-length", 0)) > limit:
             return await problem(413, f"{cause}.")(scope, receive, send)
 
-        received = 0
+        received, has_left = 0, False
 
         async def counted() -> Message:
-            nonlocal received
+            nonlocal received, has_left
             message = await receive()
+            has_left |= message["type"] == "http.disconnect"
             received += len(message.get("body", b""))
             if received > limit:
                 raise HTTPException(413, cause)
             return message
 
-        return await self._app(scope, counted, send)
+        try:
+            await self._app(scope, counted, send)
+        except* (BrokenResourceError, ClientDisconnect):
+            # FastAPI raises the first if events were on their way to a reader who left.
+            if not has_left:
+                raise

@@ -1,7 +1,7 @@
 """A chat completion as a question for a council."""
 
 import json
-from typing import Any
+from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, ValidationError
 
@@ -31,7 +31,7 @@ class ChatPart(BaseModel):
 
 class ChatMessage(BaseModel, extra="allow"):
     role: str
-    content: str | list[ChatPart] | None = None
+    content: str | Annotated[list[ChatPart], Field(max_length=1000, fail_fast=True)] | None = None
 
 
 class StreamOptions(BaseModel):
@@ -42,7 +42,7 @@ class ChatRequest(BaseModel, extra="allow"):
     """Tools that are merely offered, and options that only tune sampling or length, are ignored."""
 
     model: str
-    messages: list[ChatMessage]
+    messages: list[ChatMessage] = Field(max_length=2000, fail_fast=True)
     stream: bool | None = None
     stream_options: StreamOptions | None = None
     strategy: str | None = Field(default=None, description="It wins over the pack's.")

@@ -9,7 +9,7 @@ from fastapi.responses import JSONResponse, Response
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
-from unswayed.errors import Invalid, UnswayedError
+from unswayed.errors import Invalid, Unavailable, UnswayedError
 from unswayed.text.fields import refusal
 
 MEDIA_TYPE = "application/problem+json"
@@ -45,7 +45,16 @@ def as_invalid(error: RequestValidationError) -> Invalid:
     return refusal([fault | {"loc": fault["loc"][1:]} for fault in faults])
 
 
+def upload_failed(error: OSError) -> Unavailable:
+    """A large upload waits in a temporary file, whose failure is not the sender's fault."""
+    return Unavailable(
+        f"The server could not store the upload: {error.strerror}. Check its free disk space."
+    )
+
+
 async def answer(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException) and isinstance(error.__cause__, OSError):
+        error = upload_failed(error.__cause__)
     if isinstance(error, RequestValidationError):
         error = as_invalid(error)
     if isinstance(error, UnswayedError):

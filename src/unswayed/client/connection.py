@@ -1,11 +1,14 @@
 """How a client reaches the API, and the form in which that is a server."""
 
+import asyncio
+import logging
 import os
+import time
 from collections.abc import AsyncGenerator
+from contextlib import suppress
 from typing import Protocol
 
 import httpx2
-import stamina
 
 from unswayed import errors
 from unswayed.settings import Settings
@@ -16,7 +19,9 @@ _ERRORS = {
     for kind in errors.UnswayedError.__subclasses__()
     if kind is not errors.WrongServer
 }
-RECONNECT_SECONDS = 120
+RECONNECT_SECONDS, PAUSE_SECONDS = 120, 0.5
+
+log = logging.getLogger(__name__)
 
 
 class Connection(Protocol):
@@ -112,14 +117,23 @@ class Remote:
                 pass
             finally:
                 await response.aclose()
-            async for attempt in stamina.retry_context(
-                on=errors.Unavailable, attempts=None, timeout=RECONNECT_SECONDS, wait_max=2
-            ):
-                with attempt:
-                    response = await self._stream(subject, after)
+            response = await self._reconnect(subject, after)
 
     async def aclose(self) -> None:
         await self._http.aclose()
+
+    async def _reconnect(self, subject: str | None, after: int) -> httpx2.Response:
+        with suppress(errors.Unavailable):
+            return await self._stream(subject, after)
+        log.warning(
+            "%s does not answer. Waiting up to %d s for it.", self._shown, RECONNECT_SECONDS
+        )
+        give_up = time.monotonic() + RECONNECT_SECONDS
+        while time.monotonic() < give_up:
+            await asyncio.sleep(PAUSE_SECONDS)
+            with suppress(errors.Unavailable):
+                return await self._stream(subject, after)
+        return await self._stream(subject, after)
 
     async def _stream(self, subject: str | None, after: int) -> httpx2.Response:
         request = self._http.build_request(

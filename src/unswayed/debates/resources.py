@@ -78,9 +78,13 @@ class Debate(BaseModel):
 
 class NewDebate(Body):
     topic: Remark
-    personas: list[PersonaChoice] | None = Field(default=None, description="Two to eight.")
+    personas: list[PersonaChoice] | None = Field(
+        default=None, max_length=50, description="Two to eight."
+    )
     pack: Id | None = None
-    models: list[ModelName] | None = Field(default=None, description="Each seats one persona.")
+    models: list[ModelName] | None = Field(
+        default=None, max_length=50, description="Each seats one persona."
+    )
     max_messages: int | None = Field(default=None, ge=1, le=1000)
     max_rooms: int | None = Field(
         default=None, ge=0, le=50, description="A person's challenge opens one all the same."

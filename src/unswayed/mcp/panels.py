@@ -26,9 +26,12 @@ Context = Annotated[
 ]
 Pack = Annotated[str | None, Field(description="A saved panel, by id.")]
 Personas = Annotated[
-    list[PersonaChoice] | None, Field(description="Your own panel: ids, or names with briefs.")
+    list[PersonaChoice] | None,
+    Field(max_length=50, description="Your own panel: ids, or names with briefs."),
 ]
-Models = Annotated[list[str] | None, Field(description="Each, as provider:name, fills one seat.")]
+Models = Annotated[
+    list[str] | None, Field(max_length=50, description="Each, as provider:name, fills one seat.")
+]
 MaxCost = Annotated[float | None, Field(description="A cap in US dollars.")]
 
 

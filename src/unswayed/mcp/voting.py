@@ -39,7 +39,9 @@ async def propose(
     call: Call,
     title: str,
     description: Annotated[str, Field(description="The whole text to vote on.")],
-    voters: Annotated[list[str], Field(min_length=1, description="Agents, by name or id.")],
+    voters: Annotated[
+        list[str], Field(min_length=1, max_length=50, description="Agents, by name or id.")
+    ],
     pack: Annotated[str | None, Field(description="Seats this pack's models too.")] = None,
     project: Project = None,
     ref: Ref = None,
@@ -62,7 +64,10 @@ async def submit_opinion(
     reasoning: Annotated[str, Field(description="Why you vote so, in your own words.")],
     concerns: Annotated[
         list[str],
-        Field(description="At least two distinct, specific risks, also when you approve."),
+        Field(
+            max_length=20,
+            description="At least two distinct, specific risks, also when you approve.",
+        ),
     ],
     vote: Vote,
     changed_because: Annotated[

@@ -11,15 +11,18 @@ from pydantic import ValidationError
 from starlette.datastructures import FormData, UploadFile
 
 from unswayed.api.guard import MAX_UPLOAD
+from unswayed.api.problems import upload_failed
 from unswayed.attachments import service as attachments
 from unswayed.errors import Invalid
 from unswayed.orgs.callers import Caller
 from unswayed.pages import forgery
 from unswayed.pages.visits import Visit
 from unswayed.store.stamps import now
-from unswayed.text.fields import Body, refusal
+from unswayed.text.fields import MAX_ITEMS, Body, refusal
 
 B = TypeVar("B", bound=Body)
+
+MAX_FIELDS, MAX_FILES = 5000, 20
 
 
 class Sent:
@@ -42,13 +45,18 @@ class Sent:
         return {name: self.text(name).strip() for name in names if self.optional(name)}
 
     def lines(self, name: str) -> list[str] | None:
-        return [line.strip() for line in self.text(name).split("\n") if line.strip()] or None
+        lines = self.text(name).split("\n", MAX_ITEMS)
+        if len(lines) > MAX_ITEMS:
+            raise Invalid(f"It has more than {MAX_ITEMS:,} lines. Send fewer.", field=name)
+        return [line.strip() for line in lines if line.strip()] or None
 
     def ticked(self, name: str) -> bool:
         return name in self._data
 
     def files(self, name: str) -> list[tuple[str, bytes]]:
         chosen = [file for file in self._data.getlist(name) if isinstance(file, UploadFile)]
+        if len(chosen) > MAX_FILES:
+            raise Invalid(f"Choose at most {MAX_FILES} files; got {len(chosen)}.", field=name)
         return [(file.filename, file.file.read()) for file in chosen if file.filename]
 
     def attachments(self, me: Caller) -> list[str]:
@@ -106,8 +114,14 @@ def body(shape: type[B], /, **values: object) -> B:
 
 
 async def _sent(request: Request) -> AsyncIterator[Sent]:
-    async with request.form(max_fields=5000, max_part_size=MAX_UPLOAD) as data:
+    try:
+        data = await request.form(max_fields=MAX_FIELDS, max_part_size=MAX_UPLOAD)
+    except OSError as error:
+        raise upload_failed(error) from error
+    try:
         yield Sent(request, data)
+    finally:
+        await data.close()
 
 
 AnonymousForm = Annotated[Sent, Depends(_sent)]

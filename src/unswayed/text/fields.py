@@ -3,23 +3,46 @@
 import re
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 
 from unswayed.errors import Invalid
 
 MAX_DOCUMENT = 200_000
 MAX_NOTE = 20_000
+# Each list has a limit of its own too. These bound what is read before that one is checked.
+MAX_ITEMS, MAX_KEYS = 10_000, 100
 
 # PostgreSQL cannot store the first, and UTF-8 cannot encode the others.
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
 def storable(value: Any) -> Any:
-    if isinstance(value, str) and (found := _UNSTORABLE.search(value)):
-        raise ValueError(f"It holds U+{ord(found[0]):04X}, which is not text. Remove it.")
-    if isinstance(value, dict | list):
-        for item in [*value, *value.values()] if isinstance(value, dict) else value:
-            storable(item)
+    """Refuses what is not text, and too many items, before any is validated: each wrong one
+    would cost an error of its own."""
+    found = [value]
+    for item in found:
+        if isinstance(item, str) and (odd := _UNSTORABLE.search(item)):
+            raise ValueError(f"It holds U+{ord(odd[0]):04X}, which is not text. Remove it.")
+        if isinstance(item, dict):
+            found += [*_few_keys(item), *item.values()]
+        elif isinstance(item, list):
+            found += item
+        if len(found) > MAX_ITEMS:
+            raise ValueError(f"It holds more than {MAX_ITEMS:,} items in all. Send fewer.")
+    return value
+
+
+def _few_keys(value: Any) -> Any:
+    if isinstance(value, dict) and len(value) > MAX_KEYS:
+        raise ValueError(f"An object may have at most {MAX_KEYS} keys; got {len(value):,}.")
     return value
 
 
@@ -47,6 +70,11 @@ class Body(BaseModel):
     """What a caller sends. A misspelt field is refused, so that it is never silently ignored."""
 
     model_config = ConfigDict(extra="forbid", hide_input_in_errors=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _few_fields(cls, fields: Any) -> Any:
+        return _few_keys(fields)
 
     @field_validator("*", mode="before")
     @classmethod
