@@ -45,7 +45,6 @@ def fill(server, model, hook):
     with Client(server.url, keys["Root"]) as root:
         for name in ("Payments", "Platform"):
             keys[name] = root.add_agent(name, "external").key
-        server.root.ok("PATCH", "/api/orgs/default", monthly_budget=12.5)
         for kind, entry in ENTRIES.items():
             server.root.ok("POST", f"/api/config/{kind}", id="own", display_name="Own", **entry)
         root.add_project(
@@ -75,9 +74,10 @@ def fill(server, model, hook):
         model.requests.clear()
         root.start_council(UNFINISHED)
         eventually(lambda: councils.asked(model, "synthesis") and hook.requests)
+        server.root.ok("PATCH", "/api/orgs/default", monthly_budget=12.5)
     server.kill()
     with opened(server.env) as instance, instance.tenant("default").write() as tx:
-        spend.add(tx, 0.1 + 0.2)  # The scripted model is free.
+        spend.add(tx, 0.1 + 0.2)  # The scripted model reports no cost.
     return keys
 
 

@@ -11,8 +11,7 @@ from unswayed.text.substance import has_substance
 if TYPE_CHECKING:
     from unswayed.text.embeddings import Embed, Vectors
 
-_JOIN = 0.29
-_START = 0.40
+_ALIKE = 0.36
 _WORDING_WEIGHT = 0.5
 _CHARACTERS_READ = 200_000
 
@@ -50,24 +49,14 @@ def _similarities(texts: list[str], source: str, embed: "Embed") -> "Vectors | N
         blend = without(blend, vectors[-1])
     alike = blend @ blend.T
     for pair in contradictions(texts):
-        alike[pair] = float("-inf")
+        alike[pair] = -(len(texts) ** 2)  # No number of close pairs outweighs it.
     return alike
 
 
 def _clusters(alike: "Vectors") -> list[list[int]]:
-    """Average linkage. It takes a closer pair to start a group than to join one."""
-    import numpy as np
+    from scipy.cluster.hierarchy import fcluster, linkage
+    from scipy.spatial.distance import squareform
 
-    between = alike.copy()
-    np.fill_diagonal(between, -np.inf)
-    members = {n: [n] for n in range(len(alike))}
-    while True:
-        lone = np.array([len(members.get(n, ())) == 1 for n in range(len(alike))])
-        allowed = between >= np.where(np.outer(lone, lone), np.float32(_START), np.float32(_JOIN))
-        if not allowed.any():
-            return list(members.values())
-        first, second = divmod(int(np.where(allowed, between, -np.inf).argmax()), len(alike))
-        a, b = len(members[first]), len(members[second])
-        between[first] = between[:, first] = (a * between[first] + b * between[second]) / (a + b)
-        between[second] = between[:, second] = -np.inf
-        members[first] += members.pop(second)
+    distances = squareform((1 - alike).clip(min=0), checks=False)
+    labels = fcluster(linkage(distances, "average"), 1 - _ALIKE, "distance")
+    return [(labels == label).nonzero()[0].tolist() for label in set(labels)]

@@ -1,25 +1,17 @@
 """Whether MiniLM can read a text. It knows English, and finds all else much alike."""
 
-import regex
-
 from unswayed.text.overlap import words
 
-_ENGLISH = regex.compile(
-    r"the|of|and|to|is|are|be|it|that|this|for|with|not|will|would|should|can|has|have|by|from|too"
-)
-_OTHER = regex.compile(
-    r"""(?x) \w*[^\x00-\x7f]\w* | [ldn]'\w+
-    | de|la|el|los|las|que|es|en|un|una|por|para|del|se|y|muy|hay|puede
-    | le|les|des|du|et|est|une|pas|pour|ne|qui|dans|il|sont|trop
-    | der|das|und|ist|nicht|ein|eine|zu|von|den|keine?n?|sind|wird|auf|sich|bei
-    | di|che|della|sono|da|em|um|uma|het|een|niet|geen|voor|zijn
-    | och|att|inte|og|ikke|det|nie|jest|na|ve|bir|bu|yang|tidak|untuk|ini"""
-)
+# In log probability. A few English words often look a little more like some other language.
+_CLEARLY_OTHER = 8
+_CHARACTERS_READ = 2000
 
 
 def is_english(text: str) -> bool:
-    """False if it has no word, or more signs of another language than of English."""
-    found = [word for word in words(text) if not word.isdigit()]
-    other = sum(1 for word in found if _OTHER.fullmatch(word))
-    english = sum(1 for word in found if _ENGLISH.fullmatch(word))
-    return bool(found) and (other <= english or other < len(found) / 8)
+    """False if it has no word, or is clearly in another language."""
+    import py3langid
+
+    if all(word.isdigit() for word in words(text[:_CHARACTERS_READ])):
+        return False
+    scores: dict[str, float] = dict(py3langid.rank(text[:_CHARACTERS_READ]))
+    return max(scores.values()) - scores["en"] < _CLEARLY_OTHER

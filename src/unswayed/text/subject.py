@@ -2,7 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING
+
+import snowballstemmer
 
 from unswayed.text.overlap import stock, words
 
@@ -11,6 +14,7 @@ if TYPE_CHECKING:
 
 _KEY_TERMS = 12
 _QUOTE_WORDS = 6
+_LONGEST_WORD = 40
 _FUNCTION_WORDS = stock("""
     a an the of to in on at for from with by and or but as is are be been was were it its this that
     these those i we our they their there not no should would will can could may must have has had
@@ -43,8 +47,10 @@ def content(found: Iterable[str]) -> list[str]:
     return [word for word in found if word not in _FUNCTION_WORDS]
 
 
+@lru_cache(2**14)
 def stem(word: str) -> str:
-    return word[:5]
+    # A stemmer keeps state, so threads cannot share one.
+    return str(snowballstemmer.stemmer("english").stemWord(word[:_LONGEST_WORD]))
 
 
 def terms(text: str) -> set[str]:
