@@ -99,8 +99,10 @@ def test_live_work_goes_on_in_a_running_server(source, target, model, tmp_path):
     lines = [line.replace("2120-01-01T00:00:00Z", soon) for line in source.lines[:-1]]
     (file := tmp_path / "org.jsonl").write_text("\n".join(signed(lines)))
     model.script, source.hook.answer = sample.everyone, 204
+    # The organisation has a budget, which takes no model of unknown price.
+    free = {"UNSWAYED_ENDPOINTS": json.dumps({"own": {"url": model.url, "free": True}})}
 
-    with Server(target) as server:
+    with Server(target | free) as server:
         imported = json.loads(unswayed(target, "import", file, "--json").stdout)
         root = Member(server.url, {"id": "", "name": "", "key": source.keys["Root"]})
         council = root.ok("GET", "/api/councils")[0]["id"]
