@@ -6,11 +6,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from unswayed import errors
     from unswayed.client import AsyncClient, Client
-    from unswayed.councils.resources import Council
-    from unswayed.debates.resources import Debate
+    from unswayed.client.results import Council, Debate, Proposal
     from unswayed.errors import UnswayedError
     from unswayed.everyday import acouncil, adebate, areview, council, debate, review
-    from unswayed.proposals.resources import Proposal
     from unswayed.store.resources import Event
 
 __all__ = [
@@ -33,10 +31,10 @@ __all__ = [
 _HOMES = {
     "AsyncClient": "client",
     "Client": "client",
-    "Council": "councils.resources",
-    "Debate": "debates.resources",
+    "Council": "client.results",
+    "Debate": "client.results",
     "Event": "store.resources",
-    "Proposal": "proposals.resources",
+    "Proposal": "client.results",
     "UnswayedError": "errors",
 }
 

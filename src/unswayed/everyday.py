@@ -7,14 +7,11 @@ from typing import Any, ParamSpec, TypeVar
 
 from anyio.from_thread import start_blocking_portal
 
-from unswayed.catalog.pack_files import unpack
+from unswayed.catalog.pack_files import seats, unpack
 from unswayed.client import AsyncClient
 from unswayed.client.calls import given
-from unswayed.councils.resources import Council
-from unswayed.debates.resources import Debate, Turns
-from unswayed.errors import Invalid
-from unswayed.proposals.resources import Proposal
-from unswayed.text.titles import title_of
+from unswayed.client.results import Council, Debate, Proposal
+from unswayed.debates.resources import Turns
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -39,22 +36,18 @@ async def areview(
 
     If a seat fails, the proposal comes back sealed, with the causes in its last round's `failed`.
     """
-    if not text.strip():
-        raise Invalid("The text is empty, so there is nothing to review.", field="text")
     async with AsyncClient() as client:
-        proposal = await client.propose(
-            title or title_of(text),
+        proposal = await client.start_review(
             text,
+            title=title,
             files=[(await client.upload(file)).id for file in context],
             models=models,
             project=project,
             ref=ref,
             crux=crux,
             max_cost=max_cost,
-            **seats(unpack(pack)) | given(personas=personas),
+            **seats(pack) | given(personas=personas),
         )
-        if proposal.run in ("failed", "cancelled"):
-            await client.retry(proposal.id, max_cost=max_cost)
         await client.wait(proposal.id)
         return await client.get_proposal(proposal.id)
 
@@ -107,15 +100,10 @@ async def adebate(
             turns=turns,
             seed=seed,
             max_cost=max_cost,
-            **seats(unpack(pack)) | given(personas=personas),
+            **seats(pack) | given(personas=personas),
         )
         await client.wait(debate.id)
         return await client.get_debate(debate.id)
-
-
-def seats(pack: dict[str, Any]) -> dict[str, Any]:
-    """A pack without its strategy and chair, which only a council has."""
-    return {name: pack[name] for name in ("pack", "personas") if name in pack}
 
 
 def _sync(twin: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, T]:

@@ -6,6 +6,7 @@ import pytest
 import unswayed
 from tests.councils import scripts
 from unswayed.errors import Invalid, Unauthorized, Unavailable, WrongServer
+from unswayed.proposals import resources
 
 
 def test_server_that_is_down_is_unavailable():
@@ -62,6 +63,11 @@ async def test_both_clients_work_inside_a_running_loop_as_in_a_notebook(org, mod
         with unswayed.Client(org.server.url, org.admin.key) as client:
             assert client.get_council(id) == await twin.get_council(id)
             assert scripts.SYNTHESIS in client.get_council(id)._repr_html_()
+
+
+def test_importing_the_client_patches_no_resource():
+    assert issubclass(unswayed.Proposal, resources.Proposal)
+    assert not hasattr(resources.Proposal, "_repr_html_")
 
 
 def test_sync_client_has_every_method_of_the_async_one():

@@ -66,18 +66,19 @@ def change_agent(me: Visitor, id: str, change: AgentChange) -> Agent:
     return agents.change(me, id, change)
 
 
-@router.post("/agents/{id}/key", status_code=201)
+# An agent's name may stand for its id, and may hold a slash.
+@router.post("/agents/{id:path}/key", status_code=201)
 def renew_key(me: Visitor, id: str) -> AgentWithKey:
     """Makes a new key. The old one stops working, and so do its sign-ins."""
     return agents.renew_key(me, id)
 
 
-@router.delete("/agents/{id}/key", status_code=204)
+@router.delete("/agents/{id:path}/key", status_code=204)
 def revoke_key(me: Visitor, id: str) -> None:
     agents.revoke_key(me, id)
 
 
-@router.post("/agents/{id}/invite", status_code=201)
+@router.post("/agents/{id:path}/invite", status_code=201)
 def invite(me: Visitor, id: str, request: Request) -> Invitation:
     """Makes a sign-in link that works once."""
     return agents.invite(me, id, str(request.base_url).rstrip("/"))

@@ -18,13 +18,14 @@ from unswayed.proposals.resources import Flag, Proposal, Status
 router = APIRouter(prefix="/api", tags=["proposals"])
 
 
-@router.post("/projects/{id}/proposals", status_code=201)
+# A project's name may stand for its id, and may hold a slash.
+@router.post("/projects/{id:path}/proposals", status_code=201)
 def propose(me: Me, id: str, new: NewProposal) -> Proposal:
     """With a `ref`, the same request gives the same proposal, and another withdraws the old one."""
     return opening.propose(me, id, new)
 
 
-@router.get("/projects/{id}/proposals")
+@router.get("/projects/{id:path}/proposals")
 def list_project_proposals(
     me: Me, id: str, pager: Pager, status: Status | None = None
 ) -> list[Proposal]:

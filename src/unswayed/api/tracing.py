@@ -31,5 +31,5 @@ class Traced:
                 return await self._app(scope, receive, noted)
             finally:
                 plain = "/mcp" if scope["path"] == "/mcp" else None
-                facts["http.route"] = route = getattr(scope.get("route"), "path", plain)
+                facts["http.route"] = route = getattr(scope.get("route"), "path_format", plain)
                 request.name = f"{method} {route or ''}".strip()

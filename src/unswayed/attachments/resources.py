@@ -5,3 +5,7 @@ class File(BaseModel):
     id: str
     name: str
     characters: int
+
+
+class FileText(File):
+    text: str

@@ -8,9 +8,9 @@ from pathlib import PureWindowsPath
 
 import sqlalchemy as sa
 
-from unswayed.attachments.resources import File
+from unswayed.attachments.resources import File, FileText
 from unswayed.attachments.tables import attachments, files
-from unswayed.errors import Invalid
+from unswayed.errors import Invalid, NotFound
 from unswayed.orgs.callers import Caller
 from unswayed.store.stamps import new_id
 from unswayed.store.tenant import Tx
@@ -38,6 +38,14 @@ def upload(caller: Caller, name: str, data: bytes) -> File:
         tx.execute(files.delete().where(stale, _UNATTACHED))
         tx.execute(files.insert().values(text=text, created_at=tx.now, **file.model_dump()))
     return file
+
+
+def get(caller: Caller, id: str) -> FileText:
+    with caller.tenant.read() as tx:
+        query = sa.select(files).where(files.c.id == id, ~_UNATTACHED)
+        if row := tx.execute(query).mappings().first():
+            return FileText(**row)
+    raise NotFound(f"There is no file {id!r}.")
 
 
 def attach(tx: Tx, subject: str, ids: Sequence[str]) -> None:

@@ -20,3 +20,8 @@ def unpack(pack: str | os.PathLike[str] | None) -> dict[str, Any]:
     path = Path(pack).expanduser()
     content = formats.parse(str(path), files.read_bytes(path), NewPack)
     return content.model_dump(include={"personas", "strategy", "chair"}, exclude_none=True)
+
+
+def seats(pack: str | os.PathLike[str] | None) -> dict[str, Any]:
+    """The same without the strategy and the chair, which only a council has."""
+    return {name: value for name, value in unpack(pack).items() if name in ("pack", "personas")}

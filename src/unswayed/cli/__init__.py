@@ -1,6 +1,8 @@
 """The command line. A module that declares commands imports the rest inside them, so that
 `--help` stays quick."""
 
+import atexit
+import gc
 from typing import Annotated
 
 import typer
@@ -61,4 +63,7 @@ def _options(
 
 
 def main() -> None:
+    # Left alone, the collector walks the imported libraries again and again, and once more at exit.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     app(prog_name="unswayed")

@@ -23,13 +23,7 @@ def _stop_for_download(name: str) -> None:
 
 
 def connect() -> Client:
-    client = Client()
-    client._async._on_download = _stop_for_download
-    return client
-
-
-def is_local(client: Client) -> bool:
-    return client._async._url is None
+    return Client(on_download=_stop_for_download)
 
 
 def starting(start: Callable[[], T]) -> T:
@@ -46,7 +40,7 @@ def resumable(client: Client, id: str) -> Iterator[None]:
     try:
         yield
     except KeyboardInterrupt:
-        if is_local(client):
+        if client.is_local:
             tell(f"\nInterrupted. Every reply so far is saved. Go on with: unswayed retry {id}")
         else:
             tell(f"\nThe server goes on with it. See the result with: unswayed show {id}")

@@ -39,16 +39,14 @@ def debate(
     as_json: AsJson = False,
 ) -> None:
     """Let personas debate, and get a crux card for each real disagreement."""
-    from unswayed.catalog.pack_files import unpack
+    from unswayed.catalog.pack_files import seats
     from unswayed.cli.connecting import connect, starting
 
-    cast = unpack(pack)
+    cast = seats(pack)
     with connect() as client:
         started = starting(
             lambda: client.start_debate(
                 topic,
-                pack=cast.get("pack"),
-                personas=cast.get("personas"),
                 models=model,
                 max_messages=messages,
                 max_rooms=rooms,
@@ -56,6 +54,7 @@ def debate(
                 seed=seed,
                 threshold=threshold,
                 max_cost=max_cost,
+                **cast,
             )
         )
         _see_through(client, started.id, 0, as_json)

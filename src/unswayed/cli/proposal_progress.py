@@ -5,7 +5,7 @@ import math
 import time
 from contextlib import aclosing, suppress
 
-from unswayed.cli.connecting import is_local, resumable
+from unswayed.cli.connecting import resumable
 from unswayed.cli.terminal import err, plain, tell
 from unswayed.client import Client
 from unswayed.client.blocking import blocking
@@ -34,7 +34,7 @@ def watch(client: Client, id: str, after: int = 0) -> Proposal:
 
 def await_result(client: Client, proposal: Proposal, seconds: float) -> Proposal:
     # With no server, nobody else would do the model seats' work.
-    if proposal.run == "running" and is_local(client):
+    if proposal.run == "running" and client.is_local:
         proposal = watch(client, proposal.id)
     if seconds and proposal.status in ("open", "debating"):
         tell(f"Waiting up to {seconds:g} s for the result of {proposal.id}.")

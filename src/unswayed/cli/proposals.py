@@ -60,18 +60,17 @@ def review(
 
     Exits 0 if approved, 3 if rejected, 4 if escalated, 5 if pending and 1 on a failure.
     """
-    from unswayed import everyday
-    from unswayed.catalog.pack_files import unpack
+    from unswayed.catalog import pack_files
     from unswayed.cli import connecting, documents, proposal_progress, proposal_view
 
     found = documents.read(file)
-    seats = everyday.seats(unpack(pack))
+    seats = pack_files.seats(pack)
     with connecting.connect() as client:
         files = [client.upload(path).id for path in context or []]
         proposal = connecting.starting(
-            lambda: client.propose(
-                title or found.title,
+            lambda: client.start_review(
                 found.text,
+                title=title or found.title,
                 text_kind=found.kind,
                 models=model or None,
                 files=files,
@@ -83,8 +82,6 @@ def review(
                 **seats,
             )
         )
-        if proposal.run in ("failed", "cancelled"):
-            client.retry(proposal.id, max_cost=max_cost)
         proposal = proposal_progress.watch(client, proposal.id)
     proposal_view.finish(proposal, as_json, advisory=advisory, text=found.text)
 
@@ -160,7 +157,5 @@ def decide(
     from unswayed.cli import connecting, proposal_view
 
     with connecting.connect() as client:
-        proposal = client.decide(
-            id, "approved" if ruling == "approve" else "rejected", note, round=round
-        )
+        proposal = client.decide(id, ruling.value, note, round=round)
     proposal_view.finish(proposal, as_json, brief=True)

@@ -46,16 +46,25 @@ def list_(
 def show(
     id: Id,
     format: Annotated[Format | None, typer.Option(help="Print a report.")] = None,
+    file: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Print the text of one of its files.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Print one proposal, debate or council."""
-    from unswayed.cli import connecting, outcomes, proposal_view
+    from unswayed.cli import connecting, documents, outcomes, proposal_view
+    from unswayed.debates.resources import Debate
     from unswayed.proposals.resources import Proposal
 
-    if format and as_json:
-        raise typer.BadParameter("Give --format or --json, not both.")
+    if format and (as_json or file):
+        raise typer.BadParameter(f"Give --format or {'--json' if as_json else '--file'}, not both.")
     with connecting.connect() as client:
-        result = outcomes.fetch(client, id)
+        result = client.get_result(id)
+        if file:
+            documents.show(
+                client, [] if isinstance(result, Debate) else result.files, file, as_json
+            )
+            return
     if format is None:
         outcomes.finish(result, as_json)
     from unswayed import reports

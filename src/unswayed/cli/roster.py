@@ -87,10 +87,9 @@ def add_agent(
 def invite(name: str, org: Org = None, as_json: AsJson = False) -> None:
     """Print a person's sign-in link, which works once."""
     from unswayed.cli import connecting, terminal
-    from unswayed.client.proposals import named
 
     with connecting.connect() as client:
-        invitation = client.invite(named(client.list_agents(org=org), name, "agent"), org=org)
+        invitation = client.invite(name, org=org)
     if as_json:
         terminal.print_json(invitation)
     else:
@@ -101,10 +100,9 @@ def invite(name: str, org: Org = None, as_json: AsJson = False) -> None:
 def key(name: str, org: Org = None, as_json: AsJson = False) -> None:
     """Print a new key for an agent. The old one stops working."""
     from unswayed.cli import connecting
-    from unswayed.client.proposals import named
 
     with connecting.connect() as client:
-        renewed = client.renew_key(named(client.list_agents(org=org), name, "agent"), org=org)
+        renewed = client.renew_key(name, org=org)
     _print_key(renewed, as_json)
 
 

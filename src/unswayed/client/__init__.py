@@ -1,6 +1,5 @@
 """The one client, for a server or for the data folder. The command line and MCP use it too."""
 
-from unswayed.client import notebook
 from unswayed.client.catalog import AsyncCatalog, Catalog
 from unswayed.client.councils import AsyncCouncils, Councils
 from unswayed.client.debates import AsyncDebates, Debates
@@ -8,8 +7,6 @@ from unswayed.client.inbox import AsyncInbox, Inbox
 from unswayed.client.orgs import AsyncOrgs, Orgs
 from unswayed.client.proposals import AsyncProposals, Proposals
 from unswayed.client.runs import Runs
-
-notebook.show_results_as_reports()
 
 
 class AsyncClient(AsyncProposals, AsyncDebates, AsyncCouncils, AsyncCatalog, AsyncOrgs, AsyncInbox):

@@ -45,9 +45,19 @@ def iterating(
 class Calls:
     _twin: ClassVar[type[AsyncCalls]] = AsyncCalls
 
-    def __init__(self, url: str | None = None, key: str | None = None) -> None:
-        """With no URL here or in UNSWAYED_URL, the client works on the data folder."""
-        self._async = self._twin(url, key)
+    def __init__(
+        self,
+        url: str | None = None,
+        key: str | None = None,
+        *,
+        on_download: Callable[[str], None] | None = None,
+    ) -> None:
+        """With no URL here or in UNSWAYED_URL, the client works on the data folder.
+
+        There, `on_download` is told a model's name before it is fetched.
+        """
+        self._async = self._twin(url, key, on_download=on_download)
+        self.is_local = self._async.is_local
         self._loop = asyncio.new_event_loop()
         thread = threading.Thread(target=_run, args=[self._loop], name="unswayed", daemon=True)
         thread.start()

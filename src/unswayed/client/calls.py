@@ -31,21 +31,36 @@ def given(**values: Any) -> dict[str, Any]:
 
 
 class AsyncCalls:
-    def __init__(self, url: str | None = None, key: str | None = None) -> None:
-        """With no URL here or in UNSWAYED_URL, the client works on the data folder."""
-        self._settings = settings.load()
-        self._url = url or self._settings.url
-        self._key = chosen_key(self._settings, url, key)
-        self._for_mcp = False
-        self._on_download: Callable[[str], None] | None = None
-        self._connection: Connection | None = None
-        self._opening = asyncio.Lock()
+    def __init__(
+        self,
+        url: str | None = None,
+        key: str | None = None,
+        *,
+        on_download: Callable[[str], None] | None = None,
+        outside_agent: bool = False,
+        connection: Connection | None = None,
+    ) -> None:
+        """With no URL here or in UNSWAYED_URL, the client works on the data folder.
 
-    @classmethod
-    def _over(cls, connection: Connection) -> Self:
-        client = cls.__new__(cls)
-        client._connection = connection
-        return client
+        There, `on_download` is told a model's name before it is fetched, and with no key the
+        client acts as the owner, or as MCP's `outside_agent`. A `connection` replaces all else.
+        """
+        self._connection = connection
+        self._opening = asyncio.Lock()
+        self.is_local = self.is_keyless = False
+        if connection is None:
+            found = settings.load()
+            key, url = chosen_key(found, url, key), url or found.url
+            self.is_local, self.is_keyless = not url, not key
+
+            def connect(loop: asyncio.AbstractEventLoop) -> Connection:
+                if url:
+                    return Remote(url, key)
+                from unswayed.client.local import DataFolder
+
+                return DataFolder(found, key, loop, on_download, outside_agent=outside_agent)
+
+            self._connect = connect
 
     async def __aenter__(self) -> Self:
         return self
@@ -72,13 +87,6 @@ class AsyncCalls:
                     loop = asyncio.get_running_loop()
                     self._connection = await asyncio.to_thread(self._connect, loop)
         return self._connection
-
-    def _connect(self, loop: asyncio.AbstractEventLoop) -> Connection:
-        if self._url:
-            return Remote(self._url, self._key)
-        from unswayed.client.local import DataFolder
-
-        return DataFolder(self._settings, self._key, loop, self._on_download, for_mcp=self._for_mcp)
 
     async def _send(
         self, method: str, path: str, body: dict[str, Any] | None = None, **options: Any

@@ -25,8 +25,6 @@ log = logging.getLogger(__name__)
 
 
 class Connection(Protocol):
-    is_local: bool
-
     async def request(self, request: httpx2.Request) -> httpx2.Response:
         """The request's URL is a path."""
 
@@ -77,8 +75,6 @@ def credentials(key: str | None) -> dict[str, str]:
 
 
 class Remote:
-    is_local = False
-
     def __init__(self, url: str, key: str | None) -> None:
         self._url = url.rstrip("/")
         try:

@@ -3,8 +3,9 @@ from collections.abc import Sequence
 from unswayed.catalog.resources import PersonaChoice
 from unswayed.client.blocking import Calls, blocking
 from unswayed.client.calls import given, route
+from unswayed.client.results import Council
 from unswayed.client.runs import AsyncRuns
-from unswayed.councils.resources import Council, Turn
+from unswayed.councils.resources import Turn
 from unswayed.text.kinds import TextKind
 
 

@@ -4,8 +4,9 @@ from typing import Any
 from unswayed.catalog.resources import PersonaChoice
 from unswayed.client.blocking import Calls, blocking
 from unswayed.client.calls import given, route
+from unswayed.client.results import Debate
 from unswayed.client.runs import AsyncRuns
-from unswayed.debates.resources import Challenge, Debate, Message, Turns
+from unswayed.debates.resources import Challenge, Message, Turns
 
 
 class AsyncDebates(AsyncRuns):

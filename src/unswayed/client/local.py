@@ -21,8 +21,6 @@ from unswayed.store.resources import Event
 class InProcess:
     """Calls an application that someone else runs."""
 
-    is_local = False
-
     def __init__(
         self, app: FastAPI, key: str | None, origin: str = "http://127.0.0.1:8000"
     ) -> None:
@@ -60,8 +58,6 @@ class InProcess:
 class DataFolder(InProcess):
     """Does the model work itself, as the key's agent. With no key, as the owner or MCP's agent."""
 
-    is_local = True
-
     def __init__(
         self,
         settings: Settings,
@@ -69,12 +65,12 @@ class DataFolder(InProcess):
         loop: asyncio.AbstractEventLoop,
         on_download: Callable[[str], None] | None,
         *,
-        for_mcp: bool,
+        outside_agent: bool,
     ) -> None:
         self._inline = Inline(settings, loop)
         if on_download:
             self._inline.instance.on_download = on_download
-        keyless = orgs.mcp_agent if for_mcp else orgs.owner
+        keyless = orgs.mcp_agent if outside_agent else orgs.owner
         super().__init__(create_app(self._inline.instance, keyless=keyless), key)
         self._inline.catch_up()
 

@@ -4,7 +4,7 @@ from unswayed.orgs.resources import Agent, AgentWithKey, Invitation, Kind, OrgWi
 
 
 class AsyncOrgs(AsyncCalls):
-    """`org` is for instance admins. Everyone else works in the organisation of their key."""
+    """An `agent` is a name or an id. `org` is for instance admins: others work in their own."""
 
     async def me(self) -> Agent:
         return await self._one(Agent, "GET", "/api/me")

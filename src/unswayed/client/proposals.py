@@ -4,10 +4,10 @@ from typing import Any
 
 from unswayed.client.blocking import Calls, blocking
 from unswayed.client.calls import given, route
+from unswayed.client.results import Proposal
 from unswayed.client.runs import AsyncRuns
-from unswayed.errors import NotFound
-from unswayed.orgs.resources import Agent
-from unswayed.proposals.resources import Flag, Project, Proposal, Status, Verdict, Vote
+from unswayed.errors import Invalid
+from unswayed.proposals.resources import Flag, Project, Ruling, Status, Vote
 from unswayed.text.kinds import TextKind
 
 
@@ -48,12 +48,11 @@ class AsyncProposals(AsyncRuns):
 
         With no voters and no seats named, the default panel of model seats votes.
         """
-        roster = await self._many(Agent, "/api/agents") if voters else []
         body = given(
             title=title,
             description=description,
             text_kind=text_kind,
-            required=[named(roster, voter, "agent") for voter in voters],
+            required=voters,
             seats=not voters,
             pack=pack,
             personas=personas,
@@ -66,8 +65,23 @@ class AsyncProposals(AsyncRuns):
             max_cost=max_cost,
             advisory=advisory or None,
         )
-        project = named(await self.list_projects(), project, "project") if project else "default"
-        return await self._one(Proposal, "POST", route("/api/projects/{}/proposals", project), body)
+        path = route("/api/projects/{}/proposals", project or "default")
+        return await self._one(Proposal, "POST", path, body)
+
+    async def start_review(self, text: str, *, title: str | None = None, **terms: Any) -> Proposal:
+        """Have model seats vote on a text. Returns at once. It takes the terms of `propose`.
+
+        If its `ref` finds the same review stopped, that one goes on.
+        """
+        from unswayed.text.titles import title_of
+
+        if not text.strip():
+            raise Invalid("The text is empty, so there is nothing to review.", field="text")
+        proposal = await self.propose(title or title_of(text), text, **terms)
+        if proposal.run not in ("failed", "cancelled"):
+            return proposal
+        await self.retry(proposal.id, max_cost=terms.get("max_cost"))
+        return await self.get_proposal(proposal.id)
 
     async def get_proposal(self, id: str) -> Proposal:
         return await self._one(Proposal, "GET", route("/api/proposals/{}", id))
@@ -125,7 +139,7 @@ class AsyncProposals(AsyncRuns):
         return await self._move(id, "withdraw", given(note=note))
 
     async def decide(
-        self, id: Proposal | str, resolution: Verdict, note: str, *, round: int | None = None
+        self, id: Proposal | str, resolution: Ruling, note: str, *, round: int | None = None
     ) -> Proposal:
         """Give the proposal that you read, or its id with the `round` that you read."""
         id, round = _as_read(id, round)
@@ -150,21 +164,11 @@ def _as_read(proposal: Proposal | str, round: int | None) -> tuple[str, int | No
     return proposal.id, round or proposal.debate_round
 
 
-def named(things: Sequence[Agent | Project], name: str, noun: str) -> str:
-    """The id of the one with this id or name."""
-    found = [thing for thing in things if thing.id == name] or [
-        thing for thing in things if thing.name.casefold() == name.strip().casefold()
-    ]
-    if not found:
-        known = ", ".join(thing.name for thing in things[:20])
-        raise NotFound(f"There is no {noun} named {name!r}. There are: {known}.")
-    return found[0].id
-
-
 class Proposals(Calls):
     list_projects = blocking(AsyncProposals.list_projects)
     add_project = blocking(AsyncProposals.add_project)
     propose = blocking(AsyncProposals.propose)
+    start_review = blocking(AsyncProposals.start_review)
     get_proposal = blocking(AsyncProposals.get_proposal)
     list_proposals = blocking(AsyncProposals.list_proposals)
     inbox = blocking(AsyncProposals.inbox)

@@ -3,9 +3,10 @@ from contextlib import aclosing
 from os import PathLike
 from pathlib import Path
 
-from unswayed.attachments.resources import File
+from unswayed.attachments.resources import File, FileText
 from unswayed.client.blocking import Calls, blocking, iterating
 from unswayed.client.calls import AsyncCalls, given, route
+from unswayed.client.results import Council, Debate, Proposal, Result
 from unswayed.runs.resources import RunState
 from unswayed.store.resources import Event
 from unswayed.text import files
@@ -15,12 +16,18 @@ _ENDINGS = {
     for noun in ("run", "proposal", "debate", "council")
     for verb in ("finished", "failed", "cancelled", "deleted")
 }
+_RESULTS: dict[str, type[Result]] = {"proposal": Proposal, "debate": Debate, "council": Council}
 
 
 class AsyncRuns(AsyncCalls):
     async def get_run(self, id: str) -> RunState:
         """The model work on the proposal, debate or council with this id."""
         return await self._one(RunState, "GET", route("/api/runs/{}", id))
+
+    async def get_result(self, id: str) -> Result:
+        """The proposal, debate or council with this id."""
+        kind = (await self.get_run(id)).kind
+        return await self._one(_RESULTS[kind], "GET", route("/api/{}s/{}", kind, id))
 
     async def retry(self, id: str, *, max_cost: float | None = None) -> RunState:
         """Go on from where a run stopped. No saved call is made again."""
@@ -56,8 +63,14 @@ class AsyncRuns(AsyncCalls):
         name = path.name.encode(errors="replace").decode()
         return await self._one(File, "POST", "/api/files", files={"file": (name, content)})
 
+    async def get_file(self, id: str) -> FileText:
+        """One of a result's `files`, with the text that was read from it."""
+        return await self._one(FileText, "GET", route("/api/files/{}", id))
+
 
 class Runs(Calls):
+    get_result = blocking(AsyncRuns.get_result)
+    get_file = blocking(AsyncRuns.get_file)
     get_run = blocking(AsyncRuns.get_run)
     retry = blocking(AsyncRuns.retry)
     cancel = blocking(AsyncRuns.cancel)

@@ -19,11 +19,6 @@ def client_of(call: Call) -> AsyncClient:
     return client
 
 
-def is_keyless(call: Call) -> bool:
-    """Then it acts as the one agent that all such clients of the data folder share."""
-    return call.request_context.request is None and not client_of(call)._key
-
-
 def needs_key(to: str) -> Unauthorized:
     return Unauthorized(
         f"You need a key of your own to {to}. Ask a person to run `unswayed agent add NAME "

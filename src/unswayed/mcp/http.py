@@ -46,5 +46,5 @@ class Door:
         scheme, key = get_authorization_scheme_param(request.headers.get("authorization"))
         key = key if scheme.lower() == "bearer" else ""
         await asyncio.to_thread(gate_of(request).admit, key, address_of(request))
-        request.state.client = AsyncClient._over(InProcess(self._app, key))
+        request.state.client = AsyncClient(connection=InProcess(self._app, key))
         return await self.sessions.handle_request(scope, receive, send)

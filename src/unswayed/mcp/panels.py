@@ -12,7 +12,6 @@ from unswayed.mcp.calling import Call, client_of
 from unswayed.mcp.voting import Project, Ref
 from unswayed.proposals.resources import Proposal
 from unswayed.text.fields import Body, Filled, Name
-from unswayed.text.titles import title_of
 
 
 class Attachment(Body):
@@ -55,23 +54,18 @@ async def review(
     voted. The concerns are often worth more than the verdict.
     """
     client = client_of(call)
-    proposal = await client.propose(
-        title or title_of(text),
+    return await client.start_review(
         text,
+        title=title,
         files=await _uploaded(client, context),
         pack=pack,
-        personas=[one if isinstance(one, str) else one.model_dump() for one in personas or []]
-        or None,
+        personas=personas or None,
         models=models,
         project=project,
         ref=ref,
         crux=crux,
         max_cost=max_cost,
     )
-    if proposal.run not in ("failed", "cancelled"):
-        return proposal
-    await client.retry(proposal.id, max_cost=max_cost)
-    return await client.get_proposal(proposal.id)
 
 
 async def debate(

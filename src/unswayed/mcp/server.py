@@ -76,8 +76,7 @@ class Server(MCPServer[Any]):
 
 def over_stdio() -> None:
     """With no server named, runs go on in this process, for as long as it lives."""
-    client = AsyncClient()
-    client._for_mcp = True
+    client = AsyncClient(outside_agent=True)
     Server(lambda _: _until_signalled(client)).run()
 
 

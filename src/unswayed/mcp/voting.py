@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from unswayed.mcp.calling import Call, client_of, is_keyless, needs_key
+from unswayed.mcp.calling import Call, client_of, needs_key
 from unswayed.proposals.resources import Proposal, Vote
 
 Id = Annotated[str, Field(description="The proposal's id.")]
@@ -80,7 +80,7 @@ async def submit_opinion(
     when you approve; "none" and "looks good" are flagged. In a later round, change your vote only
     for an argument, and name it. That others disagree is no argument. Then `wait` for the reveal.
     """
-    if is_keyless(call):
+    if client_of(call).is_keyless:
         raise needs_key("vote")
     return await client_of(call).vote(
         proposal_id, vote, reasoning, concerns, changed_because=changed_because, round=round
@@ -99,7 +99,7 @@ async def start_round(
     third, by default) has no consensus, the proposal goes to a person.
     """
     client = client_of(call)
-    if is_keyless(call) and (await client.get_proposal(proposal_id)).status == "escalated":
+    if client.is_keyless and (await client.get_proposal(proposal_id)).status == "escalated":
         raise needs_key("act on an escalated proposal, and only a person's key can")
     return await client.start_round(proposal_id, description=description, note=note)
 

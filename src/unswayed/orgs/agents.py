@@ -31,6 +31,19 @@ def find(tx: Tx, id: str) -> Agent:
     raise NotFound(f"There is no agent {id!r}.")
 
 
+def named(tx: Tx, name: str) -> Agent:
+    """The agent with this id, or else with this name in any case."""
+    return Agent(**row_named(tx, agents, "agent", name))
+
+
+def row_named(tx: Tx, table: sa.Table, noun: str, name: str) -> sa.RowMapping:
+    for match in (table.c.id == name, table.c.folded_name == folded(" ".join(name.split()))):
+        if row := tx.execute(sa.select(table).where(match)).mappings().first():
+            return row
+    known = tx.execute(sa.select(table.c.name).order_by(table.c.id).limit(20)).scalars()
+    raise NotFound(f"There is no {noun} {name!r}. There are: {', '.join(known)}.")
+
+
 def is_taken(tx: Tx, name: str) -> bool:
     query = sa.select(agents.c.id).where(agents.c.folded_name == folded(name))
     return tx.execute(query).first() is not None
@@ -74,6 +87,7 @@ def add(caller: Caller, new: NewAgent) -> AgentWithKey:
 def change(caller: Caller, id: str, change: AgentChange) -> Agent:
     with caller.tenant.write() as tx:
         before = _managed(tx, caller, id, "change an agent")
+        id = before.id
         after = before.model_copy(update=change.model_dump(exclude_none=True))
         if after.kind == "model" and after.role == "admin":
             raise Invalid("A model seat cannot be an admin.", field="role")
@@ -94,14 +108,14 @@ def renew_key(caller: Caller, id: str) -> AgentWithKey:
     """The old key stops working, and so do its sign-ins."""
     with _keys_of(caller, id, "renew a key", "key.renewed") as (agent, connection):
         _must_be_active(agent)
-        keys.revoke_all(connection, caller.org.id, id)
-        key = keys.issue(connection, "key", caller.org.id, id)
+        keys.revoke_all(connection, caller.org.id, agent.id)
+        key = keys.issue(connection, "key", caller.org.id, agent.id)
     return AgentWithKey(key=key, **agent.model_dump())
 
 
 def revoke_key(caller: Caller, id: str) -> None:
-    with _keys_of(caller, id, "revoke a key", "key.revoked") as (_, connection):
-        keys.revoke_all(connection, caller.org.id, id)
+    with _keys_of(caller, id, "revoke a key", "key.revoked") as (agent, connection):
+        keys.revoke_all(connection, caller.org.id, agent.id)
 
 
 def invite(caller: Caller, id: str, server: str) -> Invitation:
@@ -109,7 +123,7 @@ def invite(caller: Caller, id: str, server: str) -> Invitation:
         if agent.kind != "person":
             raise Invalid(f"Only people sign in, and {agent.name} is not a person.")
         _must_be_active(agent)
-        token = keys.issue(connection, "link", caller.org.id, id)
+        token = keys.issue(connection, "link", caller.org.id, agent.id)
     url = f"{caller.settings.public_url or server}/login?token={token}"
     return Invitation(url=url, expires_at=now() + keys.LIFETIMES["link"])
 
@@ -120,7 +134,7 @@ def _must_be_active(agent: Agent) -> None:
 
 
 def _managed(tx: Tx, caller: Caller, id: str, to: str) -> Agent:
-    agent = find(tx, id)
+    agent = named(tx, id)
     caller.must_be_admin(to)
     if agent.instance_admin and not caller.agent.instance_admin:
         raise Forbidden(f"{agent.name} is an instance admin, so only another may {to} for them.")
@@ -138,7 +152,7 @@ def _keys_of(caller: Caller, id: str, to: str, event: str) -> Iterator[tuple[Age
         yield agent, connection
     # Only now, since open streams check their key again when they see this.
     with caller.tenant.write() as tx:
-        tx.emit(event, id, by=caller.agent.id)
+        tx.emit(event, agent.id, by=caller.agent.id)
 
 
 def _must_leave_an_admin(tx: Tx, leaving: Agent) -> None:

@@ -1,4 +1,4 @@
-"""What proposals, debates and councils all offer: download, delete, stop and retry."""
+"""What proposals, debates and councils all offer: files, download, delete, stop and retry."""
 
 from collections.abc import Callable
 from typing import Any, Literal
@@ -6,6 +6,7 @@ from typing import Any, Literal
 from fastapi import APIRouter, Response
 
 from unswayed import reports
+from unswayed.attachments import service as attachments
 from unswayed.councils import service as councils
 from unswayed.debates import service as debates
 from unswayed.orgs.callers import Caller
@@ -18,6 +19,11 @@ from unswayed.runs import service as runs
 from unswayed.runs.resources import Retry
 
 router = APIRouter()
+
+
+@router.get("/files/{id}")
+def file(visit: Visit, id: str) -> Response:
+    return visit.page("file.html", file=attachments.get(visit.me, id))
 
 
 def _add_routes(

@@ -1,14 +1,14 @@
 """What callers send about projects and proposals."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import AfterValidator, AwareDatetime, Field
+from pydantic import AfterValidator, AwareDatetime, BeforeValidator, Field
 
 from unswayed.catalog.resources import PersonaChoice
 from unswayed.notify.resources import NewTarget
 from unswayed.proposals import concerns
 from unswayed.proposals.policy import PolicyChange
-from unswayed.proposals.resources import Verdict, Vote
+from unswayed.proposals.resources import Ruling, Verdict, Vote
 from unswayed.text.fields import (
     MAX_DOCUMENT,
     MAX_NOTE,
@@ -53,7 +53,7 @@ class NewProposal(Body):
     title: Title
     description: Annotated[str, Field(max_length=MAX_DOCUMENT)] | None = None
     text_kind: TextKind | None = Field(default=None, description="By default diff or markdown.")
-    required: Annotated[list[Id], Field(max_length=MAX_VOTERS)] = []
+    required: Annotated[list[Id], Field(max_length=MAX_VOTERS, description="Names or ids.")] = []
     pack: Id | None = None
     personas: Annotated[list[PersonaChoice], Field(max_length=MAX_VOTERS)] | None = None
     models: Annotated[list[ModelName], Field(max_length=MAX_VOTERS)] | None = None
@@ -88,8 +88,12 @@ class Noted(Body):
     note: Remark | None = None
 
 
+def _as_verdict(word: Any) -> Any:
+    return "approved" if word == "approve" else "rejected" if word == "reject" else word
+
+
 class NewDecision(Body):
-    resolution: Verdict
+    resolution: Annotated[Verdict, BeforeValidator(_as_verdict, json_schema_input_type=Ruling)]
     note: Note
     round: RoundRead = None
 

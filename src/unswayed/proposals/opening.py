@@ -2,11 +2,10 @@
 
 from unswayed.attachments import service as attachments
 from unswayed.catalog import panels
-from unswayed.errors import Invalid
+from unswayed.errors import Invalid, NotFound
 from unswayed.orgs import agents, allowance
 from unswayed.orgs.callers import Caller
 from unswayed.orgs.key_holders import key_holders
-from unswayed.orgs.resources import Agent
 from unswayed.proposals import moves, projects, reading, record, refs
 from unswayed.proposals.bodies import MAX_VOTERS, NewProposal
 from unswayed.proposals.resources import Proposal, Voter
@@ -18,9 +17,10 @@ from unswayed.text.kinds import kind_of
 from unswayed.text.unread import notices
 
 
-def propose(caller: Caller, project_id: str, new: NewProposal) -> Proposal:
+def propose(caller: Caller, project_name: str, new: NewProposal) -> Proposal:
     with caller.tenant.read() as tx:
-        policy = projects.find(tx, project_id).policy
+        project = projects.find(tx, project_name)
+        policy = project.policy
         caller.must_be_member("open a proposal")
         voters = _voters(tx, caller, new)
         context = attachments.uploaded(tx, new.files)
@@ -34,7 +34,7 @@ def propose(caller: Caller, project_id: str, new: NewProposal) -> Proposal:
     with caller.tenant.write() as tx:
         asked = State(
             id=new_id(),
-            project_id=project_id,
+            project_id=project.id,
             title=new.title,
             created_by=caller.agent.id,
             created_at=tx.now,
@@ -62,8 +62,8 @@ def propose(caller: Caller, project_id: str, new: NewProposal) -> Proposal:
 
 
 def _voters(tx: Tx, caller: Caller, new: NewProposal) -> list[Voter]:
-    roster = agents.by_id(tx, new.required)
-    voters = [_from_roster(tx, caller, id, roster.get(id)) for id in dict.fromkeys(new.required)]
+    named = (_from_roster(tx, caller, name) for name in new.required)
+    voters = list({voter.id: voter for voter in named}.values())
     if new.pack or new.personas or new.models or new.seats:
         panel = panels.assemble(
             tx,
@@ -85,13 +85,17 @@ def _voters(tx: Tx, caller: Caller, new: NewProposal) -> list[Voter]:
     return voters
 
 
-def _from_roster(tx: Tx, caller: Caller, id: str, agent: Agent | None) -> Voter:
-    if agent is None:
-        raise Invalid(f"There is no agent {id!r} to vote.", field="required")
+def _from_roster(tx: Tx, caller: Caller, name: str) -> Voter:
+    try:
+        agent = agents.named(tx, name)
+    except NotFound as absent:
+        raise Invalid(absent.detail, field="required") from None
     if not agent.active or agent.role == "viewer":
         why = "a viewer" if agent.active else "deactivated"
         raise Invalid(f"{agent.name} is {why}, and so cannot vote.", field="required")
-    voter = Voter(id=id, name=agent.name, kind=agent.kind, persona=agent.persona, model=agent.model)
+    voter = Voter(
+        id=agent.id, name=agent.name, kind=agent.kind, persona=agent.persona, model=agent.model
+    )
     if agent.persona:
         played = panels.persona(tx, caller.settings, agent.persona)
         voter.brief, voter.model = played.brief, voter.model or played.model

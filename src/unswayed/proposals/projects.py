@@ -2,10 +2,10 @@
 
 import sqlalchemy as sa
 
-from unswayed.errors import Conflict, NotFound
+from unswayed.errors import Conflict
 from unswayed.notify import targets
 from unswayed.notify.resources import Delivery, Notice
-from unswayed.orgs.agents import folded
+from unswayed.orgs.agents import folded, row_named
 from unswayed.orgs.callers import Caller
 from unswayed.proposals.bodies import NewProject, ProjectChange
 from unswayed.proposals.policy import Policy
@@ -16,10 +16,10 @@ from unswayed.store.stamps import new_id
 from unswayed.store.tenant import Tx
 
 
-def find(tx: Tx, id: str) -> Project:
-    if found := _read(tx, sa.select(projects).where(projects.c.id == id)):
-        return found[0]
-    raise NotFound(f"There is no project {id!r}.")
+def find(tx: Tx, name: str) -> Project:
+    """The project with this id, or else with this name in any case."""
+    row = row_named(tx, projects, "project", name)
+    return Project(notify=targets.of(tx, [row["id"]])[row["id"]], **row)
 
 
 def get(caller: Caller, id: str) -> Project:
@@ -49,7 +49,7 @@ def change(caller: Caller, id: str, change: ProjectChange) -> Project:
     with caller.tenant.write() as tx:
         project = find(tx, id)
         caller.must_be_admin("change a project")
-        tx.emit("project.changed", id)
+        tx.emit("project.changed", project.id)
         return _apply(tx, caller, project, change)
 
 
@@ -59,7 +59,11 @@ def send_test(caller: Caller, id: str) -> list[Delivery]:
         caller.must_be_admin("send a test notification")
         message = "This is a test. News of this project's proposals will arrive here."
         notice = Notice(
-            occasion="test", project_id=id, proposal_id=None, title=project.name, message=message
+            occasion="test",
+            project_id=project.id,
+            proposal_id=None,
+            title=project.name,
+            message=message,
         )
         if queued := targets.notify(tx, notice):
             return queued
@@ -68,7 +72,7 @@ def send_test(caller: Caller, id: str) -> list[Delivery]:
 
 def deliveries(caller: Caller, id: str, paging: Paging) -> Page[Delivery]:
     with caller.tenant.read() as tx:
-        find(tx, id)
+        id = find(tx, id).id
         caller.must_be_admin("see a project's deliveries")
         return targets.history(tx, id, paging)
 

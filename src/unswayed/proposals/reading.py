@@ -39,8 +39,7 @@ def listing(
     """Newest first. A search reads titles only, so it cannot probe a sealed opinion."""
     query = _IDS
     if project is not None:
-        projects.get(caller, project)
-        query = query.where(proposals.c.project_id == project)
+        query = query.where(proposals.c.project_id == projects.get(caller, project).id)
     if status:
         query = query.where(proposals.c.status == status)
     if search:

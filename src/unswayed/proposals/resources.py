@@ -14,6 +14,7 @@ from unswayed.text.kinds import TextKind
 
 Vote = Literal["approve", "reject", "abstain"]
 Verdict = Literal["approved", "rejected"]
+Ruling = Literal["approve", "reject", "approved", "rejected"]
 Status = Literal["open", "debating", "resolved", "escalated"]
 Resolution = Literal["approved", "rejected", "escalated", "withdrawn"]
 EscalationReason = Literal["sycophancy", "no_consensus", "manual", "deadline"]
