@@ -1,13 +1,12 @@
 import re
-from html.parser import HTMLParser
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from markdown_it import MarkdownIt
 
 from tests.councils import scripts as councils
 from tests.debates import scripts as debates
+from tests.reports.readers import Page
 from tests.standins.openai import Refusal
 from unswayed import reports
 from unswayed.client import Client
@@ -19,37 +18,6 @@ MARKUP = (
 )
 CONCERNS = ["The migration locks the table.", "Nobody owns the rollback."]
 FORMATS = pytest.mark.parametrize("format", ["md", "html"])
-
-
-class Page(HTMLParser):
-    """A report as its reader sees it."""
-
-    def __init__(self, resource, format):
-        super().__init__()
-        self.tags, self.attributes, self.words = [], set(), []
-        if format == "html":
-            self.source = reports.html(resource)
-            self.feed(self.source.partition("<article")[2].partition(">")[2])
-        else:
-            self.source = reports.markdown(resource)
-            self.feed(MarkdownIt("commonmark").enable("table").render(self.source))
-        self.text = " ".join("".join(self.words).split())
-
-    def handle_starttag(self, tag, attributes):
-        self.tags.append(tag)
-        self.attributes |= {name for name, _ in attributes}
-
-    def handle_data(self, data):
-        self.words.append(data)
-
-    @property
-    def headings(self):
-        return [tag for tag in self.tags if re.fullmatch(r"h\d", tag)]
-
-    @property
-    def is_inert(self):
-        active = {"a", "img", "script", "style", "details", "iframe"} & set(self.tags)
-        return not active and self.attributes <= {"class", "dir", "scope", "start", "style"}
 
 
 @pytest.fixture
@@ -123,9 +91,8 @@ def test_a_dissent_that_names_an_answer_says_whose_it_is(client, model, format):
     model.script = councils.playing(ranking=councils.pointed_ranking)
     council = councils.ask(client)
     [(label, member)] = council.minority_report[0].labels.items()
-    assert (
-        f"{label} is wrong. {label} is by {council.name_of(member)}." in Page(council, format).text
-    )
+    said = f"{label} is wrong. ({label} is by {council.name_of(member)}.)"
+    assert said in Page(council, format).text
 
 
 @FORMATS
@@ -171,6 +138,10 @@ def test_no_text_can_act_as_markup(client, model):
         "    ",
         "http://a.b",
         "@a",
+        "`<b>`",
+        "**",
+        "<br>",
+        "\n|a|\n|-|\n",
     ]
 
     @settings(max_examples=150, suppress_health_check=list(HealthCheck))
@@ -179,9 +150,8 @@ def test_no_text_can_act_as_markup(client, model):
         written = council.model_copy(update={"synthesis": f"{text}.", "notices": [f"{text}."]})
         page = Page(written, "md")
         assert page.is_inert and page.headings == headings and "b" not in page.tags
-        assert "".join(f"{text}.".replace("\r\n", "").replace("\r", "\\r").split()) in "".join(
-            page.text.split()
-        )
+        said = f"{text}.".replace("\r\n", "").replace("\r", "\\r")
+        assert re.sub(r"[\s`]", "", said) in re.sub(r"[\s`]", "", page.text)
 
     check()
 

@@ -4,14 +4,12 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import get_args
 
-from unswayed.proposals.resources import Concern, Opinion, Proposal, Round, Vote
+from unswayed.proposals.resources import Opinion, Proposal, Round, Vote
 
 # With more voters than this, those who voted alike are shown together.
 MOST_SHOWN = 8
 
 Sides = dict[Vote, list[Opinion]]
-# What each author wrote on one point.
-Point = dict[str, list[str]]
 
 
 @dataclass(frozen=True)
@@ -42,15 +40,3 @@ def paths(proposal: Proposal) -> list[Path]:
     for voter, path in votes.items():
         alike[tuple(path)].append(voter)
     return sorted((Path(v, list(path)) for path, v in alike.items()), key=lambda p: -len(p.voters))
-
-
-def matrix(round: Round) -> tuple[list[Point], list[Point]]:
-    """The points that several raised, and those that one raised alone."""
-    written = {opinion.agent_id: set(opinion.concerns) for opinion in round.opinions}
-
-    def row(group: Concern) -> Point:
-        texts = dict.fromkeys(group.texts)
-        return {by: [text for text in texts if text in written[by]] for by in group.raised_by}
-
-    rows = [row(group) for group in round.concerns]
-    return [row for row in rows if len(row) > 1], [row for row in rows if len(row) == 1]

@@ -4,31 +4,18 @@ import re
 import zlib
 from datetime import datetime
 
-from markdown_it import MarkdownIt
 from markupsafe import Markup
 
+from unswayed.reports import prose
 from unswayed.store.stamps import now
 from unswayed.text.kinds import TextKind, readable
 
-# This preset passes no HTML. An image would tell another host who reads the page.
-_MARKDOWN = MarkdownIt("js-default").disable("image")
 _UNITS = (("day", 86_400), ("hour", 3600), ("minute", 60))
 HUES = 8
 
 
 def markdown(text: str) -> Markup:
-    tokens = _MARKDOWN.parse(text)
-    for token in tokens:
-        # A table's alignment would be an inline style, which the pages' policy forbids.
-        token.attrs.pop("style", None)
-        if token.type.startswith("heading_"):
-            # The page's own headings are the first two levels.
-            token.tag = f"h{min(int(token.tag[1]) + 2, 6)}"
-        for child in token.children or ():
-            if child.type == "link_open":
-                child.attrs["rel"] = "nofollow noreferrer"
-    html = _MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {})
-    return Markup('<div class="prose" dir="auto">{}</div>').format(Markup(html))
+    return Markup('<div class="prose" dir="auto">{}</div>').format(prose.html(text, on_page=True))
 
 
 def document(text: str, kind: TextKind) -> Markup:

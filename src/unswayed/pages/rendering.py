@@ -6,7 +6,8 @@ import jinja2
 from fastapi.responses import HTMLResponse
 
 from unswayed.pages import assets, prose
-from unswayed.proposals import wording
+from unswayed.proposals import points, wording
+from unswayed.reports.prose import words_html
 
 HEADERS = {
     "Content-Security-Policy": (
@@ -25,10 +26,11 @@ _TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.globals.update(bundle=assets.bundle, icon=assets.icon, wording=wording)
+_TEMPLATES.globals.update(bundle=assets.bundle, icon=assets.icon, points=points, wording=wording)
 _TEMPLATES.filters.update(
     zip=zip,
     markdown=prose.markdown,
+    words=words_html,
     document=prose.document,
     counted=prose.count,
     span=prose.span,

@@ -1,19 +1,16 @@
 """A round's concerns in the order for a reader, each under its own author."""
 
-from dataclasses import dataclass
+from unswayed.proposals.resources import Round
 
-from unswayed.proposals.resources import Opinion, Round
-
-
-@dataclass(frozen=True)
-class Points:
-    shared: list[list[tuple[Opinion, str]]]
-    """The groups that may be one point of several voters."""
-    own: list[tuple[Opinion, str]]
+# What each author wrote on one point, by the author's id.
+Point = dict[str, list[str]]
 
 
-def of(round: Round) -> Points:
-    """Every concern, once. The texts come from the opinions, so a group can only order them."""
+def of(round: Round) -> tuple[list[Point], Point]:
+    """The points that several voters may share, and what each raised alone.
+
+    The texts come from the opinions, so a suggested group can only order them.
+    """
     places = {
         (author, text): place
         for place, group in enumerate(round.concerns)
@@ -21,10 +18,11 @@ def of(round: Round) -> Points:
         for author in group.raised_by
         for text in group.texts
     }
-    shared: list[list[tuple[Opinion, str]]] = [[] for _ in round.concerns]
-    own: list[tuple[Opinion, str]] = []
+    shared: list[Point] = [{} for _ in round.concerns]
+    alone: Point = {}
     for opinion in round.opinions:
         for text in opinion.concerns:
             place = places.get((opinion.agent_id, text))
-            (own if place is None else shared[place]).append((opinion, text))
-    return Points([group for group in shared if group], own)
+            point = alone if place is None else shared[place]
+            point.setdefault(opinion.agent_id, []).append(text)
+    return [point for point in shared if point], alone

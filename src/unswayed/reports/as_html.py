@@ -3,7 +3,6 @@
 from functools import cache
 
 import jinja2
-from markupsafe import Markup
 
 from unswayed.reports import prose
 from unswayed.reports.outline import Report
@@ -18,10 +17,6 @@ def fragment(report: Report) -> str:
     return _templates().get_template("report.html").render(report=report)
 
 
-def _prose(text: str) -> Markup:
-    return Markup(prose.PARSER.renderer.render(prose.parse(text), prose.PARSER.options, {}))
-
-
 @cache
 def _templates() -> jinja2.Environment:
     templates = jinja2.Environment(
@@ -33,5 +28,6 @@ def _templates() -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    templates.filters |= {"prose": _prose, "kind": lambda block: type(block).__name__}
+    templates.filters |= {"prose": prose.html, "words": prose.words_html}
+    templates.filters["kind"] = lambda block: type(block).__name__
     return templates

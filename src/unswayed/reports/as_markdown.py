@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 
+import regex
 from markdown_it.tree import SyntaxTreeNode
 
 from unswayed.reports import prose
@@ -16,7 +18,6 @@ from unswayed.reports.outline import (
     Prose,
     Report,
     Section,
-    Table,
     Verbatim,
 )
 from unswayed.text.showing import visible
@@ -27,6 +28,9 @@ _LINKED = re.compile(r"://|www\.|@\w|#\d", re.IGNORECASE)
 _MARKUP = re.compile(r"[\\`*\[|~$]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|#(?=\s*$)")
 _BLOCK_START = re.compile(r"^(\d+(?=[.)](?:\s|$))|(?=[#>+=:-]))", re.MULTILINE)
 _MARKS = {"same": "", "del": "~~", "ins": "**"}
+# Punctuation that is never escaped, and so can be moved.
+_EDGE = r"[[\p{P}--\p{ASCII}]:.,!?()\"']"
+_EDGES = regex.compile(rf"(?V1s)({_EDGE}*+)(.*?)(?<!{_EDGE})({_EDGE}*+)")
 
 
 def document(report: Report) -> str:
@@ -43,8 +47,11 @@ def blocks(parts: Iterable[Block]) -> str:
 
 
 def inline(text: str) -> str:
-    """As text, on one line."""
-    return _starting_no_block(_escaped(" ".join(visible(text).split())))
+    """As text and code, on one line."""
+    pieces = prose.words(" ".join(visible(text).split()))
+    return _starting_no_block(
+        _joined(_code(piece) if is_code else _escaped(piece) for piece, is_code in pieces)
+    )
 
 
 def _starting_no_block(lines: str) -> str:
@@ -74,14 +81,13 @@ def _block(block: Block) -> str:
         case Items(lines):
             return "\n".join(_under("- ", _block(line)) for line in lines)
         case Prose(text):
-            return _prose(SyntaxTreeNode(prose.parse(text)))
+            tokens = prose.parse(text)
+            return _fenced(visible(text), "") if tokens is None else _prose(SyntaxTreeNode(tokens))
         case Verbatim(text, language):
             return _fenced(visible(text), language)
         case Marked(parts):
             spans = [(_MARKS[mark], inline(words)) for mark, words in parts if words.strip()]
             return " ".join(f"{mark}{words}{mark}" for mark, words in spans)
-        case Table(head, rows):
-            return _table([[inline(cell) for cell in row] for row in (head, *rows)])
         case Box(title, inside, tag):
             top = (f"**{inline(title)}**" if title else "") + (f" ({inline(tag)})" if tag else "")
             return _quoted(f"{top}\n\n{blocks(inside)}".strip())
@@ -94,7 +100,7 @@ def _prose(node: SyntaxTreeNode) -> str:
         return _starting_no_block(_spans(node).strip())
     if node.type == "table":
         rows = [row for part in node.children for row in part.children]
-        return _table([[_prose(cell) for cell in row.children] for row in rows])
+        return _table([[_cell(_prose(cell)) for cell in row.children] for row in rows])
     inside = [_prose(child) for child in node.children]
     if node.type == "bullet_list":
         return "\n".join(_under("- ", item) for item in inside)
@@ -106,26 +112,53 @@ def _prose(node: SyntaxTreeNode) -> str:
 
 
 def _spans(node: SyntaxTreeNode) -> str:
-    # Two pieces of code that touched would read as neither.
-    return "".join(map(_span, node.children)).replace("``", "` `")
+    spans = [_span(child) for child in node.children]
+    for place, child in enumerate(node.children):
+        if child.type in ("strong", "em"):
+            before = spans[place - 1][-1:] if place else ""
+            after = spans[place + 1][:1] if place + 1 < len(spans) else ""
+            spans[place] = _emphasised(child.markup, spans[place], before + after)
+    return _joined(spans)
 
 
 def _span(node: SyntaxTreeNode) -> str:
-    if node.type in ("softbreak", "hardbreak"):
+    if node.type == "hardbreak":
         return "  \n"
-    if node.type in ("strong", "em"):
-        mark = "**" if node.type == "strong" else "*"
-        return mark + _spans(node) + mark
-    # Code with none of these is harmless even to a reader that does not take it for code.
-    if node.type == "code_inline" and not re.search(r"[`|<\[\\]", node.content):
-        return f"`{node.content}`"
-    return _escaped(node.content)
+    if node.type == "code_inline":
+        return _code(node.content)
+    return _spans(node) if node.children else _escaped(node.content)
+
+
+def _emphasised(markup: str, text: str, neighbours: str) -> str:
+    """Beside a letter, CommonMark reads no emphasis that ends in punctuation. That goes outside."""
+    mark = "*" * len(markup)
+    parts = _EDGES.fullmatch(text) if any(map(str.isalnum, neighbours)) else None
+    before, inside, after = parts.groups() if parts else ("", text, "")
+    return f"{before}{mark}{inside}{mark}{after}"
+
+
+def _code(text: str) -> str:
+    fence, space = _fence(text, 1), " " * ("`" in text)
+    return f"{fence}{space}{text}{space}{fence}"
+
+
+def _joined(spans: Iterable[str]) -> str:
+    """Two pieces of code that touched would read as neither."""
+    kept = ["", *filter(None, spans)]
+    return "".join(" " * (a[-1:] == b[0] == "`") + b for a, b in pairwise(kept))
+
+
+def _fence(text: str, shortest: int) -> str:
+    return "`" * max([shortest, *(len(run) + 1 for run in re.findall("`+", text))])
 
 
 def _fenced(text: str, language: str) -> str:
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    lines = text.removesuffix("\n")
+    fence, lines = _fence(text, 3), text.removesuffix("\n")
     return f"{fence}{language}\n{lines}\n{fence}"
+
+
+def _cell(text: str) -> str:
+    return re.sub(r"(?<!\\)\|", r"\\|", text).replace("  \n", "<br>")
 
 
 def _table(rows: list[list[str]]) -> str:

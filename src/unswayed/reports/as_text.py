@@ -13,7 +13,6 @@ from unswayed.reports.outline import (
     Prose,
     Report,
     Section,
-    Table,
     Verbatim,
 )
 from unswayed.text.showing import visible
@@ -46,9 +45,6 @@ def _block(block: Block) -> str:
             return text.strip("\n")
         case Marked(parts):
             return "".join(MARKS[mark].format(words) for mark, words in parts).rstrip()
-        case Table(head, rows):
-            pairs = (zip(head, row, strict=True) for row in rows)
-            return "\n".join("- " + ", ".join(f"{a}: {b}" for a, b in row) for row in pairs)
         case Box(title, inside, tag):
             top = f"{title} ({tag})" if tag else title
             return f"{top}\n{indent(_blocks(inside), '  ')}".rstrip() if top else _blocks(inside)

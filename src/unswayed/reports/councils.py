@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from unswayed.councils.resources import Council, Dissent
+from unswayed.councils.resources import Council, Dissent, Place
 from unswayed.councils.wording import who_answered
 from unswayed.reports.outline import (
     Block,
@@ -12,7 +12,6 @@ from unswayed.reports.outline import (
     Prose,
     Report,
     Section,
-    Table,
     Tone,
     document,
     footer,
@@ -24,23 +23,21 @@ from unswayed.reports.outline import (
 def outline(council: Council) -> Report:
     title = headline(council.question)
     notices = items(("", council.error), *(("", notice) for notice in council.notices))
-    dissents: list[Block] = [_dissent(council, one) for one in council.minority_report]
+    dissents = items(*(_dissent(council, one) for one in council.minority_report))
     earlier: list[Block] = [
         Box(one.strategy_name, [Prose(one.content)], one.chair) for one in council.earlier_syntheses
     ]
-    synthesis: list[Block] = [Prose(council.synthesis)] if council.synthesis else []
     question = [] if title == council.question else document(council.question, council.text_kind)
     files = items(("Read with it", ", ".join(file.name for file in council.files)))
-    by = f"{council.strategy_name}, by {council.chair}"
-    without_synthesis = Depth.RECORD if council.synthesis else Depth.SHORT
+    if_unfinished = Depth.RECORD if council.status == "finished" else Depth.SUMMARY
     sections = [
         Section("notices", "Read this first", notices, Depth.SHORT),
-        Section("synthesis", f"Synthesis ({by})", synthesis, Depth.SHORT),
+        Section("synthesis", *_synthesis(council), Depth.SHORT),
         Section("minority_report", "Minority report", dissents, Depth.SHORT),
-        Section("standing", "Standing", list(_standing(council)), Depth.SHORT),
-        Section("answers", "Answers", list(_answers(council)), without_synthesis),
+        Section("standing", "Standing (share of pairings won)", _standing(council), Depth.SHORT),
+        Section("answers", "Answers", list(_answers(council)), if_unfinished),
         Section("rankings", "Rankings", list(_rankings(council))),
-        Section("earlier_syntheses", "Earlier syntheses", earlier, without_synthesis),
+        Section("earlier_syntheses", "Earlier syntheses", earlier),
         Section("text", "Question", files + question),
     ]
     tone: Tone = "plain" if council.status == "finished" else "warning"
@@ -53,24 +50,41 @@ def _outcome(council: Council) -> str:
     return f"{state}. {who_answered(council)}"
 
 
-def _dissent(council: Council, one: Dissent) -> Box:
-    keys = [Line(f"{label} is by {council.name_of(id)}.") for label, id in one.labels.items()]
-    return Box(council.name_of(one.member), [Line(one.dissent), *keys], "dissent", "warning")
+def _synthesis(council: Council) -> tuple[str, list[Block]]:
+    if council.synthesis:
+        title = f"Synthesis ({council.strategy_name}, by {council.chair})"
+        return title, [Prose(council.synthesis)]
+    for answer in council.answers if council.status == "finished" else ():
+        if answer.content:
+            return f"The opinion of {council.name_of(answer.member)}", [Prose(answer.content)]
+    return "", []
 
 
-def _standing(council: Council) -> Iterator[Block]:
-    rows = [
-        [
-            str(place.rank or "-"),
-            council.name_of(place.member),
-            "not ranked" if place.score is None else f"{place.score:.0%}",
-        ]
-        for place in council.standing
-    ]
-    if rows:
-        yield Table(["Rank", "Member", "Pairings won"], rows)
+def _dissent(council: Council, one: Dissent) -> tuple[str, str]:
+    legend = " ".join(f"{label} is by {council.name_of(id)}." for label, id in one.labels.items())
+    return council.name_of(one.member), _explained(one.dissent, legend)
+
+
+def _explained(text: str, legend: str) -> str:
+    return f"{text}\n({legend})" if legend else text
+
+
+def _standing(council: Council) -> list[Block]:
+    models = {member.id: member.model for member in council.members}
+    blocks = items(
+        *(
+            (council.name_of(place.member), f"{_score(place)} ({models[place.member]})")
+            for place in council.standing
+        )
+    )
     if council.agreement is not None:
-        yield Line(f"The rankers agreed on {council.agreement:.0%} of the pairs that they shared.")
+        agreed = f"The rankers agreed on {council.agreement:.0%} of the pairs that they shared."
+        blocks.append(Line(agreed))
+    return blocks
+
+
+def _score(place: Place) -> str:
+    return "not ranked" if place.score is None else f"{place.score:.0%}, rank {place.rank}"
 
 
 def _answers(council: Council) -> Iterator[Block]:

@@ -22,6 +22,8 @@ class Heading:
 
 @dataclass(frozen=True)
 class Line:
+    """Word for word. What stands in backticks is shown as code."""
+
     text: str
     label: str = ""
 
@@ -52,12 +54,6 @@ class Marked:
 
 
 @dataclass(frozen=True)
-class Table:
-    head: list[str]
-    rows: list[list[str]]
-
-
-@dataclass(frozen=True)
 class Box:
     """One voice, or one warning, set apart from the report's own words."""
 
@@ -67,7 +63,7 @@ class Box:
     tone: Tone = "plain"
 
 
-Block = Heading | Line | Items | Prose | Verbatim | Marked | Table | Box
+Block = Heading | Line | Items | Prose | Verbatim | Marked | Box
 
 
 class Depth(IntEnum):

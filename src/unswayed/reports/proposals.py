@@ -22,6 +22,7 @@ from unswayed.reports.outline import (
     items,
     moment,
 )
+from unswayed.text.showing import count
 
 _TONES: dict[str | None, Tone] = {
     "approve": "good",
@@ -142,11 +143,10 @@ def _amendments(proposal: Proposal) -> list[Block]:
 
 def _flag(proposal: Proposal, flag: Flag) -> Box:
     blocks: list[Block] = [Line(flag.evidence)]
-    if flag.reviewed_by:
-        found = ", as a false alarm" if flag.false_alarm else ""
-        reviewed = f"Reviewed by {proposal.names[flag.reviewed_by]}{found}"
-        blocks.append(Line(flag.note or "no note", reviewed))
-    tag = f"round {flag.round}, {'holds' if flag.holds else 'does not hold'} the result"
+    if review := wording.review_of(proposal, flag):
+        blocks.append(Line(review))
+    holds = "holds" if flag.holds else "does not hold"
+    tag = f"{flag.reason} in round {flag.round}; {holds} the result"
     return Box(wording.FLAG_NAMES[flag.reason], blocks, tag, "warning")
 
 
@@ -165,14 +165,17 @@ def _dissent(proposal: Proposal) -> list[tuple[int, Opinion]]:
 
 
 def _concerns(proposal: Proposal, round: Round) -> list[Block]:
-    def listed(raised: list[tuple[Opinion, str]]) -> list[Block]:
-        return items(*((proposal.names[opinion.agent_id], text) for opinion, text in raised))
+    def listed(point: points.Point) -> list[Block]:
+        return items(*((proposal.names[id], text) for id in point for text in point[id]))
 
-    found = points.of(round)
-    shared: list[Block] = [Box("May be one point", listed(group)) for group in found.shared]
-    if shared and found.own:
-        return [*shared, Box("Raised by one voter", listed(found.own))]
-    return shared + listed(found.own)
+    shared, alone = points.of(round)
+    blocks: list[Block] = [
+        Box(f"Raised by {count(len(point), 'voter')}", listed(point), "may be one point")
+        for point in shared
+    ]
+    if shared and alone:
+        return [*blocks, Box("Raised alone", listed(alone))]
+    return blocks + listed(alone)
 
 
 def _opposing_case(proposal: Proposal) -> list[Block]:
