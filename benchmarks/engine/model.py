@@ -17,7 +17,7 @@ def script(request: Request) -> object:
     if "order" not in request.fields:
         return PROSE
     labels = next(node["enum"] for node in nodes(request.schema) if "enum" in node)
-    return {"reasons": "The first names its limit.", "order": labels, "dissent": None}
+    return {"reasons": "The first names its limit.", "order": labels, "has_dissent": False}
 
 
 if __name__ == "__main__":

@@ -1,8 +1,13 @@
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
-from tests.servers import Server, environment
+from tests.compatibility.sample import opened
+from tests.servers import Server, environment, eventually
 from tests.standins.openai import Refusal
 from tests.standins.openrouter import OpenRouterStandIn
+from unswayed.instance.schema import TENANT
 
 PATH = "/v1/chat/completions"
 TITLE = '{"title": "Queues"}'
@@ -30,6 +35,17 @@ def test_a_task_is_listed_makes_one_call_and_keeps_no_record(org, model):
     assert [request.user for request in model.requests] == [PROMPT]
     assert org.admin.ok("GET", "/api/councils") == []
     assert org.admin.get(f"/api/runs/{reply['id'].removeprefix('chatcmpl-')}").status_code == 404
+
+
+def test_a_task_that_a_crash_cuts_off_leaves_none_of_its_prompt(home, model):
+    model.script = lambda request: asyncio.sleep(60)
+    with Server(environment(home, model)) as server, ThreadPoolExecutor() as threads:
+        threads.submit(server.root.post, PATH, json=TASK)
+        eventually(lambda: model.requests)
+        server.kill()
+    with opened(environment(home, model)) as instance, instance.tenant("default").read() as tx:
+        rows = str([tx.execute(table.select()).all() for table in TENANT.metadata.sorted_tables])
+    assert "'task'" in rows and "Heron" not in rows
 
 
 def test_a_task_streams_and_reads_the_earlier_turns(org, model):

@@ -26,7 +26,8 @@ def ranking(request, dissent=None):
     """All rankers agree: the answer that comes first in the alphabet is the best."""
     answers = answers_in(request)
     order = sorted(answers, key=answers.get)
-    return {"reasons": f"{order[0]} is the clearest.", "order": order, "dissent": dissent}
+    reasons = f"{order[0]} is the clearest."
+    return {"reasons": reasons, "order": order, "has_dissent": bool(dissent), "dissent": dissent}
 
 
 def pointed_ranking(request):

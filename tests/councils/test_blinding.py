@@ -33,11 +33,12 @@ def test_no_ranker_or_chair_reads_a_name_or_a_model(council, model):
     assert "As Risk Officer, on alpha-1" in council.minority_report[0].dissent
 
 
-def test_no_member_reads_or_ranks_its_own_answer(council, model):
+def test_a_member_reads_its_own_answer_apart_and_does_not_rank_it(council, model):
     marks = {answer.model: answer.content[-11:] for answer in council.answers}
     for request in asked(model, "ranking"):
-        read = {author for author, mark in marks.items() if mark in request.text}
-        assert read == marks.keys() - {f"openai:{request.model}"}
+        own, ranked = f"openai:{request.model}", " ".join(answers_in(request).values())
+        assert {author for author, mark in marks.items() if mark in ranked} == marks.keys() - {own}
+        assert f"{marks[own]}\n</own_answer>" in request.user
     members = {member.id for member in council.members}
     assert [set(ranking.order) for ranking in council.rankings] == [
         members - {member.id} for member in council.members

@@ -46,7 +46,7 @@ def test_n_members_make_2n_plus_1_calls_in_three_waves(client, model):
 
 
 def test_the_minority_report_is_word_for_word_whatever_the_chair_writes(client, model):
-    dissents = {"a": f"  {DISSENT}\n<b>Nobody.</b>", "b": "None.", "c": "", "d": "No tests."}
+    dissents = {"a": f"  {DISSENT}\n<b>Nobody.</b>", "b": None, "c": " ", "d": "No tests."}
     model.script = playing(ranking=lambda r: scripts.ranking(r, dissents[r.model]))
     report = ask(client, models=MODELS).minority_report
     assert [(one.member, one.dissent) for one in report] == [
@@ -58,8 +58,10 @@ def test_the_minority_report_is_word_for_word_whatever_the_chair_writes(client, 
 @pytest.mark.parametrize("labels", ["AAB", "ABZ", "AB", "ABCA", ""])
 def test_a_spoilt_ranking_is_asked_for_once_more_then_left_out(client, model, labels):
     def ranking(request):
-        spoilt = {"order": [f"Answer {label}" for label in labels], "dissent": DISSENT}
-        return scripts.ranking(request) | (spoilt if request.model == "a" else {})
+        spoilt = {"order": [f"Answer {label}" for label in labels]}
+        if request.model == "a":
+            return scripts.ranking(request, DISSENT) | spoilt
+        return scripts.ranking(request)
 
     model.script = scripts.council
     whole = ask(client, models=MODELS)
@@ -198,7 +200,5 @@ def test_the_questions_language_has_the_last_word_over_the_strategys(client, mod
     ask(client, "¿Qué cola deberíamos usar?", strategy="decisive")
     assert all("same language as the question" in request.user for request in model.requests)
     last_words = model.requests[-1].user.partition("</strategy>")[2]
-    assert 'language as the question ("¿Qué cola deberíamos usar?")' in last_words
-    assert "does not seem to be in English" in last_words
-    ask(client)
-    assert "does not seem to be in English" not in model.requests[-1].user
+    assert "same language as the question" in last_words
+    assert "¿Qué cola deberíamos usar?" in last_words

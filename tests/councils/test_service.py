@@ -8,8 +8,7 @@ from tests.councils import scripts
 from tests.councils.scripts import SYNTHESIS, ask, asked, playing, settled
 from tests.servers import eventually
 from unswayed.client import Client
-from unswayed.errors import Conflict, Invalid, NotFound
-from unswayed.models import prices
+from unswayed.errors import Conflict, Invalid, NotFound, UnswayedError
 
 
 @pytest.fixture(autouse=True)
@@ -76,22 +75,13 @@ def test_every_model_reads_every_attachment(client, model):
         assert all(part in request.text for part in ("The peak is near.", "$400", "Café notes"))
 
 
-def test_attachments_past_the_window_are_shortened_alike_and_openly(client, model, monkeypatch):
-    monkeypatch.setattr(prices, "window", lambda model, settings: 8000)
-    texts = {"a.txt": b"~" * 20_000, "b.txt": b"^" * 10_000}
-    council = ask(client, files=[client.upload(*file).id for file in texts.items()])
-    [notice] = council.notices
-    assert "first 46% of each attachment" in notice and "8,000" in notice
-    for request in model.requests:
-        assert request.text.count("~") // 2 == request.text.count("^") > 4000
-        assert request.tokens < 8000
-
-
-def test_a_question_past_the_window_is_refused_with_both_sizes(client, model, monkeypatch):
-    monkeypatch.setattr(prices, "window", lambda model, settings: 8000)
-    council = ask(client, "Why? " * 20_000)
-    assert "about 32,591 tokens, and openai:scripted holds 8,000" in council.error
-    assert not model.requests
+def test_a_follow_up_needs_its_parents_strategy_only_if_it_names_none(client, home):
+    first = ask(client, strategy="decisive")
+    (home / "defaults/consensus").mkdir(parents=True)
+    (home / "defaults/consensus/decisive.md").write_text("---\nname: [\n---\nDecide.")
+    assert ask(client, "And then?", follows=first.id, strategy="creative").synthesis == SYNTHESIS
+    with pytest.raises(UnswayedError, match=r"decisive\.md"):
+        client.start_council("And then?", follows=first.id)
 
 
 @pytest.mark.parametrize("how", ["file", "system", "custom"])

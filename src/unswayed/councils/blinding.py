@@ -24,6 +24,11 @@ def labels(drawn: list[str], reader: str) -> dict[str, str]:
     return {f"Answer {ascii_uppercase[n]}": member for n, member in enumerate(others)}
 
 
+def chairs_labels(members: Iterable[str], seed: str) -> dict[str, str]:
+    """Numbers, so that none can be taken for a ranker's letter."""
+    return {f"Answer {number}": member for number, member in enumerate(ring(members, seed), 1)}
+
+
 def unsigned(text: str, author: Seat, subject: str) -> str:
     """Without its author's name and model, unless they are words of the subject itself."""
     own_name = author.model.partition(":")[2]

@@ -4,11 +4,26 @@ from functools import partial
 
 from unswayed.councils import tally
 from unswayed.councils.drafting import Draft, omits_opening_tag
-from unswayed.councils.minutes import Minutes
-from unswayed.councils.papers import Papers
+from unswayed.councils.prompting import Prompts
 from unswayed.councils.resources import Synthesis
-from unswayed.councils.state import StandIn, State
-from unswayed.runs.run import Run
+from unswayed.councils.state import StandIn, State, update
+from unswayed.runs.run import Answer, Failed, Run
+from unswayed.store.tenant import Tx
+
+
+async def synthesise(run: Run, state: State, prompts: Prompts) -> None:
+    failures: list[str] = []
+    for turn, (model, member) in enumerate([(state.chair, None), *stand_ins(state).items()]):
+        draft, reply = await _write(run, state, prompts, model, turn)
+        if reply.value is not None:
+            stand_in = _stand_in(state, member, model, failures) if member else None
+            await run.write(partial(_save, state, prompts, draft, reply.value, stand_in))
+            return
+        if reply.capped:
+            failures = [reply.full_error]
+            break
+        failures = list(dict.fromkeys([*failures, reply.full_error]))
+    raise Failed(f"The synthesis could not be written. {' '.join(failures)}")
 
 
 def stand_ins(state: State) -> dict[str, str]:
@@ -20,50 +35,42 @@ def stand_ins(state: State) -> dict[str, str]:
     return {model: name for model, name in best.items() if model != state.chair} or best
 
 
-async def synthesise(run: Run, state: State, papers: Papers, minutes: Minutes) -> str | None:
-    """Gives the reason if there is no synthesis."""
-    strategy = state.next_strategy.strategy
-    failures: list[str] = []
-    for turn, (model, member) in enumerate([(state.chair, None), *stand_ins(state).items()]):
-        prompt, path = papers.to_synthesise(model), f"synthesis/{state.edition}/{turn}"
-        minutes.notice(*papers.notices)
-        is_known = await run.read(partial(omits_opening_tag, model=model, council=state.id))
-        draft = Draft(minutes, holds_back=is_known, chair=model, strategy=strategy)
-        draft.begin()
-        await minutes.close_stage()
-        reply = await run.say(path, model, prompt, on_text=draft.hear, tries=1)
-        if reply.error and not reply.capped:
-            draft.try_again()
-            reply = await run.say(path, model, prompt, on_text=draft.hear, tries=2)
-        if reply.capped:
-            failures = [reply.full_error]
+async def _write(
+    run: Run, state: State, prompts: Prompts, model: str, turn: int
+) -> tuple[Draft, Answer[str]]:
+    path, prompt = f"syntheses/{state.edition}/{turn}", prompts.synthesis(model)
+    holds_back = await run.read(partial(omits_opening_tag, model=model, council=state.id))
+    draft = Draft(run, holds_back=holds_back, chair=model, strategy=state.next_strategy.strategy)
+    await run.write(draft.begin)
+    for tries in (1, 2):
+        call = partial(run.say, path, model, prompt, on_text=draft.hear, tries=tries)
+        reply = await draft.stream(call)
+        if not reply.error or reply.capped:
             break
-        if reply.value is None:
-            failures.append(reply.full_error)
-            continue
-
-        await draft.finish(reply.value)
-        stand_in = None
-        if member:
-            notice = (
-                f"The chair, {state.chair}, failed, so {member} wrote the synthesis on {model}."
-            )
-            stand_in = StandIn(model=model, notice=" ".join([notice, *dict.fromkeys(failures)]))
-        _replace_synthesis(state, minutes, reply.value, stand_in)
-        minutes.note("synthesis.finished", chair=model, strategy=strategy)
-        return None
-    minutes.void_draft()
-    return f"The synthesis could not be written. {' '.join(dict.fromkeys(failures))}"
+    return draft, reply
 
 
-def _replace_synthesis(state: State, minutes: Minutes, text: str, stand_in: StandIn | None) -> None:
+def _stand_in(state: State, member: str, model: str, failures: list[str]) -> StandIn:
+    notice = f"The chair, {state.chair}, failed, so {member} wrote the synthesis on {model}."
+    return StandIn(model=model, notice=" ".join([notice, *failures]))
+
+
+def _save(
+    state: State, prompts: Prompts, draft: Draft, text: str, stand_in: StandIn | None, tx: Tx
+) -> None:
+    earlier = list(state.earlier_syntheses)
     if state.synthesis:
-        earlier = Synthesis(
-            strategy=state.strategy,
-            strategy_name=state.strategy_name,
-            chair=state.writer,
-            content=state.synthesis,
-        )
-        minutes.change(earlier_syntheses=[*state.earlier_syntheses, earlier])
-    minutes.change(**state.next_strategy.model_dump())
-    minutes.change(synthesis=text, stand_in=stand_in, rewrite=None)
+        was = {"strategy": state.strategy, "strategy_name": state.strategy_name}
+        earlier.append(Synthesis(**was, chair=state.writer, content=state.synthesis))
+    update(
+        tx,
+        state,
+        **state.next_strategy.model_dump(),
+        synthesis=text,
+        earlier_syntheses=earlier,
+        stand_in=stand_in,
+        rewrite=None,
+        notices=prompts.notices,
+        stage="done",
+    )
+    draft.finish(tx, text)

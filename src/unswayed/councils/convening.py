@@ -7,10 +7,12 @@ from unswayed.attachments import service as attachments
 from unswayed.catalog import entries, panels
 from unswayed.catalog.kinds import STRATEGIES
 from unswayed.catalog.resources import PersonaChoice, Seat
-from unswayed.councils import blinding
+from unswayed.councils import thread
+from unswayed.councils.prompting import Prompts
 from unswayed.councils.resources import MAX_MEMBERS, NewCouncil
 from unswayed.councils.state import State, load
 from unswayed.errors import Conflict, Invalid, NotFound
+from unswayed.models import profiles
 from unswayed.orgs.callers import Caller
 from unswayed.settings import Settings
 from unswayed.store.stamps import new_id
@@ -24,16 +26,14 @@ DEFAULT_STRATEGY = "balanced"
 def convene(tx: Tx, caller: Caller, new: NewCouncil) -> tuple[State, list[str]]:
     """The council, and the ids of its files."""
     settings, files = caller.settings, new.files or []
-    thread = [(str(turn.role), turn.content) for turn in new.history or []]
+    turns = [(str(turn.role), turn.content) for turn in new.history or []]
     personas: Sequence[PersonaChoice | Seat] | None = new.personas
-    strategy = DEFAULT_STRATEGY
+    before = None
     chair, default_chair, default_models = new.chair, settings.model, []
     if new.follows is not None:
         before = _followed(tx, new.follows)
-        thread = [*before.thread, ("user", before.question), ("assistant", _reply(before)), *thread]
+        turns = thread.after(before) + turns
         files = [file.id for file in attachments.of(tx, [before.id])[before.id]] + files
-        if entries.find(tx, settings, STRATEGIES, before.strategy):
-            strategy = before.strategy
         default_chair, default_models = before.chair, [seat.model for seat in before.seats]
         if new.pack is None and not personas:
             personas = before.seats
@@ -55,6 +55,10 @@ def convene(tx: Tx, caller: Caller, new: NewCouncil) -> tuple[State, list[str]]:
         )
     if len(set(files)) > attachments.MAX_FILES:
         raise Invalid(f"A thread has at most {attachments.MAX_FILES} files.", field="files")
+    strategy = panel.strategy if new.strategy is None else new.strategy
+    if strategy is None:
+        kept = entries.find(tx, settings, STRATEGIES, before.strategy) if before else None
+        strategy = kept.id if kept else DEFAULT_STRATEGY
     state = State(
         id=new_id(),
         created_by=caller.agent.id,
@@ -62,13 +66,12 @@ def convene(tx: Tx, caller: Caller, new: NewCouncil) -> tuple[State, list[str]]:
         question=new.question,
         text_kind=new.text_kind or kind_of(new.question),
         follows=new.follows,
-        thread=thread,
+        thread=turns,
         seats=panel.seats,
         chair=chair or panel.chair or panel.model_for_role(default_chair),
-        **copy_of(
-            tx, settings, (panel.strategy or strategy) if new.strategy is None else new.strategy
-        ),
+        **copy_of(tx, settings, strategy),
     )
+    _must_fit(tx, settings, state, files)
     return state, files
 
 
@@ -91,8 +94,8 @@ def _followed(tx: Tx, id: str) -> State:
     return before
 
 
-def _reply(before: State) -> str:
-    if before.synthesis:
-        return before.synthesis
-    [(member, opinion)] = before.said.items()
-    return blinding.unsigned(opinion, before.seat(member), before.question)
+def _must_fit(tx: Tx, settings: Settings, state: State, files: list[str]) -> None:
+    """Where a window is known already, a council that is too large for it never starts."""
+    listed = {model: profiles.listed(model, settings) for model in state.models}
+    if any(profile.window for profile in listed.values()):
+        Prompts(state, attachments.uploaded(tx, files), listed)

@@ -1,16 +1,25 @@
 """Passes the synthesis on as it is written, without thinking that has no opening tag."""
 
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import partial
+
 import sqlalchemy as sa
 
-from unswayed.councils.minutes import Minutes
 from unswayed.councils.tables import councils
 from unswayed.models.thinking import CLOSING_TAG, answer_start
+from unswayed.runs import service as runs
+from unswayed.runs.run import Answer, Run, together
 from unswayed.runs.tables import calls
 from unswayed.store.tables import events
 from unswayed.store.tenant import Tx
 
 # How many of the councils that a model chaired are searched for this habit.
 RECENT_COUNCILS = 20
+# Seconds between two deltas. It goes from the first to the last as the synthesis grows.
+SHORTEST_PAUSE, LONGEST_PAUSE = 0.1, 1.0
 
 _MODEL = sa.bindparam("model", type_=sa.Text)
 _CHAIRED = (
@@ -52,22 +61,34 @@ def so_far(tx: Tx, ids: list[str]) -> dict[str, str]:
 class Draft:
     """One model's tries at the synthesis. With `holds_back`, nothing goes out before the tag."""
 
-    def __init__(self, minutes: Minutes, *, holds_back: bool, chair: str, strategy: str) -> None:
-        self._minutes, self._holds_back = minutes, holds_back
+    def __init__(self, run: Run, *, holds_back: bool, chair: str, strategy: str) -> None:
+        self._run, self._holds_back = run, holds_back
         self._heading = {"chair": chair, "strategy": strategy}
         self._heard = self._sent = ""
         self._start = 0
+        self._has_news = asyncio.Event()
 
-    def begin(self) -> None:
-        """Voids all that went out before."""
+    def begin(self, tx: Tx) -> None:
+        """Voids all that went out before. It may have been thinking, so it leaves the log too."""
         self._sent = ""
-        self._minutes.void_draft()
-        self._minutes.note("synthesis.started", **self._heading)
+        runs.forget_draft(tx, self._run.id)
+        tx.emit("synthesis.started", self._run.id, **self._heading)
 
-    def try_again(self) -> None:
+    async def stream(self, call: Callable[[], Awaitable[Answer[str]]]) -> Answer[str]:
+        """Makes one try, which tells `hear` its words, and meanwhile writes those as deltas."""
         self._heard, self._start = "", 0
         if self._sent:
-            self.begin()
+            await self._run.write(self.begin)
+        has_ended, reply = asyncio.Event(), Answer[str]()
+
+        async def wait_for_reply() -> None:
+            nonlocal reply
+            reply = await call()
+            has_ended.set()
+            self._has_news.set()
+
+        await together([wait_for_reply(), self._keep_up(has_ended)])
+        return reply
 
     async def hear(self, delta: str) -> None:
         self._heard += delta
@@ -77,16 +98,30 @@ class Draft:
             self._start = answer_start(self._heard.rpartition("\n")[0])
             self._holds_back |= bool(self._start)
         if self._start or not self._holds_back:
-            await self._show(self._heard[self._start :].lstrip())
+            self._has_news.set()
 
-    async def finish(self, synthesis: str) -> None:
+    def finish(self, tx: Tx, synthesis: str) -> None:
         """A saved reply is not streamed, and thinking may show only now for what it was."""
         if self._sent.strip() != synthesis:
-            await self._show(synthesis)
+            self._send(tx, synthesis)
+        tx.emit("synthesis.finished", self._run.id, **self._heading)
 
-    async def _show(self, text: str) -> None:
+    async def _keep_up(self, has_ended: asyncio.Event) -> None:
+        """The first words go out at once, and later ones in ever larger pieces."""
+        await self._has_news.wait()
+        began = time.monotonic()
+        while not has_ended.is_set():
+            self._has_news.clear()
+            await self._run.write(partial(self._send, text=self._heard[self._start :].lstrip()))
+            pause = min(SHORTEST_PAUSE + (time.monotonic() - began) / 10, LONGEST_PAUSE)
+            with suppress(TimeoutError):
+                await asyncio.wait_for(has_ended.wait(), pause)
+            await self._has_news.wait()
+        self._has_news.clear()
+
+    def _send(self, tx: Tx, text: str) -> None:
         if not text.startswith(self._sent):
-            self.begin()
+            self.begin(tx)
         more, self._sent = text[len(self._sent) :], text
         if more:
-            await self._minutes.hear(more)
+            tx.emit("synthesis.delta", self._run.id, text=more)

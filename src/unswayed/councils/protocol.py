@@ -1,107 +1,98 @@
-"""A council from question to synthesis. A stage that has closed is never run again."""
+"""A council from question to synthesis. Nothing that is stored is asked for again."""
 
 from typing import Any
 
 from unswayed.attachments import service as attachments
 from unswayed.catalog.resources import Seat
 from unswayed.councils import ballots, blinding, chairing, tally
-from unswayed.councils.fitting import Window
-from unswayed.councils.minutes import Minutes
-from unswayed.councils.papers import Papers
-from unswayed.councils.resources import Answer, Stage
-from unswayed.councils.state import Ballot, State, load
-from unswayed.runs import run as calls
-from unswayed.runs.run import Failed, Run, together
+from unswayed.councils.prompting import Prompts
+from unswayed.councils.resources import MemberAnswer, Stage
+from unswayed.councils.state import Ballot, State, load, update
+from unswayed.runs.run import Answer, Failed, Run, together
+from unswayed.store.tenant import Tx
 
 
 async def advance(run: Run) -> None:
     state, files = await run.read(lambda tx: (load(tx, run.id), attachments.texts(tx, run.id)))
-    papers = Papers(state, files, await _smallest_window(run, state))
-    minutes = Minutes(run, state)
-    await minutes.during(_Sitting(run, state, papers, minutes).hold())
+    profiles = {model: await run.models.profile(model) for model in state.models}
+    prompts = Prompts(state, files, profiles)
+
+    if state.stage == "answers":
+        due = [seat for seat in state.seats if seat.id not in state.said]
+        replies = await together(_answer(run, state, prompts, seat) for seat in due)
+        _stop_at_a_cap(replies)
+        if not state.said:
+            causes = dict.fromkeys(reply.full_error for reply in replies)
+            raise Failed(f"No member answered. {' '.join(causes)}")
+        await _enter(run, state, _after_answers(len(state.said)))
+
+    if state.stage == "rankings":
+        counted = {ballot.member for ballot in state.ballots if ballot.order}
+        due = [state.seat(member) for member in state.said if member not in counted]
+        _stop_at_a_cap(await together(_rank(run, state, prompts, seat) for seat in due))
+        await _enter(run, state, "synthesis")
+
+    if state.stage == "synthesis" or state.rewrite:
+        await chairing.synthesise(run, state, prompts)
 
 
-class _Sitting:
-    def __init__(self, run: Run, state: State, papers: Papers, minutes: Minutes) -> None:
-        self.run, self.state, self.papers, self.minutes = run, state, papers, minutes
+async def _answer(run: Run, state: State, prompts: Prompts, seat: Seat) -> Answer[str]:
+    reply = await run.say(f"answers/{seat.id}", seat.model, prompts.answer(seat))
+    if not reply.capped:
+        error = reply.full_error or None
+        answer = MemberAnswer(member=seat.id, model=seat.model, content=reply.value, error=error)
+        await run.write(lambda tx: _record(tx, state, prompts, answer))
+    return reply
 
-    async def hold(self) -> None:
-        state = self.state
-        if state.stage == "answers":
-            replies = await together(map(self._answer, state.seats))
-            await self._stop_at_a_cap(replies)
-            if not state.said:
-                causes = dict.fromkeys(reply.full_error for reply in replies)
-                await self._fail(f"No member answered. {' '.join(causes)}")
-            if len(state.said) >= tally.FEWEST_TO_RANK:
-                self._enter("rankings")
-                await self.minutes.close_stage()
-            else:
-                self._enter("synthesis" if len(state.said) > 1 else "done")
-        if state.stage == "rankings":
-            drawn = blinding.ring(state.said, state.id)
-            await self._stop_at_a_cap(await together(self._rank(one, drawn) for one in state.said))
-            self._enter("synthesis")
-        if state.stage == "synthesis" or state.rewrite:
-            if error := await chairing.synthesise(self.run, state, self.papers, self.minutes):
-                await self._fail(error)
-            self._enter("done")
-        await self.minutes.commit()
 
-    async def _answer(self, seat: Seat) -> calls.Answer[str]:
-        reply = await self.run.say(f"answer/{seat.id}", seat.model, self.papers.to_answer(seat))
-        if not reply.capped:
-            error = reply.full_error or None
-            answer = Answer(member=seat.id, model=seat.model, content=reply.value, error=error)
-            self._record("answers", "answer", answer)
-        return reply
+async def _rank(
+    run: Run, state: State, prompts: Prompts, seat: Seat
+) -> Answer[ballots.RankerReply]:
+    labels = blinding.labels(blinding.ring(state.said, state.id), seat.id)
+    # A spoilt ballot keeps its dissent.
+    dissent = next((old.dissent for old in state.ballots if old.member == seat.id), None)
+    ballot = Ballot(member=seat.id, labels=labels, dissent=dissent)
 
-    async def _rank(self, member: str, drawn: list[str]) -> calls.Answer[ballots.Verdict]:
-        seat, labels = self.state.seat(member), blinding.labels(drawn, member)
-        ballot = Ballot(
-            member=member, labels=labels, order=[], reasons=None, dissent=None, error=None
-        )
+    def count(reply: ballots.RankerReply) -> None:
+        ballot.dissent = ballots.dissent(reply) or ballot.dissent
+        ballot.order, ballot.reasons = ballots.order(reply, labels), reply.reasons
 
-        def count(verdict: ballots.Verdict) -> None:
-            ballot.dissent = ballots.dissent(verdict) or ballot.dissent
-            ballot.order, ballot.reasons = ballots.order(verdict, labels), verdict.reasons
+    prompt, shape = prompts.ranking(seat, labels), ballots.shape(tuple(labels))
+    reply = await run.ask(f"rankings/{seat.id}", seat.model, prompt, shape, check=count)
+    if not reply.capped:
+        ballot.error = reply.full_error or None
+        await run.write(lambda tx: _record(tx, state, prompts, ballot))
+    return reply
 
-        prompt, shape = self.papers.to_rank(seat, labels), ballots.shape(tuple(labels))
-        reply = await self.run.ask(f"ranking/{member}", seat.model, prompt, shape, check=count)
-        if not reply.capped:
-            ballot.error = reply.full_error or None
-            self._record("ballots", "ranking", ballot)
-        return reply
 
-    def _record(self, field: str, noun: str, new: Answer | Ballot) -> None:
-        """In the order of the seats. A run that resumes does not announce the same one twice."""
-        known = {old.member: old for old in getattr(self.state, field)}
-        if known.get(new.member) != new:
-            known[new.member] = new
-            in_order = [known[seat.id] for seat in self.state.seats if seat.id in known]
-            self.minutes.change(**{field: in_order})
-            self.minutes.notice(*self.papers.notices)
-            verb = "failed" if new.error else "finished"
-            self.minutes.note(f"{noun}.{verb}", member=new.member, error=new.error)
+def _record(tx: Tx, state: State, prompts: Prompts, new: MemberAnswer | Ballot) -> None:
+    """Saves it in the order of the seats. A run that resumes announces no failure twice."""
+    field, noun = ("ballots", "ranking") if isinstance(new, Ballot) else ("answers", "answer")
+    known = {old.member: old for old in getattr(state, field)}
+    if known.get(new.member) != new:
+        known[new.member] = new
+        in_order = [known[seat.id] for seat in state.seats if seat.id in known]
+        update(tx, state, **{field: in_order}, notices=prompts.notices)
+        verb = "failed" if new.error else "finished"
+        tx.emit(f"{noun}.{verb}", state.id, member=new.member, error=new.error)
 
-    def _enter(self, stage: Stage) -> None:
-        self.minutes.change(stage=stage)
+
+def _after_answers(answers: int) -> Stage:
+    if answers >= tally.FEWEST_TO_RANK:
+        return "rankings"
+    return "synthesis" if answers > 1 else "done"
+
+
+async def _enter(run: Run, state: State, stage: Stage) -> None:
+    def enter(tx: Tx) -> None:
+        update(tx, state, stage=stage)
         if stage != "done":
-            self.minutes.note("stage.started", stage=stage)
+            tx.emit("stage.started", state.id, stage=stage)
 
-    async def _stop_at_a_cap(self, replies: list[calls.Answer[Any]]) -> None:
-        """A cap is no member's failure, and going on without them would skew the result."""
-        if capped := [reply for reply in replies if reply.capped]:
-            await self._fail(capped[0].full_error)
-
-    async def _fail(self, error: str) -> None:
-        await self.minutes.commit()
-        raise Failed(error)
+    await run.write(enter)
 
 
-async def _smallest_window(run: Run, state: State) -> Window | None:
-    known = []
-    for model in sorted({state.chair, *(seat.model for seat in state.seats)}):
-        if tokens := (await run.models.profile(model)).window:
-            known.append(Window(model, tokens))
-    return min(known, key=lambda window: window.tokens, default=None)
+def _stop_at_a_cap(replies: list[Answer[Any]]) -> None:
+    """A cap is no member's failure, and going on without them would skew the result."""
+    if capped := [reply for reply in replies if reply.capped]:
+        raise Failed(capped[0].full_error)

@@ -1,7 +1,9 @@
 """A council as its readers get it. All but the synthesis comes from code, whatever the strategy."""
 
+import re
+
 from unswayed.attachments.resources import File
-from unswayed.councils import tally
+from unswayed.councils import ballots, blinding, tally
 from unswayed.councils.resources import Council, Dissent, Ranking, Rewrite
 from unswayed.councils.state import Ballot, State
 from unswayed.runs.resources import RunState, Usage
@@ -30,20 +32,26 @@ def of(state: State, run: RunState, usage: Usage, files: list[File], draft: str 
         distinct_models=len({answer.model for answer in state.answers if answer.content}),
         files=files,
         members=state.seats,
-        rankings=[Ranking(**ballot.model_dump()) for ballot in state.ballots],
+        rankings=[_ranking(state, ballot) for ballot in state.ballots],
         standing=tally.standing(state.said, _counted(state)),
         agreement=tally.agreement(_counted(state)),
         draft=draft,
-        minority_report=[_dissent(one, one.dissent) for one in state.ballots if one.dissent],
+        minority_report=[_dissent(state, one, one.dissent) for one in state.ballots if one.dissent],
         notices=notices,
         usage=usage,
         last_event=run.last_event,
     )
 
 
-def _dissent(ballot: Ballot, text: str) -> Dissent:
-    labels = {label: member for label, member in ballot.labels.items() if label in text}
-    return Dissent(member=ballot.member, dissent=text, labels=labels)
+def _ranking(state: State, ballot: Ballot) -> Ranking:
+    labels = ballots.named_in(ballot.reasons, ballot.labels)
+    return Ranking(**ballot.model_dump(), legend=ballots.legend(state, labels))
+
+
+def _dissent(state: State, ballot: Ballot, text: str) -> Dissent:
+    labels = ballots.named_in(text, ballot.labels)
+    legend = ballots.legend(state, labels)
+    return Dissent(member=ballot.member, dissent=text, labels=labels, legend=legend)
 
 
 def _counted(state: State) -> list[list[str]]:
@@ -60,6 +68,10 @@ def _notices(state: State) -> list[str]:
     notices += state.notices
     if state.stand_in:
         notices.append(state.stand_in.notice)
+    if used := re.findall(r"\bAnswer \d+\b", state.synthesis or ""):
+        labels = blinding.chairs_labels(state.said, state.id)
+        if legend := ballots.legend(state, {one: labels[one] for one in used if one in labels}):
+            notices.append(f"In the synthesis, {legend}")
     if state.stage != "answers" and len(state.said) == 1:
         notices.append("Only one member answered, so this is one opinion, not a council's.")
     elif state.stage != "answers" and len(state.said) < tally.FEWEST_TO_RANK:

@@ -43,7 +43,7 @@ class NewSynthesis(Body):
     strategy: Id
 
 
-class Answer(BaseModel):
+class MemberAnswer(BaseModel):
     member: str
     model: str
     content: str | None
@@ -55,6 +55,7 @@ class Ranking(BaseModel):
     order: list[str] = Field(description="Best first. Empty if the ranking was left out.")
     reasons: str | None
     labels: dict[str, str] = Field(description="Whose answer each label stood for, to this reader.")
+    legend: str = Field(default="", description="Explains each label that the reasons use.")
     error: str | None
 
 
@@ -68,6 +69,7 @@ class Dissent(BaseModel):
     member: str
     dissent: str
     labels: dict[str, str] = Field(default={}, description="Whose answer each label in it means.")
+    legend: str = Field(default="", description="The same in words: `Answer B is by Sceptic.`")
 
 
 class Synthesis(BaseModel):
@@ -102,7 +104,7 @@ class Council(BaseModel):
     follows: str | None
     members: list[Seat]
     distinct_models: int = Field(description="Among the members who answered.")
-    answers: list[Answer]
+    answers: list[MemberAnswer]
     rankings: list[Ranking]
     standing: list[Place]
     agreement: float | None = Field(description="How often two ballots order a shared pair alike.")

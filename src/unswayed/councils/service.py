@@ -28,7 +28,7 @@ def start(
     caller.must_be_member("ask a council")
     with caller.tenant.read() as tx:
         state, files = convening.convene(tx, caller, new)
-    check_models(caller, _models(state), max_cost=new.max_cost)
+    check_models(caller, state.models, max_cost=new.max_cost)
     with caller.tenant.write() as tx:
         most = 4 * len(state.seats) + _SYNTHESIS_CALLS
         runs.create(
@@ -38,7 +38,7 @@ def start(
             by=caller.agent.id,
             max_calls=most,
             max_cost=new.max_cost,
-            models=_models(state),
+            models=state.models,
         )
         tx.execute(councils.insert(), state.model_dump())
         if within:
@@ -76,7 +76,7 @@ def synthesise(caller: Caller, id: str, new: NewSynthesis) -> Council:
     with caller.tenant.read() as tx:
         state, run = load(tx, id), runs.find(tx, id)
     caller.must_be_member("ask for a synthesis")
-    check_models(caller, _models(state), max_cost=run.max_cost)
+    check_models(caller, state.models, max_cost=run.max_cost)
     with caller.tenant.write() as tx:
         state = load(tx, id)
         strategy = convening.copy_of(tx, caller.settings, new.strategy)
@@ -89,10 +89,6 @@ def synthesise(caller: Caller, id: str, new: NewSynthesis) -> Council:
         runs.wake(tx, id, more_calls=_SYNTHESIS_CALLS)
         tx.emit("stage.started", id, stage="synthesis")
     return get(caller, id)
-
-
-def _models(state: State) -> list[str]:
-    return [*(seat.model for seat in state.seats), state.chair]
 
 
 def _reports(tx: Tx, states: Sequence[State]) -> list[Council]:

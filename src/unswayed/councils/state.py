@@ -7,7 +7,7 @@ import sqlalchemy as sa
 from pydantic import BaseModel, model_validator
 
 from unswayed.catalog.resources import Seat
-from unswayed.councils.resources import Answer, Ranking, Stage, Synthesis
+from unswayed.councils.resources import MemberAnswer, Stage, Synthesis
 from unswayed.councils.tables import councils
 from unswayed.errors import NotFound
 from unswayed.store.tenant import Tx
@@ -17,8 +17,13 @@ _BY_ID = sa.select(councils).where(councils.c.id == sa.bindparam("council"))
 _UPDATE = councils.update().where(councils.c.id == sa.bindparam("council"))
 
 
-class Ballot(Ranking):
-    dissent: str | None
+class Ballot(BaseModel):
+    member: str
+    labels: dict[str, str]
+    order: list[str] = []
+    reasons: str | None = None
+    dissent: str | None = None
+    error: str | None = None
 
 
 class StrategyCopy(BaseModel):
@@ -51,7 +56,7 @@ class State(BaseModel):
 
     stage: Stage = "answers"
     edition: int = 1
-    answers: list[Answer] = []
+    answers: list[MemberAnswer] = []
     ballots: list[Ballot] = []
     notices: list[str] = []
     synthesis: str | None = None
@@ -64,6 +69,10 @@ class State(BaseModel):
     @classmethod
     def _with_kind(cls, row: dict[str, Any]) -> dict[str, Any]:
         return with_kind(row, "question")
+
+    @property
+    def models(self) -> list[str]:
+        return list(dict.fromkeys([*(seat.model for seat in self.seats), self.chair]))
 
     @property
     def writer(self) -> str:
@@ -90,6 +99,13 @@ def load(tx: Tx, id: str) -> State:
     if row := tx.execute(_BY_ID, {"council": id}).mappings().first():
         return State(**row)
     raise NotFound(f"There is no council {id!r}.")
+
+
+def update(tx: Tx, state: State, **fields: object) -> None:
+    """Changes these fields, in the state and in its row."""
+    for name, value in fields.items():
+        setattr(state, name, value)
+    save(tx, state.id, state.model_dump(include=set(fields)))
 
 
 def save(tx: Tx, id: str, columns: dict[str, Any]) -> None:

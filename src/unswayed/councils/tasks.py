@@ -8,13 +8,14 @@ from typing import Final
 import sqlalchemy as sa
 
 from unswayed.catalog import panels
-from unswayed.councils import papers
 from unswayed.councils.convening import DEFAULT_PACK
 from unswayed.councils.resources import NewCouncil
+from unswayed.models import profiles
 from unswayed.models.calls import Prompt
 from unswayed.models.gateway import Models
 from unswayed.orgs.allowance import check_models
 from unswayed.orgs.callers import Caller
+from unswayed.prompts import builder
 from unswayed.runs import service as runs
 from unswayed.runs.resources import Usage
 from unswayed.runs.run import Answer, Run
@@ -23,7 +24,7 @@ from unswayed.runs.tables import runs as runs_table
 from unswayed.store.stamps import new_id
 from unswayed.store.tenant import Tx
 
-# A task's run that is this old was left by a process that died.
+# A task's run that is this old was left by a process that died. It holds no text.
 _ABANDONED_AFTER = timedelta(hours=2)
 _KIND: Final = "task"
 
@@ -43,7 +44,11 @@ def prepare(caller: Caller, asked: NewCouncil) -> Task:
         panel = panels.assemble(tx, settings, default_pack=DEFAULT_PACK, pack=asked.pack)
     model = panel.chair or panel.model_for_role(settings.judge, settings.model)
     check_models(caller, [model])
-    return Task(new_id(), model, papers.for_task(asked.question, asked.history or [], model))
+    turns = [(turn.role, turn.content) for turn in asked.history or []]
+    thread = builder.render("councils/thread", turns=turns, is_whole=True)
+    profile = profiles.of(model, settings)
+    prompt = builder.build(profile, "councils/task", shared=[thread], prompt=asked.question)
+    return Task(new_id(), model, prompt)
 
 
 async def perform(caller: Caller, models: Models, task: Task) -> tuple[Answer[str], Usage]:

@@ -83,16 +83,12 @@ class Models:
 
     async def profile(self, model: str) -> Profile:
         """With its window, if that is published or the embedded server can tell."""
-        profile, window = profiles.of(model, self._settings), None
-        if profile.window:
-            return profile
-        if not names.is_embedded(model):
-            window = await to_thread.run_sync(prices.window, model, self._settings)
-        elif not self._resolve:
+        profile = await to_thread.run_sync(profiles.listed, model, self._settings)
+        if names.is_embedded(model) and not (profile.window or self._resolve):
             # A model that cannot start says so when it is called, as one seat's failure.
             with suppress(UnswayedError):
-                window = await self.embedded.window(names.split(model)[1])
-        return replace(profile, features=profile.features | {"context_window": window})
+                return profile.with_window(await self.embedded.window(names.split(model)[1]))
+        return profile
 
     async def aclose(self) -> None:
         self._clients.clear()

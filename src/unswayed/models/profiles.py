@@ -1,11 +1,13 @@
 """What a model can do, and the limits that follow. Rules read this, and never a model's name."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from unswayed.config import ProfileOverride, Size
+from unswayed.models import names, prices
 from unswayed.models.embedded import weights
+from unswayed.models.embedded.known import KNOWN
 from unswayed.settings import Settings
 
 if TYPE_CHECKING:
@@ -34,6 +36,8 @@ class Limits:
     laps_of_why: int
     sentences_in_a_line: int
     audit_questions_at_once: int
+    # The room to keep in a window for one answer in a council.
+    answer_tokens: int
 
 
 LIMITS: dict[Size, Limits] = {
@@ -51,6 +55,7 @@ LIMITS: dict[Size, Limits] = {
         laps_of_why=2,
         sentences_in_a_line=8,
         audit_questions_at_once=8,
+        answer_tokens=1200,
     ),
     "small": Limits(
         default_seats=3,
@@ -66,6 +71,7 @@ LIMITS: dict[Size, Limits] = {
         laps_of_why=1,
         sentences_in_a_line=3,
         audit_questions_at_once=2,
+        answer_tokens=400,
     ),
 }
 
@@ -94,6 +100,9 @@ class Profile:
         """In tokens, if it is known."""
         return self.features.get("context_window")
 
+    def with_window(self, tokens: int | None) -> "Profile":
+        return replace(self, features=self.features | {"context_window": tokens})
+
 
 def of(model: str, settings: Settings) -> Profile:
     """From the user's file and the model's name. `Models.profile` also looks up its window."""
@@ -106,6 +115,17 @@ def of(model: str, settings: Settings) -> Profile:
     if given.structured_output is not None:
         features["supports_json_schema_output"] = given.structured_output
     return Profile(model, given.size or _size(model), features)
+
+
+def listed(model: str, settings: Settings) -> Profile:
+    """With its window, if that is known without starting the model."""
+    profile = of(model, settings)
+    if profile.window:
+        return profile
+    if not names.is_embedded(model):
+        return profile.with_window(prices.window(model, settings))
+    known = KNOWN.get(model.partition(":")[2])
+    return profile.with_window(known.window if known else None)
 
 
 def _size(model: str) -> Size:

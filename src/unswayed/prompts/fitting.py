@@ -1,4 +1,4 @@
-"""A prompt fits its model's window whole, or loses only its oldest turns, or is refused."""
+"""How much of a prompt fits its model's window. What a user gave is never cut, only refused."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
@@ -37,10 +37,19 @@ def newest_that_fit(
 ) -> Sequence[Turn]:
     """The longest end of `turns` that fits. Refuses a prompt that is too large with none."""
     must_fit(profile, prompt_with([]), reserve)
-    if (window := profile.window) is None:
-        return turns
+    counts = range(len(turns) + 1)
+    count = most_that_fits(profile, counts, lambda n: prompt_with(turns[len(turns) - n :]), reserve)
+    return turns[len(turns) - count :]
 
-    def fits(first: int) -> bool:
-        return needs(prompt_with(turns[first:]), reserve) <= window
 
-    return turns[bisect_left(range(len(turns)), True, key=fits) :]
+def most_that_fits(
+    profile: Profile, amounts: range, prompt_with: Callable[[int], Prompt], reserve: int = REPLY
+) -> int:
+    """The largest amount whose prompt fits, or the least if none does."""
+
+    def is_too_much(amount: int) -> bool:
+        return bool(profile.window and needs(prompt_with(amount), reserve) > profile.window)
+
+    if not is_too_much(amounts[-1]):
+        return amounts[-1]
+    return amounts[max(bisect_left(amounts, True, key=is_too_much) - 1, 0)]

@@ -3,7 +3,7 @@
 import asyncio
 import hashlib
 from collections import defaultdict
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import TYPE_CHECKING
 
 import sqlalchemy as sa
@@ -73,7 +73,8 @@ class Recorder(Meter):
         )
         estimate = prices.forecast(self.model, settings, self.prompt.tokens, 0) or 0
         stopped = Reply(error="It was stopped.", cost=prices.if_unreported(self.model, settings))
-        digests = {message: _digest(message.text) for message in self.prompt.messages}
+        messages = self.prompt.messages if self._keeps_text else ()
+        digests = {message: _digest(message.text) for message in messages}
         row = vars(stopped) | {
             "run_id": run.id,
             "path": self.path,
@@ -83,7 +84,7 @@ class Recorder(Meter):
             "model": self.model,
             "charged": estimate,
             "open_in": run.epoch,
-            "messages": [(message.role, digests[message]) for message in self.prompt.messages],
+            "messages": [(message.role, digests[message]) for message in messages],
         }
 
         def leave(tx: Tx) -> None:
@@ -96,6 +97,8 @@ class Recorder(Meter):
         await run.write(leave)
 
     async def finish(self, reply: Reply) -> None:
+        if not self._keeps_text:
+            reply = replace(reply, text="", quote=None)
         charged = self._charged if reply.cost is None else reply.cost
         shows_pricing = not reply.error and prices.may_report_cost(self.model, self.run.settings)
 
@@ -115,6 +118,11 @@ class Recorder(Meter):
             self.run.used.calls -= 1
 
         await self.run.write(drop)
+
+    @property
+    def _keeps_text(self) -> bool:
+        """A task is never resumed, and must leave none of a chat behind, even after a crash."""
+        return self.run.kind != "task"
 
     @property
     def _key(self) -> dict[str, object]:
