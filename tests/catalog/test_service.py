@@ -64,11 +64,11 @@ def test_a_file_that_does_not_parse_is_reported_and_the_rest_load(client, put):
     put("consensus/good.md", "Text.")
     put("packs/ours.yml", "personas: [ghost]")
     assert len(client.list_strategies()) == 5
-    causes = ["Review.md is skipped", "balanced.md, line 2", "It is empty"]
+    causes = ["Review.md is skipped", "balanced.md, line 2", "blank.md is empty"]
     causes += ["pack 'council' cannot be used", "persona 'ghost'"]
     for problem, cause in zip(service.problems(settings.load()), causes, strict=True):
         assert cause in problem
-    with pytest.raises(Invalid, match=r"blank\.md.*It is empty"):
+    with pytest.raises(Invalid, match=r"blank\.md is empty"):
         client.start_council("Which?", strategy="blank")
 
 
