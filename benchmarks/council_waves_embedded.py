@@ -8,7 +8,8 @@ from tempfile import TemporaryDirectory
 from typing import Any
 from unittest.mock import patch
 
-from unswayed.cli import council_view
+from unswayed import reports
+from unswayed.cli import council_progress, printing
 from unswayed.client import Client
 from unswayed.models.calls import Reply
 from unswayed.models.gateway import Models
@@ -49,8 +50,8 @@ def main() -> None:
             started, before = time.perf_counter(), len(replies)
             if strategy:
                 client.synthesise(id, strategy)
-            council = council_view.watch(client, id)
-            council_view.show(council)
+            council = council_progress.watch(client, id)
+            printing.show(reports.of(council).short())
             print(f"{time.perf_counter() - started:.0f} s, load {os.getloadavg()[0]:.1f}")
             if not strategy:
                 print(council.model_dump_json(include={"answers", "rankings"}, indent=2))

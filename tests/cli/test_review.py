@@ -1,5 +1,6 @@
 import asyncio
 import json
+import os
 import resource
 import signal
 import socket
@@ -29,7 +30,14 @@ def test_the_verdict_comes_first_and_one_command_decides(cli, model, rfc):
     model.script = panel()
     result = cli("review", rfc)
     assert result.exit_code == 4
-    parts = ["Escalated", "instant_consensus", "Opinions", "Concerns", "opposing case", "4 calls"]
+    parts = [
+        "Escalated",
+        "instant_consensus",
+        "Concerns",
+        "Opinions",
+        "opposing case",
+        "4 model",
+    ]
     places = [result.stdout.index(part) for part in [*parts, "unswayed decide"]]
     assert places[0] == 0
     assert places == sorted(places)
@@ -49,6 +57,15 @@ def test_text_from_a_model_prints_as_written_and_cannot_drive_the_terminal(cli, 
     assert result.exit_code == 3
     assert concerns[0] in result.stdout
     assert r"\x1b[2Jgone" in result.stdout
+
+
+def test_piped_output_is_whole_paragraphs_in_utf_8_whatever_the_code_page(model, rfc):
+    concerns = ["It holds only for n ≤ 3, " + "and then it fails " * 20 + "for good.", "没有回滚"]
+    model.script = lambda request: ballot(request, "reject", concerns=concerns)
+    env = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    ended = subprocess.run([*UNSWAYED, "review", rfc], capture_output=True, env=env)
+    assert all(f"Tester: {concern}\n" in ended.stdout.decode() for concern in concerns)
+    assert "迁移" in ended.stderr.decode() and b"Move billing" not in ended.stdout
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

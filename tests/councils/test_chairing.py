@@ -144,4 +144,6 @@ def test_a_rewrite_that_fails_exits_1_with_the_old_synthesis(cli, model):
     result = cli("synthesise", id, "--strategy", "decisive")
     assert result.exit_code == 1 and SYNTHESIS in result.stdout
     assert f"unswayed retry {id}" in result.stderr
-    assert (cli("retry", id).exit_code, cli("show", id).exit_code) == (1, 0)
+    again = cli("retry", id, "--json")
+    assert (again.exit_code, cli("show", id).exit_code) == (1, 0)
+    assert json.loads(again.stdout)["rewrite"]["status"] == "failed"

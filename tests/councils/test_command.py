@@ -3,12 +3,14 @@ import json
 
 import pytest
 from pypdf import PdfWriter
+from rich.console import Console
 
 from tests import documents
 from tests.councils import scripts
 from tests.councils.scripts import DISSENT, SYNTHESIS, playing
 from tests.standins.openai import Refusal
 from tests.text.test_files import PICTURE
+from unswayed.cli import printing
 
 
 @pytest.fixture(autouse=True)
@@ -27,10 +29,20 @@ def test_the_result_goes_to_stdout_and_progress_to_stderr(cli, model):
     model.script = playing(ranking=lambda request: scripts.ranking(request, DISSENT))
     result = cli("council", "Which queue?", "--strategy", "risk_averse")
     assert result.exit_code == 0
-    for part in (SYNTHESIS, "Risk-Averse", f"Sceptic: {DISSENT}", "100%", "9 calls"):
+    for part in (SYNTHESIS, "Risk-Averse", f"Sceptic: {DISSENT}", "100%", "9 model calls"):
         assert part in result.stdout
     assert "3/3 The chair writes." in result.stderr
     assert "3/3" not in result.stdout
+
+
+def test_a_terminal_wraps_the_synthesis_and_loses_none_of_it(cli, model, monkeypatch):
+    wide = "x" * 90
+    said = f"**Use** List<T> at 3*400 + 2*150.\n\n| a | b |\n|---|---|\n| {wide} | c |"
+    model.script = playing(synthesis=lambda request: said)
+    monkeypatch.setattr(printing, "out", Console(force_terminal=True, color_system=None, width=60))
+    shown = cli("council", "Which?").stdout.partition("The whole record")[0]
+    assert "Use List<T> at 3*400 + 2*150." in shown and shown.count("x") >= len(wide)
+    assert max(map(len, shown.splitlines())) <= 60
 
 
 def test_a_label_in_a_dissent_is_explained(cli, model):
@@ -52,8 +64,8 @@ def test_a_pack_file_a_follow_up_and_a_new_synthesis(cli, tmp_path):
 def test_one_answer_is_not_titled_as_a_synthesis(cli, model):
     model.script = lambda request: "List<T> [red]\x1b[2J" if request.model == "a" else Refusal(401)
     result = cli("council", "Which?", "--model", "openai:a", "--model", "openai:b")
-    assert result.stdout.startswith("! Sceptic (openai:b) did not answer.")
-    assert "The opinion of Pragmatist\nList<T> [red]\\x1b[2J" in result.stdout
+    assert "Sceptic (openai:b) did not answer." in result.stdout.partition("The opinion")[0]
+    assert "The opinion of Pragmatist\n\nList<T> [red]\\x1b[2J" in result.stdout
     assert "Synthesis" not in result.stdout
     assert "1 of 2 members answered, on 1 distinct model" in result.stdout
 

@@ -1,9 +1,10 @@
 """What a chat completion says: a council as one message, or the reply to a task."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Iterable
+from collections.abc import AsyncGenerator
 from contextlib import aclosing
 
+from unswayed import reports
 from unswayed.api import openai_retries
 from unswayed.councils import service as councils
 from unswayed.councils import tasks
@@ -11,6 +12,8 @@ from unswayed.councils.resources import Council
 from unswayed.errors import Forbidden, Unavailable, UnswayedError
 from unswayed.models.gateway import Models
 from unswayed.orgs.callers import Caller
+from unswayed.reports import as_chat
+from unswayed.reports.outline import Report
 from unswayed.runs.resources import Usage
 from unswayed.store.resources import Event
 from unswayed.store.stamps import now
@@ -57,7 +60,8 @@ class CouncilAnswer:
     async def whole(self) -> str:
         async for _ in self._drafts():
             pass
-        return _notices(self.council.notices) + self._text() + _appendix(self.council)
+        report = self._report()
+        return "".join([*as_chat.notices(report), as_chat.answer(report), as_chat.appendix(report)])
 
     async def pieces(self) -> AsyncGenerator[str]:
         """What was sent cannot be taken back, so a try that fails is disowned in the text."""
@@ -66,17 +70,19 @@ class CouncilAnswer:
         async with aclosing(self._drafts()) as drafts:
             async for draft in drafts:
                 if not sent:
-                    told = (await self._read()).notices
-                    yield _notices(told)
+                    told = as_chat.notices(reports.of(await self._read()))
+                    yield "".join(told)
                 yield draft[len(sent) :] if draft.startswith(sent) else STARTS_AGAIN + draft
                 sent = draft
-        text, later = self._text(), [one for one in self.council.notices if one not in told]
+        report = self._report()
+        text = as_chat.answer(report)
+        later = "".join(notice for notice in as_chat.notices(report) if notice not in told)
         if not sent:
-            yield _notices(later) + text
+            yield later + text
         else:
             yield text[len(sent) :] if text.startswith(sent.strip()) else STARTS_AGAIN + text
-            yield f"\n\n{_notices(later)}".rstrip()
-        yield _appendix(self.council)
+            yield f"\n\n{later}".rstrip()
+        yield as_chat.appendix(report)
 
     async def _drafts(self) -> AsyncGenerator[str]:
         """The synthesis so far, each time that it grows, until the council ends."""
@@ -98,32 +104,9 @@ class CouncilAnswer:
     async def _read(self) -> Council:
         return await asyncio.to_thread(councils.get, self._caller, self.council.id)
 
-    def _text(self) -> str:
+    def _report(self) -> Report:
         council = self.council
         if council.status != "finished":
             causes = " ".join(filter(None, [council.error, *council.notices]))
             raise NoAnswer(f"Council {council.id} gave no answer. {causes}")
-        return council.synthesis or next(one.content for one in council.answers if one.content)
-
-
-def _notices(notices: Iterable[str]) -> str:
-    return "".join(f"{_quoted(notice)}\n\n" for notice in notices)
-
-
-def _appendix(council: Council) -> str:
-    parts = [
-        f"**Minority report, {council.name_of(one.member)}:**\n\n{_quoted(one.dissent)}"
-        for one in council.minority_report
-    ]
-    places = [
-        f"{council.name_of(place.member)} {place.score:.0%}"
-        for place in council.standing
-        if place.score is not None
-    ]
-    if places:
-        parts.append(f"**Standing** (share of pairings won): {', '.join(places)}.")
-    return "\n\n".join(["\n\n---", *parts]) if parts else ""
-
-
-def _quoted(text: str) -> str:
-    return "\n".join(f"> {line}" for line in text.splitlines())
+        return reports.of(council)

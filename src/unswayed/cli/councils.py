@@ -66,17 +66,9 @@ def synthesise(
 
 
 def _see_through(client: "Client", started: "Council", as_json: bool) -> None:
-    from unswayed.cli import council_view
+    from unswayed.cli import council_progress, outcomes
     from unswayed.cli.connecting import resumable
-    from unswayed.cli.terminal import print_json, tell
 
     with resumable(client, started.id):
-        ended = council_view.watch(client, started.id)
-    if as_json:
-        print_json(ended)
-    else:
-        council_view.show(ended)
-    work = ended.rewrite or ended
-    if work.status != "finished":
-        tell(f"Error: {work.error} Go on with: unswayed retry {ended.id}", "red")
-        raise typer.Exit(1)
+        ended = council_progress.watch(client, started.id)
+    outcomes.finish(ended, as_json)

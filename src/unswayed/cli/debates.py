@@ -75,17 +75,10 @@ def challenge(
 
 
 def _see_through(client: "Client", id: str, after: int, as_json: bool) -> None:
-    from unswayed.cli import debate_view, terminal
+    from unswayed.cli import debate_progress, outcomes, terminal
     from unswayed.cli.connecting import resumable
 
     with resumable(client, id):
-        ended = debate_view.watch(client, id, after)
-    if as_json:
-        terminal.print_json(ended)
-    else:
-        debate_view.show(
-            ended, with_chat=not (terminal.out.is_terminal and terminal.err.is_terminal)
-        )
-    if ended.status != "finished":
-        terminal.tell(f"Error: {ended.ended_because}\nGo on with: unswayed retry {id}", "red")
-        raise typer.Exit(1)
+        ended = debate_progress.watch(client, id, after)
+    has_watched = terminal.out.is_terminal and terminal.err.is_terminal
+    outcomes.finish(ended, as_json, brief=has_watched)

@@ -1,46 +1,101 @@
-"""A result of any kind, for the commands that take only its id."""
+"""How a command ends on a result of any kind: what it prints, and its exit code."""
 
+from collections.abc import Iterator
 from typing import NoReturn
 
 import typer
 
-from unswayed.cli import council_view, debate_view, proposal_progress, proposal_view
-from unswayed.cli.terminal import print_json, tell
+from unswayed import reports
+from unswayed.cli import council_progress, debate_progress, printing, proposal_progress
+from unswayed.cli.terminal import out, plain, print_json, tell
 from unswayed.client import Client
-from unswayed.councils.resources import Council
 from unswayed.debates.resources import Debate
+from unswayed.proposals import gate, wording
 from unswayed.proposals.resources import Proposal
+from unswayed.reports import Result
+from unswayed.reports.outline import Depth
 from unswayed.runs.resources import RunState
 
-Result = Proposal | Debate | Council
-
-
-def fetch(client: Client, id: str) -> Result:
-    kind = client.get_run(id).kind
-    if kind == "proposal":
-        return client.get_proposal(id)
-    return client.get_debate(id) if kind == "debate" else client.get_council(id)
+_EXITS: dict[gate.Outcome, int] = {
+    "approved": 0,
+    "failed": 1,
+    "rejected": 3,
+    "withdrawn": 3,
+    "amended": 3,
+    "escalated": 4,
+    "pending": 5,
+}
 
 
 def watch(client: Client, run: RunState) -> Result:
     if run.kind == "proposal":
         return proposal_progress.watch(client, run.id, run.last_event)
-    view = debate_view if run.kind == "debate" else council_view
-    result: Result = view.watch(client, run.id, run.last_event)
-    if isinstance(result, Council) and result.rewrite:
-        # The council is still finished, so its own status would pass this off as a success.
-        tell(f"Error: {result.rewrite.error} Go on with: unswayed retry {run.id}", "red")
-        raise typer.Exit(1)
-    return result
+    if run.kind == "debate":
+        return debate_progress.watch(client, run.id, run.last_event)
+    return council_progress.watch(client, run.id, run.last_event)
 
 
-def finish(result: Result, as_json: bool) -> NoReturn:
-    if isinstance(result, Proposal):
-        proposal_view.finish(result, as_json)
+def finish(
+    result: Result,
+    as_json: bool,
+    *,
+    brief: bool = False,
+    has_run: bool = True,
+    advisory: bool = False,
+    text: str | None = None,
+) -> NoReturn:
+    """Prints the result and exits. `has_run` is false for a command that only looks at it."""
     if as_json:
         print_json(result)
-    elif isinstance(result, Debate):
-        debate_view.show(result)
     else:
-        council_view.show(result)
-    raise typer.Exit(1 if result.status == "failed" else 0)
+        printing.show(reports.of(result).down_to(Depth.SHORT if brief else Depth.SUMMARY))
+        for command in _commands(result):
+            # Rich would break a long line, and a command could then not be copied.
+            out.print(plain(command), soft_wrap=True)
+    if isinstance(result, Proposal):
+        outcome = gate.outcome(result, advisory=advisory, text=text)
+        _explain(result, outcome, as_json)
+        raise typer.Exit(_EXITS[outcome])
+    if isinstance(result, Debate):
+        status, cause = result.status, result.ended_because
+    else:
+        # A council stays finished when its new synthesis fails.
+        work = (result.rewrite if has_run else None) or result
+        status, cause = work.status, work.error
+    if status == "failed" or (has_run and status != "finished"):
+        tell(f"Error: {cause}\nGo on with: unswayed retry {result.id}", "red")
+        raise typer.Exit(1)
+    raise typer.Exit
+
+
+def report_exit_code(result: Result) -> int:
+    return _EXITS[gate.outcome(result)] if isinstance(result, Proposal) else 0
+
+
+def _explain(proposal: Proposal, outcome: gate.Outcome, as_json: bool) -> None:
+    """Says on stderr what the exit code would leave a reader to guess."""
+    if as_json:
+        if proposal.status == "escalated" and outcome != "escalated":
+            tell(wording.verdict(proposal), "yellow")
+        for other in proposal.other_attempts:
+            tell(wording.other_attempt(other), "yellow")
+    if outcome == "amended":
+        tell("The voters approved an amended text, which does not cover this one.", "yellow")
+    elif outcome == "failed":
+        for failure in proposal.rounds[-1].failed:
+            tell(f"{proposal.names[failure.agent_id]} failed: {failure.error}", "red")
+        tell(f"Nothing is lost. Go on with: unswayed retry {proposal.id}")
+        tell("To check your models: unswayed doctor")
+
+
+def _commands(result: Result) -> Iterator[str]:
+    if isinstance(result, Proposal):
+        round = f"--round {result.debate_round}"
+        if "decide" in result.actions:
+            yield f'Decide it: unswayed decide {result.id} approve|reject {round} --note "why"'
+        if "vote" in result.actions:
+            opinion = "--reasoning T --concern T --concern T"
+            yield f"Vote: unswayed vote {result.id} approve|reject|abstain {round} {opinion}"
+    elif isinstance(result, Debate) and result.cards:
+        yield f'Challenge a card: unswayed challenge {result.cards[-1].id} "…"'
+    yield f"The whole record: unswayed show {result.id} --format md"

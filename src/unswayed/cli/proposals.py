@@ -61,7 +61,7 @@ def review(
     Exits 0 if approved, 3 if rejected, 4 if escalated, 5 if pending and 1 on a failure.
     """
     from unswayed.catalog import pack_files
-    from unswayed.cli import connecting, documents, proposal_progress, proposal_view
+    from unswayed.cli import connecting, documents, outcomes, proposal_progress
 
     found = documents.read(file)
     seats = pack_files.seats(pack)
@@ -83,7 +83,7 @@ def review(
             )
         )
         proposal = proposal_progress.watch(client, proposal.id)
-    proposal_view.finish(proposal, as_json, advisory=advisory, text=found.text)
+    outcomes.finish(proposal, as_json, advisory=advisory, text=found.text)
 
 
 @app.command()
@@ -102,7 +102,7 @@ def propose(
 
     Exits 0 if this text is approved, 3 if rejected, 4 if escalated and 5 if pending.
     """
-    from unswayed.cli import connecting, documents, proposal_progress, proposal_view
+    from unswayed.cli import connecting, documents, outcomes, proposal_progress
 
     found = documents.read(file)
     with connecting.connect() as client:
@@ -117,7 +117,7 @@ def propose(
             )
         )
         proposal = proposal_progress.await_result(client, proposal, wait)
-    proposal_view.finish(proposal, as_json, text=found.text)
+    outcomes.finish(proposal, as_json, text=found.text)
 
 
 @app.command()
@@ -135,14 +135,14 @@ def vote(
     as_json: AsJson = False,
 ) -> None:
     """Submit your sealed opinion. It is final."""
-    from unswayed.cli import connecting, proposal_progress, proposal_view
+    from unswayed.cli import connecting, outcomes, proposal_progress
 
     with connecting.connect() as client:
         proposal = client.vote(
             id, vote.value, reasoning, concern or [], changed_because=changed_because, round=round
         )
         proposal = proposal_progress.await_result(client, proposal, 0)
-    proposal_view.finish(proposal, as_json)
+    outcomes.finish(proposal, as_json)
 
 
 @app.command()
@@ -154,8 +154,8 @@ def decide(
     as_json: AsJson = False,
 ) -> None:
     """End an escalation, as a person."""
-    from unswayed.cli import connecting, proposal_view
+    from unswayed.cli import connecting, outcomes
 
     with connecting.connect() as client:
         proposal = client.decide(id, ruling.value, note, round=round)
-    proposal_view.finish(proposal, as_json, brief=True)
+    outcomes.finish(proposal, as_json, brief=True)

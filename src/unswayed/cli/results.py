@@ -52,9 +52,8 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """Print one proposal, debate or council."""
-    from unswayed.cli import connecting, documents, outcomes, proposal_view
+    from unswayed.cli import connecting, documents, outcomes
     from unswayed.debates.resources import Debate
-    from unswayed.proposals.resources import Proposal
 
     if format and (as_json or file):
         raise typer.BadParameter(f"Give --format or {'--json' if as_json else '--file'}, not both.")
@@ -66,12 +65,12 @@ def show(
             )
             return
     if format is None:
-        outcomes.finish(result, as_json)
+        outcomes.finish(result, as_json, has_run=False)
     from unswayed import reports
 
     report = reports.markdown(result) if format == "md" else reports.html(result)
     sys.stdout.buffer.write(report.encode())
-    raise typer.Exit(proposal_view.exit_code(result) if isinstance(result, Proposal) else 0)
+    raise typer.Exit(outcomes.report_exit_code(result))
 
 
 @app.command()

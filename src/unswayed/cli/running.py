@@ -20,7 +20,8 @@ class Commands(TyperGroup):
     def invoke(self, ctx: Any) -> Any:
         for stream in (sys.stdout, sys.stderr):
             if hasattr(stream, "reconfigure"):
-                stream.reconfigure(errors="replace")
+                # A pipe would get the system's code page, such as cp1252 on Windows.
+                stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
         try:
             with signals.as_interrupts():
                 return super().invoke(ctx)

@@ -1,5 +1,6 @@
 """How every door says the same things about a proposal."""
 
+from unswayed.proposals.gate import advisory_verdict
 from unswayed.proposals.policy import Reason
 from unswayed.proposals.resources import (
     EscalationReason,
@@ -7,7 +8,6 @@ from unswayed.proposals.resources import (
     OtherAttempt,
     Proposal,
     Round,
-    Verdict,
 )
 from unswayed.text.showing import count
 
@@ -30,8 +30,6 @@ FLAG_NAMES: dict[Reason, str] = {
 
 WHO_DECIDES = "An admin decides it, or a member who did not write, amend or escalate it."
 
-_ONLY_QUICK = {"instant_consensus", "complex_unanimity"}
-
 
 def verdict(proposal: Proposal) -> str:
     """Where the proposal stands, in one sentence."""
@@ -52,14 +50,6 @@ def verdict(proposal: Proposal) -> str:
     if waiting := [proposal.names[id] for id in proposal.waiting_for]:
         return f"Round {number} is sealed, and waits for {', '.join(waiting)}."
     return f"No consensus in round {number}. The next round has not started."
-
-
-def advisory_verdict(proposal: Proposal) -> Verdict | None:
-    """The voters' consensus, if it is held only for coming quickly or from models alone."""
-    number, escalation = proposal.debate_round, proposal.escalation
-    held_by = {flag.reason for flag in proposal.flags if flag.holds and flag.round == number}
-    is_held = proposal.status == "escalated" and escalation and escalation.reason == "sycophancy"
-    return proposal.rounds[-1].consensus if is_held and held_by <= _ONLY_QUICK else None
 
 
 def other_attempt(other: OtherAttempt) -> str:

@@ -25,7 +25,7 @@ def outline(debate: Debate) -> Report:
     names = {persona.id: persona.name for persona in debate.personas}
     openings = items(*((f"{one.name} ({one.model})", one.opening) for one in debate.personas))
     failures = items(*((f"{one.name} failed", one.error) for one in debate.personas))
-    cards: list[Block] = [card_box(card, names) for card in debate.cards]
+    cards: list[Block] = [card_box(card, names, Line(card.id, "Card")) for card in debate.cards]
     channel = items(*(_said(debate, one) for one in debate.messages))
     title = headline(debate.topic)
     sections = [
@@ -44,15 +44,18 @@ def outline(debate: Debate) -> Report:
     return Report("Debate", title, _outcome(debate), tone, sections, ending)
 
 
-def card_box(card: Card, names: Mapping[str, str]) -> Box:
-    blocks: list[Block] = []
-    for id, side in card.personas.items():
-        blocks.append(Line(f"{side.position}. {side.reasoning}", names.get(id, id)))
-        blocks += items(("Would change its mind", side.falsifier))
-    blocks.append(Line(card.diagnosis, "Root cause"))
-    blocks += [Line(card.resolution, "What changed")] if card.resolution else []
+def card_box(card: Card, names: Mapping[str, str], *more: Block) -> Box:
+    sides = [
+        Line(
+            f"{side.position}. {side.reasoning}\nWould change its mind: {side.falsifier}",
+            names.get(id, id),
+        )
+        for id, side in card.personas.items()
+    ]
+    found = {"Root cause": card.diagnosis, "What changed": card.resolution}
+    findings = [Line(text, label) for label, text in found.items() if text]
     tag = f"{card.disagreement_type}, {'resolved' if card.resolved else 'unresolved'}"
-    return Box(card.question, blocks, tag, "good" if card.resolved else "plain")
+    return Box(card.question, [*sides, *findings, *more], tag, "good" if card.resolved else "plain")
 
 
 def _outcome(debate: Debate) -> str:
@@ -63,6 +66,9 @@ def _outcome(debate: Debate) -> str:
 
 
 def _said(debate: Debate, message: Message) -> tuple[str, str]:
+    if message.kind == "card":
+        # The card itself stands above the channel.
+        return "Card", message.content.partition("\n")[0]
     who = message.author or message.kind.capitalize()
     if message.kind == "say" and message.card_id:
         who += ", challenging a card"

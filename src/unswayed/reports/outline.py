@@ -98,6 +98,9 @@ class Report:
     def names(self) -> list[str]:
         return [section.name for section in self.sections]
 
+    def blocks_of(self, name: str) -> list[Block]:
+        return [block for section in self.only(name).sections for block in section.blocks]
+
     def short(self) -> "Report":
         """The verdict, what to act on and what to do next. Never the text under review."""
         return self.down_to(Depth.SHORT)

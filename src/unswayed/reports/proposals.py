@@ -49,7 +49,7 @@ def outline(proposal: Proposal) -> Report:
         Section(
             "dissent",
             "Dissent",
-            [_opinion(proposal, opinion, round) for round, opinion in dissent],
+            [_opinion(proposal, one, round, f" in round {round}") for round, one in dissent],
             Depth.SHORT,
         ),
         Section(
@@ -203,16 +203,16 @@ def _failures(proposal: Proposal, round: Round) -> list[Block]:
     return items(*((f"{proposal.names[one.agent_id]} failed", one.error) for one in round.failed))
 
 
-def _opinion(proposal: Proposal, opinion: Opinion, number: int) -> Box:
+def _opinion(proposal: Proposal, opinion: Opinion, number: int, when: str = "") -> Box:
     votes = [
         earlier.vote
         for round in proposal.rounds[:number]
         for earlier in round.opinions
         if earlier.agent_id == opinion.agent_id
     ]
-    tag = f"{opinion.vote} in round {number}"
+    tag = opinion.vote + when
     if before := next((vote for vote in reversed(votes) if vote != opinion.vote), None):
-        tag += f", after {before}"
+        tag += f", after voting to {before}"
     blocks = [Line(opinion.reasoning), *items(("Changed because", opinion.changed_because))]
     return Box(proposal.names[opinion.agent_id], blocks, tag, _TONES.get(opinion.vote, "plain"))
 

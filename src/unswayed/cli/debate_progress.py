@@ -1,42 +1,25 @@
-"""A debate in the terminal: live on stderr, and whole on stdout."""
+"""A debate as it is held, on stderr."""
 
 from collections.abc import Iterator
 
-from rich.console import Group, RenderableType
+from rich.console import RenderableType
 from rich.padding import Padding
 from rich.panel import Panel
 from rich.text import Text
 
-from unswayed.cli.terminal import cost_line, count, err, out, plain, tell
+from unswayed.cli import printing
+from unswayed.cli.terminal import count, err, plain, tell
 from unswayed.client import Client
 from unswayed.crux.resources import Card, Line
 from unswayed.debates.resources import Debate, Message
-from unswayed.debates.wording import who_spoke
 from unswayed.models.embedded import speed
 from unswayed.models.names import is_embedded
+from unswayed.reports.debates import card_box
 from unswayed.store.resources import Event
 
 _COLOURS = ("cyan", "magenta", "green", "yellow", "blue", "red", "bright_cyan", "bright_magenta")
 # Tokens that the embedded model reads and writes: for a message, and for a room.
 _MESSAGE, _ROOM = (260, 65), (2800, 600)
-
-
-def show(debate: Debate, *, with_chat: bool = True) -> None:
-    """Without the chat, for a reader who has just watched it, only the cards and the ending."""
-    view = _View(debate)
-    out.print(plain(f"\n{debate.topic}\n", "bold"))
-    if with_chat:
-        for part in (*view.openings(), *map(view.message, debate.messages), Text()):
-            out.print(part)
-    else:
-        for card in debate.cards:
-            out.print(view.card(card))
-    tally = f"{count(len(debate.rooms), 'room')}, {count(len(debate.cards), 'card')}"
-    out.print(plain(f"Debate {debate.id}: {debate.status}, with {tally}."))
-    out.print(plain(who_spoke(debate)))
-    if debate.ended_because:
-        out.print(plain(debate.ended_because))
-    out.print(cost_line(debate.usage))
 
 
 def watch(client: Client, id: str, after: int = 0) -> Debate:
@@ -117,24 +100,14 @@ class _View:
         return _indented(Text.assemble("↳ ", author, to, plain(f": {message.content}")), 2)
 
     def card(self, card: Card) -> Panel:
-        parts = [plain(card.question, "bold"), Text()]
-        for id, side in card.personas.items():
-            parts += [
-                Text.assemble(self.name(id), plain(f": {side.position}. {side.reasoning}")),
-                Text.assemble(("Falsifier: ", "dim"), plain(side.falsifier)),
-                Text(),
-            ]
-        cause = (f"Root cause, {card.disagreement_type}: ", "bold")
-        parts.append(Text.assemble(cause, plain(card.diagnosis)))
-        if card.resolution:
-            parts.append(Text.assemble(("Resolved: ", "bold"), plain(card.resolution)))
+        names = {persona.id: persona.name for persona in self.debate.personas}
         return Panel(
-            Group(*parts),
-            title="Crux, resolved" if card.resolved else "Crux, unresolved",
+            printing.drawn(card_box(card, names)),
+            title="Crux",
             subtitle=plain(f'unswayed challenge {card.id} "…"', "dim"),
             title_align="left",
             subtitle_align="right",
-            width=min(out.width, 100),
+            width=min(err.width, printing.WIDEST),
         )
 
     def _line(self, room_id: str, line: Line) -> RenderableType:

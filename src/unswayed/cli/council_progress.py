@@ -1,17 +1,14 @@
-"""A council in the terminal: as it runs, on stderr, and as a result, on stdout."""
+"""A council's progress while it runs, on stderr."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from rich.live import Live
-from rich.markdown import Markdown
 from rich.segment import Segment, Segments
-from rich.table import Table
 
-from unswayed.cli.terminal import cost_line, count, err, out, plain, tell, visible
+from unswayed.cli.terminal import count, err, plain, tell
 from unswayed.client import Client
 from unswayed.councils.resources import Council
-from unswayed.councils.wording import who_answered
 from unswayed.models.embedded import speed
 from unswayed.models.embedded.known import WINDOW
 from unswayed.models.names import is_embedded
@@ -54,62 +51,9 @@ def watch(client: Client, id: str, after: int = 0) -> Council:
     return client.get_council(id)
 
 
-def show(council: Council) -> None:
-    for notice in council.notices:
-        _line(f"! {notice}", "yellow")
-    if council.status != "finished":
-        state = "is still running" if council.status == "running" else f"stopped. {council.error}"
-        _line(f"! This council {state}", "yellow")
-    _section("Question", council.question)
-    if council.synthesis:
-        _section(f"Synthesis ({council.strategy_name}, by {council.chair})", council.synthesis)
-    else:
-        for earlier in council.earlier_syntheses[-1:]:
-            _section(f"Earlier synthesis ({earlier.strategy_name})", earlier.content)
-        for answer in council.answers:
-            if answer.content:
-                _section(f"The opinion of {council.name_of(answer.member)}", answer.content)
-    if council.minority_report:
-        _line("\nMinority report", "bold")
-        for one in council.minority_report:
-            _line(f"{council.name_of(one.member)}: {one.dissent}")
-            for label, member in one.labels.items():
-                _line(f"  ({label} is by {council.name_of(member)}.)", "dim")
-    if council.standing:
-        _line("\nStanding (share of pairings won)", "bold")
-        out.print(_standing(council))
-    if council.agreement is not None:
-        _line(f"The rankers agreed on {council.agreement:.0%} of the pairs that they shared.")
-    _line(f"\nCouncil {council.id}: {who_answered(council)}", "dim")
-    out.print(cost_line(council.usage))
-
-
-def _line(text: str, style: str = "") -> None:
-    out.print(plain(text, style), soft_wrap=not out.is_terminal)
-
-
-def _section(title: str, text: str) -> None:
-    _line(f"\n{title}", "bold")
-    # Markdown would drop what looks like HTML, such as List<String>.
-    if out.is_terminal and "<" not in text:
-        out.print(Markdown(visible(text), hyperlinks=False))
-    else:
-        _line(text)
-
-
 def _panel(council: Council) -> str:
     models = {member.model for member in council.members}
     return f"{count(len(council.members), 'member')} on {count(len(models), 'model')}"
-
-
-def _standing(council: Council) -> Table:
-    models = {member.id: member.model for member in council.members}
-    table = Table.grid(padding=(0, 2))
-    for place in council.standing:
-        score = "not ranked" if place.score is None else f"{place.score:4.0%}"
-        name, model = plain(council.name_of(place.member)), plain(models[place.member], "dim")
-        table.add_row(str(place.rank or "-"), name, score, model)
-    return table
 
 
 def _embedded_seconds(council: Council) -> float:

@@ -1,0 +1,27 @@
+"""What a proposal means to a pipeline that waits on it."""
+
+from typing import Literal
+
+from unswayed.proposals.resources import Proposal, Resolution, Verdict
+
+Outcome = Resolution | Literal["pending", "failed", "amended"]
+
+_ONLY_QUICK = {"instant_consensus", "complex_unanimity"}
+
+
+def outcome(proposal: Proposal, *, advisory: bool = False, text: str | None = None) -> Outcome:
+    """`text` is what the pipeline asked about. An approval of an amended text does not pass it."""
+    if proposal.status in ("open", "debating") and proposal.run in ("failed", "cancelled"):
+        return "failed"
+    resolution = (advisory_verdict(proposal) if advisory else None) or proposal.resolution
+    if resolution == "approved" and text not in (None, proposal.description):
+        return "amended"
+    return resolution or "pending"
+
+
+def advisory_verdict(proposal: Proposal) -> Verdict | None:
+    """The voters' consensus, if it is held only for coming quickly or from models alone."""
+    number, escalation = proposal.debate_round, proposal.escalation
+    held_by = {flag.reason for flag in proposal.flags if flag.holds and flag.round == number}
+    is_held = proposal.status == "escalated" and escalation and escalation.reason == "sycophancy"
+    return proposal.rounds[-1].consensus if is_held and held_by <= _ONLY_QUICK else None
