@@ -40,7 +40,7 @@ async def measure(url: str, key: str, samples: int) -> dict[str, list[float]]:
 
         async def mcp(question: str) -> str:
             id = (await agent.ok("council", question=question))["id"]
-            return (await agent.ok("wait", id=id))["council"]["synthesis"]
+            return (await agent.ok("wait", id=id))["report"]
 
         def chat(question: str, *, stream: bool) -> Awaitable:
             messages = [{"role": "user", "content": question}]

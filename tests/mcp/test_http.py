@@ -40,9 +40,11 @@ async def test_two_agents_go_through_a_split_and_neither_reads_the_other_early(o
             await security.ok("inbox"),
             await security.ok("get_proposal", proposal_id=id),
             await security.ok("wait", id=id),
+            await security.read_all(id),
         ]
-        assert seen[0]["result"][0]["id"] == id and "round 1" in seen[2]["summary"]
+        assert seen[0]["proposals"][0]["id"] == id and "round 1" in seen[2]["summary"]
         assert opinion(0)["reasoning"] not in json.dumps(seen)
+        assert opinion(0)["reasoning"] in await backend.read(id, "round_1")
         assert not (await backend.ok("wait", id=id, seconds=0.1))["done"]
 
         waiting = asyncio.create_task(backend.ok("wait", id=id))
@@ -53,15 +55,14 @@ async def test_two_agents_go_through_a_split_and_neither_reads_the_other_early(o
         await backend.ok("start_round", proposal_id=id, description="Cache them for a minute.")
         late = await backend.refused("submit_opinion", proposal_id=id, round=1, **opinion(2))
         assert "round" in late.lower()
-        [due] = (await security.ok("inbox"))["result"]
-        assert opinion(0)["concerns"][0] in due["briefing"]
+        assert opinion(0)["concerns"][0] in await security.read(id, "briefing")
         changed = opinion(2, changed_because="A minute bounds how stale a price can get.")
         await security.ok("submit_opinion", proposal_id=id, round=2, **changed)
-        assert changed["reasoning"] not in json.dumps(await backend.ok("wait", id=id))
+        assert changed["reasoning"] not in await backend.read_all(id)
         await backend.ok("submit_opinion", proposal_id=id, round=2, **opinion(0))
 
         result = await security.ok("wait", id=id)
-    assert result["done"] and result["proposal"]["resolution"] == "approved"
+    assert result["done"] and result["resolution"] == "approved"
     assert "Round 1:" in result["summary"]
 
 
@@ -70,9 +71,9 @@ async def test_every_tool_is_described_and_typed(agent):
 
     assert {tool.name for tool in tools} == {
         *("inbox", "get_proposal", "propose", "submit_opinion", "start_round", "escalate"),
-        *("review", "debate", "council", "wait"),
+        *("review", "debate", "council", "wait", "read"),
     }
-    assert all(tool.description and tool.output_schema for tool in tools)
+    assert all(tool.description and (tool.output_schema or tool.name == "read") for tool in tools)
 
 
 async def test_error_says_what_to_change(org, agent):
@@ -108,7 +109,7 @@ async def test_long_work_returns_at_once_and_wait_is_bounded(agent, model):
     held = False
     waited = await agent.ok("wait", id=id, seconds=3600)
 
-    assert waited["done"] and waited["council"]["synthesis"] == councils.SYNTHESIS
+    assert waited["done"] and councils.SYNTHESIS in waited["report"]
     assert "40 jobs a second" in model.requests[0].text
 
 
@@ -123,12 +124,16 @@ async def test_path_is_only_text(agent, model, tmp_path):
     assert waited["done"] and "unswayed retry" in waited["summary"]
 
 
-async def test_debate_gives_its_cards(agent, model):
+async def test_debate_gives_its_cards_and_then_its_messages(agent, model):
     model.script = debates.lively
     terms = {"personas": debates.PERSONAS, "max_messages": 6, "max_rooms": 1}
     id = (await agent.ok("debate", topic=debates.TOPIC, **terms))["id"]
 
-    assert (await agent.ok("wait", id=id, seconds=50))["debate"]["cards"]
+    waited = await agent.ok("wait", id=id, seconds=50)
+
+    assert "Root cause" in waited["report"] and "room_1" in waited["parts"]
+    assert (await agent.read(id, "channel")).count("\n- ") >= 6
+    assert await agent.read(id, "text") == debates.TOPIC
 
 
 def test_request_needs_a_key_that_still_holds(org):

@@ -18,13 +18,13 @@ async def test_review_runs_with_no_server_but_voting_needs_a_key(model):
     async with over_stdio(dict(os.environ)) as agent:
         id = (await agent.ok("review", text="# Cache prices\n\nFor an hour."))["id"]
         waited = await agent.ok("wait", id=id, seconds=50)
+        looked = await agent.ok("get_proposal", proposal_id=id)
 
         voting = await agent.refused("submit_opinion", proposal_id=id, round=1, **opinion())
         granting = await agent.refused("start_round", proposal_id=id, note="Once more.")
 
-    proposal = waited["proposal"]
-    assert (proposal["title"], proposal["rounds"][0]["consensus"]) == ("Cache prices", "approved")
-    assert proposal["status"] == "escalated" and proposal["opposing_case"]
+    assert waited["status"] == "escalated" and "3 approve" in waited["summary"]
+    assert "opposing_case" in waited["parts"] and looked["report"].startswith("Cache prices")
     assert "UNSWAYED_KEY" in voting and "only a person" in granting
 
 

@@ -78,21 +78,23 @@ async def test_mcp_with_no_key_is_an_outside_agent_and_reads_no_sealed_vote(clie
         voter.vote(others, **opinion())
 
     async with over_stdio(dict(os.environ)) as agent:
-        read = await agent.ok("get_proposal", proposal_id=owners.id)
-        escalated = await agent.ok("escalate", proposal_id=others.id)
-        made = await agent.ok("propose", title="Mine", description="Text.", voters=["owner", "Ana"])
-        [itself] = [one for one in client.list_agents() if one.id == made["created_by"]]
+        read = await agent.read_all(owners.id)
+        await agent.ok("escalate", proposal_id=others.id)
+        escalated = await agent.read_all(others.id)
+        mine = await agent.ok("propose", title="Mine", description="Text.", voters=["owner", "Ana"])
+        made = client.get_proposal(mine["id"])
+        [itself] = [one for one in client.list_agents() if one.id == made.created_by]
         its = client.propose("Its own", "Text.", voters=[itself.id, "Ana"])
         with Client(key=client.renew_key(itself.id).key) as voter:
             voter.vote(its, **opinion())
-        keyed = await agent.ok("get_proposal", proposal_id=its.id)
+        keyed = await agent.read_all(its.id)
         await asyncio.to_thread(deactivate, itself.id)
         deactivated = await agent.refused("inbox")
 
-    for proposal in (read, escalated, keyed):
-        assert proposal["rounds"][0]["submitted"] and not proposal["rounds"][0]["opinions"]
+    for text, voter in ((read, "owner"), (escalated, "Ana"), (keyed, itself.name)):
+        assert f"Submitted: {voter}." in text and opinion()["reasoning"] not in text
     assert (itself.name, itself.kind, itself.role) == ("MCP agent 2", "external", "member")
-    assert made["project_id"] == "default" and "deactivated" in deactivated
+    assert made.project_id == "default" and "deactivated" in deactivated
 
 
 def test_activation_brings_back_no_key_sign_in_or_link(org):

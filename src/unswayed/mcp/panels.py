@@ -1,16 +1,14 @@
 """The tools that put models to work. None reads a file: text comes in the call."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from unswayed.catalog.resources import PersonaChoice
 from unswayed.client import AsyncClient
-from unswayed.councils.resources import Council
-from unswayed.debates.resources import Debate
 from unswayed.mcp.calling import Call, client_of
+from unswayed.mcp.results import Brief, brief
 from unswayed.mcp.voting import Project, Ref
-from unswayed.proposals.resources import Proposal
 from unswayed.text.fields import Body, Filled, Name
 
 
@@ -19,13 +17,19 @@ class Attachment(Body):
     text: str
 
 
+def _without_empty(persona: Any) -> Any:
+    if isinstance(persona, dict):
+        return {name: value for name, value in persona.items() if value != ""}
+    return persona
+
+
 Context = Annotated[
     list[Attachment] | None,
     Field(max_length=20, description="Texts to read alongside. The models see no file of yours."),
 ]
 Pack = Annotated[str | None, Field(description="A saved panel, by id.")]
 Personas = Annotated[
-    list[PersonaChoice] | None,
+    list[Annotated[PersonaChoice, BeforeValidator(_without_empty)]] | None,
     Field(max_length=50, description="Your own panel: ids, or names with briefs."),
 ]
 Models = Annotated[
@@ -46,26 +50,26 @@ async def review(
     ref: Ref = None,
     crux: Annotated[bool, Field(description="Find the root of a split between rounds.")] = False,
     max_cost: MaxCost = None,
-) -> Proposal:
+) -> Brief:
     """Have a panel of models vote on a text in sealed rounds. Returns at once: `wait` for its id.
 
-    Each seat gives a vote, reasoning and concerns. Fast models that all approve are held for a
-    person (`escalated`, flag `instant_consensus`); the round's `consensus` still says how they
-    voted. The concerns are often worth more than the verdict.
+    An approval by models alone is held for a person (`escalated`); the `summary` still says how
+    they voted. The concerns are often worth more than the verdict.
     """
     client = client_of(call)
-    return await client.start_review(
+    started = await client.start_review(
         text,
         title=title,
         files=await _uploaded(client, context),
         pack=pack,
-        personas=personas or None,
+        personas=personas,
         models=models,
         project=project,
         ref=ref,
         crux=crux,
         max_cost=max_cost,
     )
+    return await brief(started)
 
 
 async def debate(
@@ -77,13 +81,13 @@ async def debate(
     max_messages: int | None = None,
     max_rooms: int | None = None,
     max_cost: MaxCost = None,
-) -> Debate:
+) -> Brief:
     """Have personas debate a topic. Returns at once: `wait` for its id.
 
-    The result is its `cards`. Each names one real disagreement, its root cause, and what would
+    The result is its cards. Each names one real disagreement, its root cause, and what would
     change each side's mind. It explains a dispute, and gives no verdict.
     """
-    return await client_of(call).start_debate(
+    started = await client_of(call).start_debate(
         topic,
         pack=pack,
         personas=personas,
@@ -92,6 +96,7 @@ async def debate(
         max_rooms=max_rooms,
         max_cost=max_cost,
     )
+    return await brief(started)
 
 
 async def council(
@@ -107,14 +112,14 @@ async def council(
     ] = None,
     follows: Annotated[str | None, Field(description="The council that this follows up.")] = None,
     max_cost: MaxCost = None,
-) -> Council:
+) -> Brief:
     """Ask a council of models a question. Returns at once: `wait` for its id.
 
-    The members answer alone and rank each other blind, and a chair writes the `synthesis`. Read
-    the `notices` and the `minority_report` with it: the synthesis may leave them out.
+    The members answer alone and rank each other blind, and a chair writes the synthesis. Read
+    the notices and the minority report with it: the synthesis may leave them out.
     """
     client = client_of(call)
-    return await client.start_council(
+    started = await client.start_council(
         question,
         files=await _uploaded(client, context),
         pack=pack,
@@ -125,6 +130,7 @@ async def council(
         follows=follows,
         max_cost=max_cost,
     )
+    return await brief(started)
 
 
 async def _uploaded(client: AsyncClient, context: list[Attachment] | None) -> list[str]:

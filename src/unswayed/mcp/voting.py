@@ -5,34 +5,34 @@ from typing import Annotated
 
 from pydantic import Field
 
+from unswayed.mcp import results
 from unswayed.mcp.calling import Call, client_of, needs_key
-from unswayed.proposals.resources import Proposal, Vote
+from unswayed.mcp.results import Brief, Inbox, brief
+from unswayed.proposals.resources import Vote
 
-Id = Annotated[str, Field(description="The proposal's id.")]
-Project = Annotated[str | None, Field(description="The project whose policy applies, by name.")]
+Project = Annotated[str | None, Field(description="By name.")]
 Ref = Annotated[
     str | None,
     Field(description="The same ref and request give the same proposal. Another withdraws it."),
 ]
 
 
-async def inbox(call: Call, limit: Annotated[int, Field(ge=1, le=200)] = 10) -> list[Proposal]:
-    """List the proposals that wait for you.
+async def inbox(
+    call: Call,
+    limit: Annotated[int, Field(ge=1, le=200)] = 10,
+    offset: Annotated[int, Field(ge=0)] = 0,
+) -> Inbox:
+    """List the proposals that wait for you. Each one's `summary` says what is due."""
+    found = await client_of(call).inbox(limit=offset + limit + 1)
+    return results.inbox(found, limit, offset)
 
-    Each one's `actions` say what is due: `vote` (use submit_opinion) or `start_round`. In a later
-    round, read its `briefing`: the earlier arguments, with no names and no head count. One with
-    `obstacles` is stuck, and they say why. Only a person can `decide`.
+
+async def get_proposal(call: Call, proposal_id: str) -> Brief:
+    """See where a proposal stands. `read` gives its text and its other `parts`.
+
+    Only `resolution: approved` is an approval, and only of the present text.
     """
-    return await client_of(call).inbox(limit=limit)
-
-
-async def get_proposal(call: Call, proposal_id: Id) -> Proposal:
-    """Read a proposal, with its rounds, flags and result.
-
-    Every round is sealed: until all have voted you see who has submitted, your own opinion, and
-    nothing more. Only `resolution: approved` is an approval, and only of this `description`.
-    """
-    return await client_of(call).get_proposal(proposal_id)
+    return await brief(await client_of(call).get_proposal(proposal_id), title=True)
 
 
 async def propose(
@@ -46,21 +46,22 @@ async def propose(
     project: Project = None,
     ref: Ref = None,
     deadline: Annotated[datetime | None, Field(description="By default in seven days.")] = None,
-) -> Proposal:
+) -> Brief:
     """Open a proposal for two or more named voters, then `wait` for it. For models, use `review`.
 
     All must vote. It resolves when those who did not abstain vote alike, and are at least two and
     a majority. Suspiciously quick or uniform agreement is flagged, and goes to a person.
     """
-    return await client_of(call).propose(
+    proposal = await client_of(call).propose(
         title, description, voters=voters, pack=pack, project=project, ref=ref, deadline=deadline
     )
+    return await brief(proposal, report=False)
 
 
 async def submit_opinion(
     call: Call,
-    proposal_id: Id,
-    round: Annotated[int, Field(ge=1, description="The `debate_round` whose text you read.")],
+    proposal_id: str,
+    round: Annotated[int, Field(ge=1, description="The `round` whose text you read.")],
     reasoning: Annotated[str, Field(description="Why you vote so, in your own words.")],
     concerns: Annotated[
         list[str],
@@ -73,7 +74,7 @@ async def submit_opinion(
     changed_because: Annotated[
         str | None, Field(description="Needed if your vote changed: the argument that moved you.")
     ] = None,
-) -> Proposal:
+) -> Brief:
     """Cast your sealed vote. It is final for this round.
 
     Judge alone: nobody sees an opinion until all have voted. Give at least two real concerns even
@@ -82,17 +83,18 @@ async def submit_opinion(
     """
     if client_of(call).is_keyless:
         raise needs_key("vote")
-    return await client_of(call).vote(
+    proposal = await client_of(call).vote(
         proposal_id, vote, reasoning, concerns, changed_because=changed_because, round=round
     )
+    return await brief(proposal, report=False)
 
 
 async def start_round(
     call: Call,
-    proposal_id: Id,
+    proposal_id: str,
     description: Annotated[str | None, Field(description="The whole amended text.")] = None,
     note: Annotated[str | None, Field(description="What changed, for the voters.")] = None,
-) -> Proposal:
+) -> Brief:
     """After a round without consensus, start the next sealed one, with amended text if need be.
 
     For the author, a voter or an admin. Everyone votes again. If the policy's last round (the
@@ -101,17 +103,19 @@ async def start_round(
     client = client_of(call)
     if client.is_keyless and (await client.get_proposal(proposal_id)).status == "escalated":
         raise needs_key("act on an escalated proposal, and only a person's key can")
-    return await client.start_round(proposal_id, description=description, note=note)
+    proposal = await client.start_round(proposal_id, description=description, note=note)
+    return await brief(proposal, report=False)
 
 
 async def escalate(
     call: Call,
-    proposal_id: Id,
+    proposal_id: str,
     note: Annotated[str | None, Field(description="What the person should decide.")] = None,
-) -> Proposal:
+) -> Brief:
     """Hand a proposal to a person, who alone can then approve it, reject it or grant a round.
 
     It ends the present round. Those who may decide, and are not voters, can then read the votes
     cast so far.
     """
-    return await client_of(call).escalate(proposal_id, note)
+    proposal = await client_of(call).escalate(proposal_id, note)
+    return await brief(proposal, report=False)

@@ -1,0 +1,43 @@
+"""All of a result as named texts. They come from the resource, so the seal holds in them."""
+
+from unswayed.attachments.resources import File
+from unswayed.client.results import Council, Debate, Proposal, Result
+from unswayed.proposals import wording
+from unswayed.reports import as_text
+from unswayed.reports.outline import Report
+
+CONTENTS = "contents"
+
+
+def of(result: Result, report: Report) -> dict[str, str | File]:
+    """What was put to the panel, as it was sent, and then the report's sections."""
+    put = given(result)
+    sections = {one.name: as_text.section(one) for one in report.sections if one.name not in put}
+    if isinstance(result, Proposal):
+        if latest := wording.last_readable(result):
+            # The report tells this round in the sections that it leads with.
+            name = f"round_{latest.round_number}"
+            told = (sections.get(part) for part in (name, "dissent", "opinions", "concerns"))
+            sections[name] = "\n\n".join(filter(None, told))
+        for round in result.rounds:
+            if round.description != result.description:
+                sections[f"text_{round.round_number}"] = round.description
+    parts = put | sections
+    sizes = (
+        f"{name}: {part.name}, {part.characters:,} characters"
+        if isinstance(part, File)
+        else f"{name}: {len(part):,} characters"
+        for name, part in parts.items()
+    )
+    return {CONTENTS: "\n".join([report.title, report.verdict, report.footer, "", *sizes])} | parts
+
+
+def given(result: Result) -> dict[str, str | File]:
+    """What the panel is given to read."""
+    if isinstance(result, Debate):
+        return {"text": result.topic}
+    files = {f"file_{number}": file for number, file in enumerate(result.files, 1)}
+    if isinstance(result, Council):
+        return {"text": result.question, **files}
+    briefing = {"briefing": result.briefing} if result.briefing else {}
+    return {"text": result.description or result.title, **files, **briefing}
