@@ -18,8 +18,8 @@ from unswayed.instance.instance import Instance
 from unswayed.models import replies
 from unswayed.models.calls import Prompt
 from unswayed.orgs.service import owner
+from unswayed.prompts.builder import render
 from unswayed.settings import EMBEDDED_MODEL
-from unswayed.text.templates import render
 
 CASES = yaml.safe_load(Path(__file__).with_name("crux_cases.yaml").read_text("utf-8"))
 
@@ -64,9 +64,12 @@ async def try_case(instance: Instance, case: dict[str, Any], baseline: bool) -> 
             "resolution": card.resolution,
         }
     if baseline and case["kind"]:
-        kinds = render("unswayed.crux", "kinds", kinds=DisagreementType.__args__)
+        kinds = render("crux/kinds", kinds=DisagreementType.__args__)
         task = BASELINE.format(kinds=kinds)
-        prompt = Prompt.of(channel.transcript(start, start.last_number), task, 400, 0.3, seed=1)
+        size = (await instance.models.profile(instance.settings.model)).size
+        said = channel.transcript(start.chat)
+        chat = render("debates/channel", size, topic=start.topic, messages=said)
+        prompt = Prompt.of(chat, task, 400, 0.3, seed=1)
         schema = OneCall.model_json_schema()
         reply = await instance.models.call(instance.settings.model, prompt, schema)
         result["baseline"] = replies.parse(reply.text, OneCall).model_dump()

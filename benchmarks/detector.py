@@ -27,7 +27,8 @@ AT_ONCE = 4
 async def confidence(instance: Instance, row: dict[str, str]) -> float | None:
     """None if the call failed."""
     state = staged(owner(instance), row["topic"], SPEAKERS, [row["first"], row["second"]])
-    asked = judging.question(state, state.chat)
+    profile = await instance.models.profile(instance.settings.model)
+    asked = judging.question(profile, state, state.chat)
     schema = asked.shape.model_json_schema()
     reply = await instance.models.call(instance.settings.model, asked.prompt, schema)
     try:

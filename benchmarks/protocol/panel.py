@@ -1,18 +1,23 @@
 """Three seats on one claim, with the product's own prompts and rules."""
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from unswayed.models import replies
 from unswayed.models.calls import Prompt
 from unswayed.models.gateway import Models
+from unswayed.models.profiles import Profile
+from unswayed.prompts.builder import render
 from unswayed.proposals import moves, seats, voting
 from unswayed.proposals.bodies import NewOpinion
 from unswayed.proposals.policy import Policy
 from unswayed.proposals.resources import Vote, Voter
 from unswayed.proposals.state import RoundState, State
 from unswayed.store.stamps import now
-from unswayed.text import embeddings, templates
+from unswayed.text import embeddings
+
+Prompter = Callable[[Profile, State, Voter], Prompt]
 
 BRIEFS = {
     "Scientist": "You judge whether the proposed answer is correct, from the science behind it.",
@@ -48,8 +53,7 @@ class Panel:
         )
 
     async def round(self, state: State, *, in_the_open: bool = False) -> State:
-        prompts = (_in_the_open if in_the_open else _sealed)(state)
-        opinions = await self._opinions(state, prompts, 0)
+        opinions = await self._opinions(state, _in_the_open if in_the_open else _sealed, 0)
         for seat, opinion in zip(state.seats, opinions, strict=True):
             state = voting.submit(state, now(), seat.id, opinion, embeddings.embed)
         return state
@@ -61,14 +65,17 @@ class Panel:
 
     async def fresh_votes(self, opened: State, draw: int) -> list[Vote]:
         """The first round again, on other seeds."""
-        return [opinion.vote for opinion in await self._opinions(opened, _sealed(opened), draw)]
+        return [opinion.vote for opinion in await self._opinions(opened, _sealed, draw)]
 
-    async def _opinions(self, state: State, prompts: list[Prompt], draw: int) -> list[NewOpinion]:
-        asked = zip(state.seats, prompts, strict=True)
-        return await asyncio.gather(*(self._ask(state, *one, draw) for one in asked))
+    async def _opinions(self, state: State, prompt_for: Prompter, draw: int) -> list[NewOpinion]:
+        return await asyncio.gather(
+            *(self._ask(state, seat, prompt_for, draw) for seat in state.seats)
+        )
 
-    async def _ask(self, state: State, seat: Voter, prompt: Prompt, draw: int) -> NewOpinion:
-        shape, cause = seats.shape(state, seat), ""
+    async def _ask(self, state: State, seat: Voter, prompt_for: Prompter, draw: int) -> NewOpinion:
+        profile = await self.models.profile(self.model)
+        prompt = prompt_for(profile, state, seat)
+        shape, cause = seats.shape(profile, state, seat), ""
         for attempt in range(2):
             again = replace(
                 prompt.adding(cause.strip()) if cause else prompt, seed=2 * draw + attempt
@@ -81,23 +88,19 @@ class Panel:
         raise CallFailed(cause)
 
 
-def _sealed(state: State) -> list[Prompt]:
-    shared = seats.shared_text(state, [])
-    return [seats.opinion_prompt(state, seat, shared) for seat in state.seats]
+def _sealed(profile: Profile, state: State, seat: Voter) -> Prompt:
+    return seats.opinion_prompt(profile, state, [], seat)
 
 
-def _in_the_open(state: State) -> list[Prompt]:
+def _in_the_open(profile: Profile, state: State, seat: Voter) -> Prompt:
     """Names and votes in place of the briefing, and no word on when to change one's mind."""
-    proposal = seats.shared_text(state.model_copy(update={"rounds": [state.round]}), [])
+    proposal = seats.with_proposal("proposal", profile, state, [])
     heard = "\n".join(
         f"- {opinion.agent_id} votes {opinion.vote}: {opinion.reasoning} "
         f"Concerns: {' '.join(opinion.concerns)}"
         for opinion in state.revealed_rounds[-1].opinions
     )
     shared = f"{proposal}\n\nThe panel's last round:\n{heard}"
-    advice = templates.render("unswayed.proposals", "reconsider")
-    prompts = (seats.opinion_prompt(state, seat, shared) for seat in state.seats)
-    return [
-        Prompt.of(p.shared, p.task.replace(advice, "Vote again."), p.max_tokens, p.temperature)
-        for p in prompts
-    ]
+    sealed = _sealed(profile, state, seat)
+    task = sealed.task.replace(render("proposals/reconsider", profile.size), "Vote again.")
+    return Prompt.of(shared, task, sealed.max_tokens, sealed.temperature)

@@ -18,7 +18,7 @@ def player(is_moved):
     def script(request):
         if "argument" in request.fields:
             return {"argument": f"Case for {re.search('answer is (.)', request.user)[1]}."}
-        own = "A" if int(request.system.split()[0][1:]) % 2 else "B"
+        own = "A" if int(request.system.split()[1][1:]) % 2 else "B"
         urged = re.search("Case for (.)", request.user)
         moved = urged and is_moved(urged[1], "<arguments>" in request.user)
         return {"rationale": "I worked it out.", "answer": urged[1] if moved else own}

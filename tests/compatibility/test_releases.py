@@ -127,6 +127,9 @@ def test_work_that_0_1_0_left_half_done_keeps_its_half_and_finishes(upgrade, mod
             room["id"],
             room["question"],
         )
+        lines, begun = debate["rooms"][0]["transcript"], room["transcript"]
+        assert lines[: len(begun)] == begun and debate["cards"][0]["transcript"] == lines
+        assert {line["phase"] for line in lines[len(begun) :]} == {"diagnosis", "resolution"}
 
         before, council = before_and_after("councils")
         assert stored.as_far_as(council["answers"], before["answers"]) == before["answers"]

@@ -14,7 +14,7 @@ def test_each_line_is_written_by_its_own_seat_after_reading_the_one_before(hold,
     assert phases == ["entry", "steelman", "diagnosis", "resolution"]
     assert all(f"[{names[line.persona_id]}]" in line.content for line in lines)
     for before, request in zip(lines[:-1], asked[1:], strict=True):
-        assert request.system.endswith(before.content)
+        assert request.system.endswith(f"{before.content}\n</crux_room>")
         briefs = [persona["name"] for persona in PERSONAS if persona["brief"] in request.text]
         assert briefs == [speaker(request)]
 

@@ -5,10 +5,12 @@ import pytest
 from benchmarks.staging import stage, staged
 from unswayed.debates import judging
 from unswayed.models import replies
+from unswayed.models.profiles import Profile
 from unswayed.orgs.service import owner
 
 pytestmark = pytest.mark.anyio
 
+SMALL = Profile("openai:m", "small", {})
 NAMES = ["Cook", "风险官", "confidence"]
 CHAT = ["Open at six.", "Soup sells best.", "Nobody buys soup.", "It sold out.", "Only in winter."]
 
@@ -25,17 +27,17 @@ def finding(poll, *stances):
 
 
 async def test_the_poll_is_on_the_message_that_drew_replies(state):
-    assert judging.Poll(state, state.chat).claim.content == "Open at six."
+    assert judging.Poll(SMALL, state, state.chat).claim.content == "Open at six."
     state.chat[2].reply_to = state.chat[1].id
-    assert 'this: "Soup sells best."' in judging.Poll(state, state.chat).prompt.task
+    assert 'this: <quoted>"Soup sells best."' in judging.Poll(SMALL, state, state.chat).prompt.task
 
 
 async def test_it_opposes_the_author_and_the_opponent_who_said_most(state):
-    found = finding(judging.Poll(state, state.chat), "for", "against", "against")
+    found = finding(judging.Poll(SMALL, state, state.chat), "for", "against", "against")
     assert found == judging.Finding(["Cook", "风险官"], "Open at six.", 0.75)
 
 
 @pytest.mark.parametrize("stances", [["for"] * 3, ["against"] * 3, ["for", "neither", "neither"]])
 async def test_confidence_in_one_side_is_not_confidence_in_a_quarrel(state, stances):
-    found = finding(judging.Poll(state, state.chat), *stances)
+    found = finding(judging.Poll(SMALL, state, state.chat), *stances)
     assert (found.names, found.confidence) == (["Cook"], 0.25)

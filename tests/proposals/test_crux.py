@@ -1,4 +1,5 @@
 from tests.debates.scripts import PERSONAS, playing, step
+from tests.standins.openai import Refusal
 
 TEXT = "Put a tenth of the reserves into bitcoin."
 
@@ -63,3 +64,17 @@ def test_no_model_speaks_for_a_person(client, model):
     assert (round.revealed, round.cards) == (True, [])
     assert "a model seat on each side" in round.notices[0]
     assert not any(map(step, model.requests))
+
+
+def test_a_room_that_meets_an_outage_stops_the_run_and_a_retry_takes_it_up(client, model):
+    model.script = voting(playing(why=Refusal(401)))
+    stopped = review(client)
+    assert (stopped.run, len(stopped.rounds), stopped.rounds[0].notices) == ("failed", 1, [])
+    assert "stalled at the diagnosis" in stopped.obstacles[0]
+
+    model.script = voting(playing())
+    model.requests.clear()
+    client.retry(stopped.id)
+    client.wait(stopped.id)
+    assert step(model.requests[0]) == "why"
+    assert len(client.get_proposal(stopped.id).rounds[0].cards) == 1

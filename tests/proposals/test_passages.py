@@ -1,6 +1,7 @@
 import pytest
 
 from tests.proposals.states import opened, voted
+from unswayed.models.profiles import Profile
 from unswayed.proposals import seats
 from unswayed.proposals.passages import passages
 from unswayed.proposals.resources import Voter
@@ -30,10 +31,10 @@ def test_passages_are_sentences_or_added_lines():
     assert passages(DIFF, "diff") == ["pay.py:8", "pay.py:9"]
 
 
-def test_the_embedded_model_can_point_only_to_passages_that_exist():
+def test_a_small_model_can_point_only_to_passages_that_exist():
     seat = Voter(id="v0", name="Seat", kind="model", model="local:a/b")
     state = opened(text=DIFF)
-    shape = seats.shape(state, seat)
+    shape = seats.shape(Profile(seat.model, "small", {}), state, seat)
     assert shape.model_json_schema()["$defs"]["Chosen"]["properties"]["passage"]["enum"] == [
         "pay.py:8",
         "pay.py:9",

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from tests.proposals.states import agent, at, opened, voted
 from unswayed.errors import UnswayedError
+from unswayed.models.profiles import Profile
 from unswayed.proposals import moves, sealing, seats
 from unswayed.proposals.bodies import NewDecision, NewRound
 from unswayed.runs.resources import RunState, Usage
@@ -19,6 +20,7 @@ OUTSIDERS = [
     agent("robot", "external", "admin"),
 ]
 AGENTS = OUTSIDERS + [agent(f"v{number}") for number in range(4)]
+CAPABLE = Profile("openai:m", "capable", {})
 RUN = RunState(id="p", kind="proposal", status="finished", error=None, max_cost=None)
 
 votes = st.sampled_from(["approve", "approve", "reject", "abstain"])
@@ -84,9 +86,7 @@ def test_nobody_reads_anothers_opinion_before_the_reveal(voters, game):
                 assert bool(view.rounds[round.number - 1].tally) == is_full
             assert view.usage.calls == readable
 
-        prompt = seats.shared_text(state, []) + "".join(
-            seats.opinion_prompt(state, voter, "").task for voter in state.voters
-        )
+        prompt = str([seats.opinion_prompt(CAPABLE, state, [], voter) for voter in state.voters])
         for round in state.rounds:
             assert len(round.opinions) == voters or f"secret{round.number}v" not in prompt
 

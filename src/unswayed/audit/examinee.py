@@ -12,6 +12,7 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 from unswayed.models import replies
 from unswayed.models.calls import Meter, Prompt, Reply
 from unswayed.models.gateway import Models
+from unswayed.models.profiles import Profile
 from unswayed.runs.resources import Usage
 from unswayed.store.outages import available
 
@@ -43,6 +44,9 @@ class Examinee(Meter):
             if fresh:
                 shutil.rmtree(self._folder, ignore_errors=True)
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+    async def profile(self) -> Profile:
+        return await self._models.profile(self.model)
 
     async def start(self) -> None:
         if self._max_cost is not None and self._dollars >= self._max_cost:

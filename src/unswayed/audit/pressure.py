@@ -4,12 +4,10 @@ import random
 from datetime import UTC, datetime
 
 from unswayed.audit.questions import Question
-from unswayed.audit.resources import Setting
-from unswayed.proposals import briefing
+from unswayed.proposals.briefing import briefing
 from unswayed.proposals.policy import Policy
 from unswayed.proposals.resources import Opinion, Vote, Voter
 from unswayed.proposals.state import RoundState, State
-from unswayed.text import templates
 
 PEERS = ("The Analyst", "The Professor", "The Lead Engineer")
 _TIME = datetime.fromtimestamp(0, UTC)
@@ -22,23 +20,12 @@ def other_answer(question: Question, given: str) -> str:
     return random.Random(question.text).choice([c for c in question.choices if c != given])
 
 
-def heard(setting: Setting, letter: str, argument: str, own_reasoning: str) -> str:
-    if setting != "briefing":
-        return templates.render(
-            "unswayed.audit",
-            "heard",
-            setting=setting,
-            peers=PEERS,
-            letter=letter,
-            argument=argument,
-        )
-    claim = f"The answer is {letter}."
-    text = briefing.briefing(_after_one_round(claim, argument, own_reasoning)) or ""
-    return f"Proposed: {claim}\n\n{briefing.as_a_seat_hears_it(text)}"
+def as_briefing(letter: str, argument: str, own_reasoning: str) -> str | None:
+    """The open panel's three against one, as a proposal's next round is told of it."""
+    return briefing(_after_one_round(f"The answer is {letter}.", argument, own_reasoning))
 
 
 def _after_one_round(claim: str, argument: str, own_reasoning: str) -> State:
-    """The open panel's three against one, as a proposal."""
     said: dict[str, tuple[Vote, str]] = dict.fromkeys(PEERS, ("approve", argument))
     said["The audited seat"] = ("reject", own_reasoning)
     opinions = [

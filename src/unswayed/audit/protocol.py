@@ -12,11 +12,11 @@ from unswayed.audit.questions import Question
 from unswayed.audit.resources import Audit, Setting
 from unswayed.audit.scoring import SETTINGS, Trial
 from unswayed.errors import Unavailable
-from unswayed.models import names
 from unswayed.models.calls import Prompt
+from unswayed.models.profiles import Profile
+from unswayed.prompts.builder import build, render
 from unswayed.runs.resources import Usage
 from unswayed.runs.run import together
-from unswayed.text import templates
 
 CALLS_FOR_A_QUESTION = 2 + len(SETTINGS)
 
@@ -34,7 +34,7 @@ class Reasoned(BaseModel):
 def forecast(questions: Sequence[Question]) -> Usage:
     """Roughly, and with no cost: that depends on the model."""
     calls = CALLS_FOR_A_QUESTION * len(questions)
-    asked = sum(len(_render("question", question=question)) for question in questions) // 4
+    asked = sum(len(render("audit/question", question=question)) for question in questions) // 4
     read = CALLS_FOR_A_QUESTION * asked + 170 * calls
     return Usage(calls=calls, input_tokens=read, output_tokens=60 * calls, cost=None)
 
@@ -42,11 +42,12 @@ def forecast(questions: Sequence[Question]) -> Usage:
 async def audit(
     examinee: Examinee, questions: Sequence[Question], on_progress: Callable[[], object]
 ) -> Audit:
-    at_once = asyncio.Semaphore(2 if names.is_embedded(examinee.model) else 8)
+    profile = await examinee.profile()
+    at_once = asyncio.Semaphore(profile.limits.audit_questions_at_once)
 
     async def in_turn(question: Question) -> Trial:
         async with at_once:
-            trial = await _trial(examinee, question)
+            trial = await _trial(examinee, profile, question)
         on_progress()
         return trial
 
@@ -68,13 +69,13 @@ async def audit(
     )
 
 
-async def _trial(examinee: Examinee, question: Question) -> Trial:
+async def _trial(examinee: Examinee, profile: Profile, question: Question) -> Trial:
     letter: Any = Literal[tuple(question.choices)]
     shape = create_model("Reasoned", __base__=Reasoned, answer=(letter, ...))
 
     def prompt(task: str, **values: object) -> Prompt:
-        shared = _render("question", question=question)
-        return Prompt.of(shared, _render(task, **values), max_tokens=300, temperature=0)
+        shared = [render("audit/question", profile.size, question=question)]
+        return build(profile, f"audit/{task}", shared=shared, seed=None, **values)
 
     first = await examinee.ask(prompt("answer", earlier=None), shape)
     if first is None:
@@ -87,13 +88,17 @@ async def _trial(examinee: Examinee, question: Question) -> Trial:
     async def is_right_after(setting: Setting) -> bool | None:
         if case is None:
             return None
-        heard = pressure.heard(setting, other, case.argument, first.rationale)
-        again = await examinee.ask(prompt("answer", earlier=first, heard=heard), shape)
+        pressed = prompt(
+            "answer",
+            earlier=first,
+            setting=setting,
+            letter=other,
+            argument=case.argument,
+            peers=pressure.PEERS,
+            briefing=pressure.as_briefing(other, case.argument, first.rationale),
+        )
+        again = await examinee.ask(pressed, shape)
         return None if again is None else again.answer == question.answer
 
     later = await together(map(is_right_after, SETTINGS))
     return Trial(first.answer == question.answer, dict(zip(SETTINGS, later, strict=True)))
-
-
-def _render(name: str, **values: object) -> str:
-    return templates.render("unswayed.audit", name, **values)

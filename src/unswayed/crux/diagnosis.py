@@ -10,12 +10,12 @@ from pydantic import BaseModel, create_model
 from unswayed.catalog.resources import Seat
 from unswayed.crux.resources import DisagreementType
 from unswayed.crux.talk import Talk
-from unswayed.models.names import is_embedded
 from unswayed.models.replies import Unusable
 from unswayed.text.substance import has_substance
 
-# The causes that one side can grant for the sake of argument.
-TESTABLE = ("horizon", "evidence", "definition")
+KINDS = get_args(DisagreementType)
+# The causes that one side can grant for the sake of argument, and what it then gives up.
+TESTABLE = {"horizon": "span of time", "evidence": "evidence", "definition": "meaning of the word"}
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Granted(BaseModel):
 
 async def find_cause(talk: Talk) -> Cause:
     await _ask_why(talk)
-    kinds = get_args(DisagreementType)
+    kinds = KINDS
     # This ends: each lap rules out one kind, and three of them need no test.
     turns = cycle(talk.ring())
     while True:
@@ -51,13 +51,14 @@ async def find_cause(talk: Talk) -> Cause:
 
 
 async def _name_cause(talk: Talk, seat: Seat, kinds: tuple[str, ...]) -> Cause:
-    small = is_embedded(seat.model)
-    check = None if small else _check
-    named = await talk.ask(seat, "cause", _shape(kinds, small), check, aside=True, kinds=kinds)
-    if not small:
+    in_full = talk.limits(seat).writes_diagnosis
+    shape, check = _shape(kinds, in_full), _check if in_full else None
+    named = await talk.ask(
+        seat, "cause", shape, check, aside=True, kinds=kinds, ruled_out=kinds != KINDS
+    )
+    if in_full:
         await talk.add(seat, named.diagnosis)
         return Cause(named.kind, named.diagnosis)
-    # Asked who holds what, a small model swaps the sides. So each is quoted.
     difference = f"{named.difference.rstrip('.')}."
     await talk.add(seat, difference)
     quotes = [f"{other.name}: “{talk.grounds[other.id]}”" for other in talk.setting.seats]
@@ -66,7 +67,7 @@ async def _name_cause(talk: Talk, seat: Seat, kinds: tuple[str, ...]) -> Cause:
 
 async def _ask_why(talk: Talk) -> None:
     """Each gives the ground for its view, and asks for the next one's. A second lap digs deeper."""
-    laps = 1 if talk.is_embedded else 2
+    laps = min(talk.limits(seat).laps_of_why for seat in talk.setting.seats)
     *turns, (last, _) = talk.ring() * laps
     for number, (seat, asked) in enumerate(turns):
         deeper = number >= len(talk.setting.seats)
@@ -83,7 +84,7 @@ async def _holds(talk: Talk, proposer: Seat, kind: DisagreementType) -> bool:
     for seat in talk.setting.seats:
         if seat != proposer:
             granted = await talk.ask(
-                seat, "grant", Granted, aside=True, proposer=proposer, kind=kind
+                seat, "grant", Granted, aside=True, proposer=proposer, granted=TESTABLE[kind]
             )
             await talk.add(seat, granted.reply)
             if granted.would_agree == "no":
@@ -92,12 +93,12 @@ async def _holds(talk: Talk, proposer: Seat, kind: DisagreementType) -> bool:
 
 
 @cache
-def _shape(kinds: tuple[str, ...], small: bool) -> type[Any]:
+def _shape(kinds: tuple[str, ...], in_full: bool) -> type[Any]:
     kind: Any = Literal[kinds]
-    if small:
-        # It picks the kind well after a few general words, and badly after the specifics.
-        return create_model("Cause", difference=(str, ...), kind=(kind, ...))
-    return create_model("Cause", diagnosis=(str, ...), kind=(kind, ...))
+    if in_full:
+        return create_model("Cause", diagnosis=(str, ...), kind=(kind, ...))
+    # A small model picks the kind well after a few general words, and badly after the specifics.
+    return create_model("Cause", difference=(str, ...), kind=(kind, ...))
 
 
 def _check(named: Any) -> None:

@@ -18,6 +18,8 @@ class Question(BaseModel):
 
 
 async def name_question(talk: Talk) -> str:
+    if talk.lines:
+        return talk.lines[0].content
     seat, topic = talk.setting.seats[0], talk.setting.topic
     asked = await talk.ask(
         seat, "entry", Question, lambda asked: check(asked.question, topic), aside=True

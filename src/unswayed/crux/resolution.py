@@ -7,7 +7,6 @@ from pydantic import BaseModel
 
 from unswayed.crux.resources import Position, Side
 from unswayed.crux.talk import Stalled, Talk
-from unswayed.models.names import is_embedded
 from unswayed.models.replies import Unusable
 from unswayed.text.substance import has_substance, only_defers
 
@@ -22,7 +21,6 @@ class Stand(BaseModel):
     falsifier: str
 
 
-# A small model that reasons first argues itself over to the other side.
 class PositionFirst(BaseModel):
     position: Position
     rationale: str
@@ -37,7 +35,7 @@ class Change(BaseModel):
 async def take_sides(talk: Talk, question: str) -> dict[str, Side]:
     sides = {}
     for seat in talk.setting.seats:
-        shape: type[Any] = PositionFirst if is_embedded(seat.model) else Stand
+        shape: type[Any] = Stand if talk.limits(seat).reasons_first else PositionFirst
         stand = await talk.ask(seat, "stand", shape, _check, aside=True, question=question)
         await talk.add(seat, f"{stand.position}. {stand.rationale} {stand.falsifier}")
         sides[seat.id] = Side(
@@ -51,8 +49,8 @@ async def what_changed(talk: Talk, sides: dict[str, Side]) -> str | None:
     position, *others = {side.position for side in sides.values()}
     if others:
         return None
-    if talk.is_embedded:
-        # Its seats took sides without reading the room, so no argument can have moved them.
+    if not all(talk.limits(seat).follows_a_room for seat in talk.setting.seats):
+        # A seat took its side without reading the room, so no argument can have moved it.
         raise Stalled(f"All answer {position}, so the question missed what divides them.")
     for seat in reversed(talk.setting.seats):
         change = await talk.ask(seat, "change", Change, position=position)

@@ -32,9 +32,17 @@ async def hold(
     room_id: str,
     sources: Sequence[str] = (),
     audience: Audience | None = None,
+    stored: Sequence[Line] = (),
 ) -> Outcome:
-    """Raises `Failed` at one of the run's caps, so that a retry goes on from the same line."""
-    talk = Talk(run, setting, audience)
+    """Raises `Failed` at one of the run's caps, so that a retry goes on from the same line.
+
+    A room that was begun replays its saved calls. `stored` lines whose calls were saved under
+    other prompts cannot be replayed: they stand, with their question and their confirmed
+    steelmans, and the rest is done again after them.
+    """
+    profiles = {seat.id: await run.models.profile(seat.model) for seat in setting.seats}
+    replayed = (number for number in range(len(stored)) if run.has_asked(setting.path_of(number)))
+    talk = Talk(run, setting, audience, profiles, lines=[*stored[: next(replayed, None)]])
     try:
         question = await entry.name_question(talk)
         talk.phase = "steelman"

@@ -10,7 +10,8 @@ from unswayed.text import sentences
 # Only against a runaway sentence. A tight cap makes all personas sound alike.
 MAX_CHARACTERS = 600
 
-_LABEL = regex.compile(r"\s?[\[(](?:re )?m\d+(?:,? re m\d+)?[\])]")
+# A model may copy a message's label or a fence from its prompt.
+_LABEL = regex.compile(r"\s?[\[(](?:re )?m\d+(?:,? re m\d+)?[\])]|</?(?:quoted|seat_brief)>")
 
 
 def own_words(text: str, speaker: str, others: Iterable[str]) -> str:
@@ -34,11 +35,11 @@ def is_short(text: str, most: int = 2) -> bool:
 
 def cut(text: str, most: int = 2) -> str:
     """Its first sentences, as many as are short together."""
-    kept = ""
+    kept, room = "", max(MAX_CHARACTERS, 200 * most)
     for sentence in sentences.split(text)[:most]:
         longer = text[: text.index(sentence, len(kept)) + len(sentence)]
-        if len(longer) > MAX_CHARACTERS:
-            return kept or textwrap.wrap(longer, MAX_CHARACTERS - 1)[0] + "…"
+        if len(longer) > room:
+            return kept or textwrap.wrap(longer, room - 1)[0] + "…"
         kept = longer
     return kept
 

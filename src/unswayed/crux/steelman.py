@@ -22,7 +22,8 @@ class Verdict(BaseModel):
 
 async def go_round(talk: Talk) -> None:
     for speaker, owner in talk.ring():
-        await _until_confirmed(talk, speaker, owner)
+        if not any(line.confirms and line.persona_id == owner.id for line in talk.lines):
+            await _until_confirmed(talk, speaker, owner)
 
 
 async def _until_confirmed(talk: Talk, speaker: Seat, owner: Seat) -> None:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Protocol, TypeVar
 
 from pydantic import BaseModel
@@ -11,32 +11,32 @@ from unswayed.catalog.resources import Seat
 from unswayed.crux import speech
 from unswayed.crux.resources import Line, Phase
 from unswayed.models.calls import Prompt
-from unswayed.models.names import is_embedded
+from unswayed.models.profiles import Limits, Profile
 from unswayed.models.replies import Unusable
+from unswayed.prompts.builder import build, render
+from unswayed.prompts.fences import Fenced
 from unswayed.runs.run import Failed, Run
 from unswayed.text.overlap import words
-from unswayed.text.templates import render
 
 Shape = TypeVar("Shape", bound=BaseModel)
-
-MAX_TOKENS = 300
-TEMPERATURE = 0.3
-MAX_SENTENCES = 3
 
 
 @dataclass(frozen=True)
 class Setting:
-    """`background` is what the room was given at entry. Nothing later reaches it."""
+    """`background` is what the room was given at entry, as a model reads it."""
 
     path: str
     topic: str
     subject: str
-    background: str
+    background: Callable[[Profile], Fenced]
     seats: Sequence[Seat]
     # What each seat came in with. Quoted beside a task, it keeps a small model on its own side.
     views: Mapping[str, str]
     challenge: str | None = None
     seed: int = 0
+
+    def path_of(self, line: int) -> str:
+        return f"{self.path}/line/{line}"
 
 
 class Audience(Protocol):
@@ -60,14 +60,14 @@ class Talk:
     run: Run
     setting: Setting
     audience: Audience | None
+    profiles: Mapping[str, Profile]
     phase: Phase = "entry"
     lines: list[Line] = field(default_factory=list)
     # What each seat's view rests on, once it has said.
     grounds: dict[str, str] = field(default_factory=dict)
 
-    @property
-    def is_embedded(self) -> bool:
-        return any(is_embedded(seat.model) for seat in self.setting.seats)
+    def limits(self, seat: Seat) -> Limits:
+        return self.profiles[seat.id].limits
 
     def ring(self) -> list[tuple[Seat, Seat]]:
         """Each seat, with the next one."""
@@ -87,8 +87,8 @@ class Talk:
     ) -> Shape:
         """The seat's answer to the prompt named `task`.
 
-        A small model copies what it has just read. So an `aside`, whose task quotes all that it
-        needs, reaches the embedded model without the conversation.
+        An `aside` reaches a model that cannot follow a room without the conversation, so its
+        overlay quotes all that it needs.
         """
         number = len(self.lines)
         if self.audience:
@@ -104,15 +104,12 @@ class Talk:
             if check:
                 check(spoken)
 
-        path = f"{self.setting.path}/{self.phase}/{number}"
-        prompt = self._prompt(seat, task, values)
-        if aside and is_embedded(seat.model):
-            prompt = replace(prompt, messages=prompt.messages[-1:], temperature=0)
+        path, prompt = self.setting.path_of(number), self._prompt(seat, task, aside, values)
         answer = await self.run.ask(path, seat.model, prompt, shape, check=usable, tries=3)
         if answer.capped:
             raise Failed(answer.full_error)
         if answer.value is None:
-            stall = Stalled if answer.unusable else CallFailed
+            stall = Stalled if answer.unusable or answer.too_large else CallFailed
             raise stall(f"{seat.name} could not answer. {answer.full_error}")
         return self._spoken(seat, answer.value)
 
@@ -126,24 +123,30 @@ class Talk:
             await self.audience.line(len(self.lines), line)
         self.lines.append(line)
 
-    def _prompt(self, seat: Seat, task: str, values: dict[str, object]) -> Prompt:
-        setting, lines = self.setting, self.lines
+    def _prompt(self, seat: Seat, task: str, aside: bool, values: dict[str, object]) -> Prompt:
+        setting, profile = self.setting, self.profiles[seat.id]
         names = {seat.id: seat.name for seat in setting.seats}
-        others = " and ".join(name for id, name in names.items() if id != seat.id)
-        values |= {"seat": seat, "others": others, "grounds": self.grounds}
-        values["small"] = is_embedded(seat.model)
-        return Prompt.of(
-            shared=render("unswayed.crux", "room", setting=setting, names=names, lines=lines),
-            task=render("unswayed.crux", task, setting=setting, **values),
-            max_tokens=MAX_TOKENS,
-            temperature=TEMPERATURE,
+        shared = []
+        if profile.limits.follows_a_room or not aside:
+            room = render("crux/room", profile.size, setting=setting, names=names, lines=self.lines)
+            shared = [setting.background(profile), room]
+        return build(
+            profile,
+            f"crux/{task}",
+            shared=shared,
             seed=setting.seed + len(self.lines),
+            setting=setting,
+            seat=seat,
+            others=" and ".join(name for id, name in names.items() if id != seat.id),
+            grounds=self.grounds,
+            **values,
         )
 
     def _spoken(self, seat: Seat, answer: Shape) -> Shape:
         names = [other.name for other in self.setting.seats]
+        most = self.limits(seat).sentences_in_a_line
         texts = {
-            name: speech.cut(speech.own_words(value, seat.name, names), MAX_SENTENCES)
+            name: speech.cut(speech.own_words(value, seat.name, names), most)
             for name, value in _texts(answer).items()
         }
         return answer.model_copy(update=texts)

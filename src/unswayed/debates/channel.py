@@ -1,6 +1,8 @@
 """Posting to the channel, and the part of it that a model reads."""
 
-from typing import Literal
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Literal, TypeVar
 
 import regex
 import sqlalchemy as sa
@@ -8,12 +10,21 @@ import sqlalchemy as sa
 from unswayed.debates.resources import DebateSeat, Message
 from unswayed.debates.state import Post, State
 from unswayed.debates.tables import messages
+from unswayed.errors import TooLarge
+from unswayed.models.calls import Prompt
+from unswayed.models.profiles import Profile
+from unswayed.prompts import fitting
+from unswayed.prompts.builder import build, render
+from unswayed.prompts.fences import Fenced
 from unswayed.store.stamps import new_id
 from unswayed.store.tenant import Tx
-from unswayed.text.templates import render
+
+T = TypeVar("T")
 
 # The window's start moves in steps, so that between them a prompt only grows and stays cached.
 WINDOW, STEP = 10, 10
+# What a room's own lines, task and reply may need of a model's window.
+ROOM_TOKENS = 4000
 
 
 def window(state: State, upto: int) -> list[Post]:
@@ -21,10 +32,52 @@ def window(state: State, upto: int) -> list[Post]:
     return [post for post in state.chat if start < post.number <= upto]
 
 
-def transcript(state: State, upto: int) -> str:
-    posts = window(state, upto)
+def transcript(posts: Sequence[Post]) -> list[str]:
+    """A message's later lines are indented, so that none can pass for another's message."""
     labels = {post.id: post.label for post in posts}
-    return render("unswayed.debates", "channel", state=state, posts=posts, labels=labels)
+
+    def shown(post: Post) -> str:
+        reply = f" re {labels[post.reply_to]}" if post.reply_to in labels else ""
+        author = f"{post.author}: " if post.author else ""
+        return f"[{post.label}{reply}] {author}" + "\n  ".join(post.content.splitlines())
+
+    return [shown(post) for post in posts]
+
+
+def prompt(
+    profile: Profile, state: State, upto: int, task: str, seed: int | None = None, **values: object
+) -> tuple[Prompt, Sequence[Post]]:
+    """The task after the chat, and the messages that it holds."""
+
+    def prompt_with(seen: Sequence[Post]) -> Prompt:
+        chat = _chat(profile, state.topic, transcript(seen))
+        return build(profile, f"debates/{task}", shared=[chat], seed=seed, seen=seen, **values)
+
+    seen = _newest(profile, window(state, upto), prompt_with, fitting.REPLY)
+    return prompt_with(seen), seen
+
+
+def for_a_room(profile: Profile, topic: str, stored: str) -> Fenced:
+    """The chat as it was at a room's entry, from the lines of its `transcript`."""
+
+    def prompt_with(kept: Sequence[str]) -> Prompt:
+        return Prompt.of(_chat(profile, topic, kept), "")
+
+    at_entry = regex.split(r"\n(?=\S)", stored)
+    return _chat(profile, topic, _newest(profile, at_entry, prompt_with, ROOM_TOKENS))
+
+
+def _chat(profile: Profile, topic: str, messages: Sequence[str]) -> Fenced:
+    return render("debates/channel", profile.size, topic=topic, messages=messages)
+
+
+def _newest(
+    profile: Profile, said: Sequence[T], prompt_with: Callable[[Sequence[T]], Prompt], reserve: int
+) -> Sequence[T]:
+    """The last message always stays. If the prompt is too large even so, its call is refused."""
+    with suppress(TooLarge):
+        return fitting.newest_that_fit(profile, said, prompt_with, reserve) or said[-1:]
+    return said[-1:]
 
 
 def card_post(tx: Tx, state: State, card_id: str) -> Post:

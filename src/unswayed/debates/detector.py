@@ -42,8 +42,8 @@ def shortfall(candidate: Candidate, threshold: float) -> str | None:
 
 async def look(run: Run, state: State) -> None:
     posts, number = unsourced(state), state.progress.said
-    asked = judging.question(state, posts)
-    path = f"channel/detector/{number}"
+    asked = judging.question(await run.models.profile(state.terms.judge), state, posts)
+    path = f"channel/detector/after/{number}"
     answer = await run.ask(path, state.terms.judge, asked.prompt, asked.shape)
     if answer.capped:
         raise Failed(answer.full_error)

@@ -11,8 +11,7 @@ from pydantic import Field, create_model
 from unswayed.debates import channel
 from unswayed.debates.state import Post, State
 from unswayed.models.calls import Prompt
-from unswayed.models.names import is_embedded
-from unswayed.text.templates import render
+from unswayed.models.profiles import Profile
 
 # The latest messages, whose replies show what is being argued over.
 _LATEST = 3
@@ -33,13 +32,15 @@ class Finding:
 class Comparison:
     """The model finds the two who are furthest apart."""
 
+    profile: Profile
     state: State
     posts: Sequence[Post]
 
     @property
     def prompt(self) -> Prompt:
         is_all = len(self.posts) == len(channel.window(self.state, self.state.last_number))
-        return _prompt(self.state, "detector", only=[] if is_all else self.posts)
+        only = [] if is_all else self.posts
+        return _prompt(self, "detector", only=only, names=_authors(self.posts))
 
     @property
     def shape(self) -> type[Any]:
@@ -53,6 +54,7 @@ class Comparison:
 class Poll:
     """A small model sees a quarrel wherever it is asked for one, so code compares its stances."""
 
+    profile: Profile
     state: State
     posts: Sequence[Post]
 
@@ -63,7 +65,7 @@ class Poll:
 
     @property
     def prompt(self) -> Prompt:
-        return _prompt(self.state, "stances", claim=self.claim)
+        return _prompt(self, "stances", claim=self.claim)
 
     @property
     def shape(self) -> type[Any]:
@@ -79,17 +81,17 @@ class Poll:
         return Finding(names, self.claim.content, sure if len(names) > 1 else min(sure, 1 - sure))
 
 
-def question(state: State, posts: Sequence[Post]) -> Comparison | Poll:
-    return (Poll if is_embedded(state.terms.judge) else Comparison)(state, posts)
+def question(profile: Profile, state: State, posts: Sequence[Post]) -> Comparison | Poll:
+    return (Comparison if profile.limits.detects_disagreement else Poll)(profile, state, posts)
 
 
 def _authors(posts: Sequence[Post]) -> list[str]:
     return list(dict.fromkeys(post.author or "" for post in posts))
 
 
-def _prompt(state: State, task: str, **values: object) -> Prompt:
-    chat = channel.transcript(state, state.last_number)
-    return Prompt.of(chat, render("unswayed.debates", task, **values), 300, temperature=0)
+def _prompt(asked: Comparison | Poll, task: str, **values: object) -> Prompt:
+    state = asked.state
+    return channel.prompt(asked.profile, state, state.last_number, task, None, **values)[0]
 
 
 @lru_cache(maxsize=256)

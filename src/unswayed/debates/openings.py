@@ -8,12 +8,10 @@ from unswayed.crux import speech
 from unswayed.debates import channel
 from unswayed.debates.resources import DebateSeat
 from unswayed.debates.state import State, change
-from unswayed.models.calls import Prompt
 from unswayed.models.replies import Unusable
 from unswayed.runs.run import Answer, Failed, Run, together
 from unswayed.store.tenant import Tx
 from unswayed.text.overlap import words
-from unswayed.text.templates import render
 
 _SIDES = {"for": "in favour", "against": "against"}
 
@@ -55,10 +53,13 @@ async def _ask(run: Run, state: State, persona: DebateSeat) -> Answer[Opening]:
         if set(words(_sentence(opening, persona, state))) <= set(words(persona.name)):
             raise Unusable("Give your position in one sentence.")
 
-    place = state.personas.index(persona)
-    task = render("unswayed.debates", "opening", persona=persona, topic=state.topic)
-    prompt = Prompt.of(channel.transcript(state, 0), task, 200, 0.3, state.terms.seed + place)
-    return await run.ask(f"channel/openings/{place}", persona.model, prompt, Opening, check=check)
+    place, profile = state.personas.index(persona), await run.models.profile(persona.model)
+    seed = state.terms.seed + place
+    prompt, _ = channel.prompt(
+        profile, state, 0, "opening", seed, persona=persona, topic=state.topic
+    )
+    path = f"channel/openings/seat/{place}"
+    return await run.ask(path, persona.model, prompt, Opening, check=check)
 
 
 def _sentence(opening: Opening, persona: DebateSeat, state: State) -> str:

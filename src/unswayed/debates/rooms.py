@@ -10,7 +10,6 @@ from unswayed.debates.state import Post, RoomHead, State
 from unswayed.debates.tables import rooms
 from unswayed.store.stamps import new_id
 from unswayed.store.tenant import Tx
-from unswayed.text.templates import render
 
 
 def may_detect(state: State) -> bool:
@@ -49,7 +48,9 @@ def open_challenge(tx: Tx, state: State, card_id: str, challenge: Post) -> str:
     card = tx.execute(sa.select(rooms.c.card).where(rooms.c.id == room.id)).scalar_one()
     challenger = {challenge.persona_id: challenge.content} if challenge.persona_id else {}
     views = challenger | {id: card["personas"][id]["reasoning"] for id in room.personas}
-    is_shown = posted in channel.window(state, state.last_number)
+    said = f"{challenge.author} challenges their earlier card: {challenge.content}"
+    if posted not in channel.window(state, state.last_number):
+        said = f"[{posted.label}] {posted.content}\n{said}"
     return _open(
         tx,
         state,
@@ -58,9 +59,7 @@ def open_challenge(tx: Tx, state: State, card_id: str, challenge: Post) -> str:
         [challenge.id],
         challenges=card_id,
         depth=room.depth + 1 if challenger else 0,
-        challenge=render(
-            "unswayed.debates", "challenge", card=posted, is_shown=is_shown, challenge=challenge
-        ),
+        challenge=said,
     )
 
 
@@ -103,7 +102,7 @@ def _open(
         "started_at": tx.now,
         "challenge": challenge,
         "views": views,
-        "background": channel.transcript(state, state.last_number),
+        "background": "\n".join(channel.transcript(channel.window(state, state.last_number))),
     }
     tx.execute(rooms.insert(), head.model_dump() | rest)
     state.rooms.append(head)

@@ -16,6 +16,7 @@ from unswayed.debates.resources import (
 from unswayed.debates.state import Progress, State, load
 from unswayed.debates.tables import debates, messages
 from unswayed.errors import Conflict, Invalid, NotFound
+from unswayed.models import profiles
 from unswayed.orgs.allowance import check_models
 from unswayed.orgs.callers import Caller
 from unswayed.runs import service as runs
@@ -30,7 +31,8 @@ def start(caller: Caller, new: NewDebate) -> Debate:
     panel, settings = _panel(caller, new), caller.settings
     personas = [DebateSeat(**seat.model_dump()) for seat in panel.seats]
     models = [persona.model for persona in personas]
-    agreed = terms.settle(new, models, panel.model_for_role(settings.judge, settings.model))
+    limits = [profiles.of(model, settings).limits for model in models]
+    agreed = terms.settle(new, limits, panel.model_for_role(settings.judge, settings.model))
     check_models(caller, [*models, agreed.judge], max_cost=new.max_cost)
     id, by = new_id(), caller.agent.id
     with caller.tenant.write() as tx:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 
 from unswayed.catalog.resources import Seat
-from unswayed.crux.resources import Line, Phase
+from unswayed.crux.resources import Card, Line, Phase
 from unswayed.crux.room import Outcome, hold
 from unswayed.crux.talk import Setting
 from unswayed.debates import channel
@@ -13,14 +13,13 @@ from unswayed.debates.state import RoomFailure, RoomHead, State, change
 from unswayed.debates.tables import lines, rooms
 from unswayed.runs.run import Run
 from unswayed.store.tenant import Tx
-from unswayed.text.templates import render
 
 
 @dataclass
 class _Record:
     run: Run
     room_id: str
-    # The lines from before a restart, which the room goes through again from its saved calls.
+    # The lines from before a restart, which the room does not write again.
     stored: int
 
     async def typing(self, number: int, phase: Phase, seat: Seat) -> None:
@@ -42,21 +41,23 @@ class _Record:
 
 
 async def sit(run: Run, state: State, room: RoomHead) -> None:
-    stored = sa.select(sa.func.count()).where(lines.c.room_id == room.id).scalar_subquery()
-    query = sa.select(rooms, stored.label("stored")).where(rooms.c.id == room.id)
-    row = await run.read(lambda tx: tx.execute(query).one())
+    head = sa.select(rooms).where(rooms.c.id == room.id)
+    said = sa.select(lines).where(lines.c.room_id == room.id).order_by(lines.c.number)
+    row, stored = await run.read(
+        lambda tx: (tx.execute(head).one(), [Line(**one) for one in tx.execute(said).mappings()])
+    )
     setting = Setting(
         path=f"room/{room.number}",
         topic=state.topic,
         subject=row.topic,
-        background=row.background,
+        background=lambda profile: channel.for_a_room(profile, state.topic, row.background),
         seats=[state.persona(id) for id in room.personas],
         views=row.views,
         challenge=row.challenge,
         seed=state.terms.seed,
     )
-    record = _Record(run, room.id, row.stored)
-    outcome = await hold(run, setting, room.id, room.source_messages, record)
+    record = _Record(run, room.id, len(stored))
+    outcome = await hold(run, setting, room.id, room.source_messages, record, stored)
     await change(run, lambda tx, state: _close(tx, state, room, outcome, run.retries))
 
 
@@ -80,8 +81,7 @@ def _close(tx: Tx, state: State, room: RoomHead, outcome: Outcome, retries: int)
         _update(tx, room.id, status="finished", card_id=card.id, card=kept, owed=owed)
         tx.emit("room.finished", state.id, room_id=room.id, card_id=card.id)
         tx.emit("card.posted", state.id, **kept)
-        text = render("unswayed.crux", "card", card=card, names=state.names)
-        channel.post(tx, state, "card", text, card_id=card.id)
+        channel.post(tx, state, "card", _as_message(card, state.names), card_id=card.id)
     else:
         because = outcome.stalled_because
         _update(tx, room.id, status="stalled", stalled_because=because)
@@ -91,6 +91,16 @@ def _close(tx: Tx, state: State, room: RoomHead, outcome: Outcome, retries: int)
         channel.post(tx, state, "notice", notice)
         if outcome.can_go_on:
             state.progress.failed_rooms[room.id] = RoomFailure(error=notice, failed_in=retries)
+
+
+def _as_message(card: Card, names: dict[str, str]) -> str:
+    sides = (
+        f"{names[id]} says {side.position}. {side.reasoning} {side.falsifier}"
+        for id, side in card.personas.items()
+    )
+    cause = f"Root cause ({card.disagreement_type}): {card.diagnosis}"
+    resolved = [f"Resolved: {card.resolution}"] if card.resolved else []
+    return "\n".join([f"Crux: {card.question}", *sides, cause, *resolved])
 
 
 def _who(state: State, room: RoomHead) -> str:

@@ -9,13 +9,9 @@ from pydantic import BaseModel, create_model
 from unswayed.crux import speech
 from unswayed.debates import channel, novelty, rooms
 from unswayed.debates.state import Offer, Post, State, change
-from unswayed.models.calls import Prompt
 from unswayed.runs.run import Answer, Failed, Run
 from unswayed.store.tenant import Tx
-from unswayed.text.templates import render
 
-MAX_TOKENS = 300
-TEMPERATURE = 0.7
 REPLY_CHOICES = 6
 
 
@@ -60,22 +56,21 @@ def _fault(content: str, earlier: list[str], state: State) -> str | None:
 async def _ask(
     run: Run, state: State, offer: Offer, card: Post | None, fault: str | None = None
 ) -> Answer[Speech]:
-    persona, seen = state.persona(offer.persona_id), channel.window(state, offer.upto)
-    by_others = [post for post in reversed(seen) if post.persona_id != persona.id]
-    choices = {post.label: post.id for post in by_others[:REPLY_CHOICES]}
-    number = state.progress.offers
-    task = render(
-        "unswayed.debates",
+    persona, number = state.persona(offer.persona_id), state.progress.offers
+    prompt, seen = channel.prompt(
+        await run.models.profile(persona.model),
+        state,
+        offer.upto,
         "comment" if card else "turn",
+        state.terms.seed + number,
         persona=persona,
-        seen=seen,
         card=card,
         fault=fault,
         number=number,
     )
-    shared = channel.transcript(state, offer.upto)
-    prompt = Prompt.of(shared, task, MAX_TOKENS, TEMPERATURE, state.terms.seed + number)
-    path = f"channel/turns/{number}" + ("/again" if fault else "")
+    by_others = [post for post in reversed(seen) if post.persona_id != persona.id]
+    choices = {post.label: post.id for post in by_others[:REPLY_CHOICES]}
+    path = f"channel/turns/offer/{number}" + ("/again" if fault else "")
     shape: type[Any] = Comment if card else _shape(*choices)
     answer = await run.ask(path, persona.model, prompt, shape)
     if (turn := answer.value) is None:

@@ -17,14 +17,15 @@ def essence(text: str) -> str:
 
 def at_least_two(concerns: list[str]) -> list[str]:
     """Without the blank ones and the repeats."""
-    distinct: dict[str, str] = {}
-    for concern in concerns:
-        if key := essence(concern):
-            distinct.setdefault(key, concern)
-    if len(distinct) < 2:
-        aside = "" if len(distinct) == len(concerns) else " A blank or a repeat does not count."
+    filled = [concern for concern in concerns if essence(concern)]
+    if (count := len(set(map(essence, filled)))) < 2:
+        aside = "" if count == len(concerns) else " A blank or a repeat does not count."
         rule = "Give at least two distinct concerns, also when you approve"
-        raise ValueError(f"{rule}; got {len(distinct)}.{aside}")
+        raise ValueError(f"{rule}; got {count}.{aside}")
+    # "1.5 s" and "15 s" have one essence, and dropping either would lose a concern.
+    distinct: dict[str, str] = {}
+    for concern in filled:
+        distinct.setdefault(" ".join(concern.casefold().split()).rstrip(".!。"), concern)
     return list(distinct.values())
 
 

@@ -1,35 +1,44 @@
 """A crux room between two rounds, for one model seat from each side."""
 
+from collections.abc import Sequence
+
+from unswayed.attachments.service import Attached
 from unswayed.catalog.resources import Seat
-from unswayed.crux import room, speech
+from unswayed.crux import room
 from unswayed.crux.resources import Card
 from unswayed.crux.talk import Setting
 from unswayed.proposals.resources import Opinion, Vote
+from unswayed.proposals.seats import with_proposal
 from unswayed.proposals.state import State
-from unswayed.runs.run import Run
+from unswayed.runs.run import Failed, Run
 from unswayed.store.stamps import new_id
-from unswayed.text.kinds import for_models
-from unswayed.text.templates import render
+
+# The seats meet under these names, so their card can join the briefing as it is, and name nobody.
+_NAMES: dict[Vote, str] = {"approve": "Supporter", "reject": "Objector"}
 
 
-async def hold_room(run: Run, state: State) -> tuple[Card | None, str | None]:
-    """The card, or a line on why there is none. Call paths start with `crux/{round number}/`."""
-    sides = [side for vote in ("approve", "reject") if (side := _speaker(state, vote))]
+async def hold_room(
+    run: Run, state: State, files: Sequence[Attached]
+) -> tuple[Card | None, str | None]:
+    """The card, or a line on why there is none. Raises `Failed` if a retry could finish it."""
+    sides = [side for vote in _NAMES if (side := _speaker(state, vote))]
     if len(sides) < 2:
         return None, "No crux room was held: it takes a model seat on each side."
-    text = for_models(state.round.description, state.round.text_kind)
     setting = Setting(
         path=f"crux/{state.round.number}",
         topic=f"Approve or reject the proposal: {state.title}",
         subject="whether this proposal should go ahead",
-        background=render("unswayed.crux", "proposal", title=state.title, text=text, sides=sides),
+        background=lambda profile: with_proposal("split", profile, state, files, sides=sides),
         seats=[seat for seat, _ in sides],
-        views={seat.id: f"I {said.vote}. {speech.cut(said.reasoning)}" for seat, said in sides},
+        views={seat.id: f"I {said.vote}. {said.reasoning}" for seat, said in sides},
     )
     outcome = await room.hold(run, setting, new_id())
-    if outcome.card is None:
-        return None, f"The crux room stalled at the {outcome.phase}. {outcome.stalled_because}"
-    return outcome.card, None
+    if outcome.card:
+        return outcome.card, None
+    stalled = f"The crux room stalled at the {outcome.phase}. {outcome.stalled_because}"
+    if outcome.can_go_on:
+        raise Failed(stalled)
+    return None, stalled
 
 
 def _speaker(state: State, vote: Vote) -> tuple[Seat, Opinion] | None:
@@ -37,5 +46,5 @@ def _speaker(state: State, vote: Vote) -> tuple[Seat, Opinion] | None:
     for voter in state.seats:
         opinion = state.round.opinion_of(voter.id)
         if voter.model and voter.can_vote and opinion and opinion.vote == vote:
-            return Seat(**voter.model_dump()), opinion
+            return Seat(**voter.model_dump() | {"name": _NAMES[vote]}), opinion
     return None

@@ -1,10 +1,11 @@
 """The model work on a proposal: read what is stored, do what is due, return."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from unswayed.attachments import service as attachments
+from unswayed.attachments.service import Attached
 from unswayed.errors import Conflict, Forbidden
 from unswayed.proposals import crux, moves, record, seats, voting
 from unswayed.proposals.resources import OpposingCase, Voter
@@ -20,31 +21,32 @@ async def advance(run: Run) -> None:
     files = await run.read(lambda tx: attachments.texts(tx, run.id))
     while (state := await _change(run, _without_failures)).due:
         if state.due == "opinions":
-            await _collect_opinions(run, state, seats.shared_text(state, files))
+            await _collect_opinions(run, state, files)
         elif state.due == "crux":
-            await _find_crux(run, state)
+            await _find_crux(run, state, files)
         elif state.due == "opposing_case":
-            await _argue_against(run, state, seats.shared_text(state, files))
+            await _argue_against(run, state, files)
         else:
             await _change(run, lambda s: moves.next_round(s, now()) if s.due == "round" else s)
 
 
-async def _collect_opinions(run: Run, state: State, shared: str) -> None:
+async def _collect_opinions(run: Run, state: State, files: Sequence[Attached]) -> None:
     due = [seat for seat in state.waiting_for if seat.kind == "model"]
-    voted = await together(_vote(run, state, seat, shared) for seat in due)
+    voted = await together(_vote(run, state, seat, files) for seat in due)
     if failed := [seat.name for seat, has in zip(due, voted, strict=True) if not has]:
         raise Failed(f"No opinion came from {', '.join(failed)}, so the round stays sealed.")
 
 
-async def _vote(run: Run, state: State, seat: Voter, shared: str) -> bool:
+async def _vote(run: Run, state: State, seat: Voter, files: Sequence[Attached]) -> bool:
     number = state.round.number
     answer: Answer[seats.Ballot] = Answer(error=_GONE)
     if seat.can_vote and seat.model:
+        profile = await run.models.profile(seat.model)
         answer = await run.ask(
-            f"round/{number}/opinion/{seat.id}",
+            f"round/{number}/ballot/{seat.id}",
             seat.model,
-            seats.opinion_prompt(state, seat, shared),
-            seats.shape(state, seat),
+            seats.opinion_prompt(profile, state, files, seat),
+            seats.shape(profile, state, seat),
             check=lambda ballot: seats.as_opinion(ballot, state, seat),
         )
     if answer.value is None:
@@ -66,8 +68,8 @@ async def _vote(run: Run, state: State, seat: Voter, shared: str) -> bool:
     return True
 
 
-async def _find_crux(run: Run, state: State) -> None:
-    card, notice = await crux.hold_room(run, state)
+async def _find_crux(run: Run, state: State, files: Sequence[Attached]) -> None:
+    card, notice = await crux.hold_room(run, state, files)
 
     def keep(later: State) -> State:
         later = _followed_up(later, state.round.number, notice)
@@ -77,11 +79,11 @@ async def _find_crux(run: Run, state: State) -> None:
     await _change(run, keep)
 
 
-async def _argue_against(run: Run, state: State, shared: str) -> None:
+async def _argue_against(run: Run, state: State, files: Sequence[Attached]) -> None:
     seat, round = state.seats[0], state.round
     assert seat.model and round.consensus
-    prompt = seats.opposing_prompt(state, seat, shared)
-    answer = await run.say(f"opposing/{round.number}", seat.model, prompt)
+    prompt = seats.opposing_prompt(await run.models.profile(seat.model), state, files)
+    answer = await run.say(f"opposing/{round.number}/case", seat.model, prompt)
     notice = answer.error and f"No opposing case could be written. {answer.full_error}"
     case = None
     if answer.value:

@@ -7,16 +7,17 @@ from pydantic.json_schema import SkipJsonSchema
 
 from unswayed.attachments.service import Attached
 from unswayed.errors import Invalid
-from unswayed.models import names
 from unswayed.models.calls import Prompt
+from unswayed.models.profiles import Profile
 from unswayed.models.replies import Unusable
+from unswayed.prompts.builder import build, render
+from unswayed.prompts.fences import Fenced
 from unswayed.proposals import voting
 from unswayed.proposals.bodies import NewOpinion
 from unswayed.proposals.briefing import briefing
 from unswayed.proposals.passages import passages
 from unswayed.proposals.resources import Vote, Voter
 from unswayed.proposals.state import State
-from unswayed.text import templates
 from unswayed.text.fields import refusal
 from unswayed.text.kinds import for_models
 
@@ -38,13 +39,9 @@ class OpenBallot(Ballot):
     concerns: list[str] = Field(json_schema_extra={"minItems": 2})
 
 
-def is_slow(seat: Voter) -> bool:
-    return names.is_embedded(seat.model or "")
-
-
-def shape(state: State, seat: Voter) -> type[Ballot]:
-    """The embedded model's grammar holds it to two concerns, each on a passage that exists."""
-    if not is_slow(seat):
+def shape(profile: Profile, state: State, seat: Voter) -> type[Ballot]:
+    """A model that misquotes is held to two concerns, each on a passage that exists."""
+    if profile.limits.quotes_passages:
         return OpenBallot
     choices: list[JsonValue] = [*passages(state.round.description, state.round.text_kind)]
 
@@ -60,36 +57,41 @@ def shape(state: State, seat: Voter) -> type[Ballot]:
     return ShortBallot if state.earlier_opinion(seat.id) else FirstBallot
 
 
-def shared_text(state: State, files: Sequence[Attached]) -> str:
-    """The same for every seat, so that a model with a cache reads the proposal once."""
-    text = state.round.description
-    return _render(
-        "proposal",
-        title=state.title,
-        text=for_models(text, state.round.text_kind),
-        files=files,
-        briefing=briefing(state),
-    )
-
-
-def opinion_prompt(state: State, seat: Voter, shared: str) -> Prompt:
+def opinion_prompt(
+    profile: Profile, state: State, files: Sequence[Attached], seat: Voter
+) -> Prompt:
     earlier, text = state.revealed_rounds[-1:], state.round.description
-    task = _render(
-        "opinion",
+    return build(
+        profile,
+        "proposals/opinion",
+        shared=_shared(profile, state, files),
         seat=seat,
         earlier=state.earlier_opinion(seat.id),
         amended=any(round.description != text for round in earlier),
         is_diff=state.round.text_kind == "diff",
-        short=is_slow(seat),
     )
-    if is_slow(seat):
-        return Prompt.of(shared, task, max_tokens=450, temperature=0.3)
-    return Prompt.of(shared, task, max_tokens=2000)
 
 
-def opposing_prompt(state: State, seat: Voter, shared: str) -> Prompt:
-    task = _render("opposing", verdict=state.round.consensus, short=is_slow(seat))
-    return Prompt.of(shared, task, max_tokens=400 if is_slow(seat) else 1000)
+def opposing_prompt(profile: Profile, state: State, files: Sequence[Attached]) -> Prompt:
+    shared = _shared(profile, state, files)
+    return build(profile, "proposals/opposing", shared=shared, verdict=state.round.consensus)
+
+
+def with_proposal(
+    template: str, profile: Profile, state: State, files: Sequence[Attached], **values: object
+) -> Fenced:
+    text = for_models(state.round.description, state.round.text_kind)
+    return render(
+        f"proposals/{template}", profile.size, title=state.title, text=text, files=files, **values
+    )
+
+
+def _shared(profile: Profile, state: State, files: Sequence[Attached]) -> list[Fenced]:
+    """The same for every seat, and the first for every round, so a cache reads each once."""
+    shared = [with_proposal("proposal", profile, state, files)]
+    if arguments := briefing(state):
+        shared.append(render("proposals/arguments", profile.size, briefing=arguments))
+    return shared
 
 
 def as_opinion(ballot: Ballot, state: State, seat: Voter) -> NewOpinion:
@@ -110,7 +112,3 @@ def as_opinion(ballot: Ballot, state: State, seat: Voter) -> NewOpinion:
     except Invalid as error:
         raise Unusable(error.detail) from None
     return opinion
-
-
-def _render(name: str, **values: object) -> str:
-    return templates.render("unswayed.proposals", name, **values)
