@@ -1,10 +1,12 @@
 import json
 import socket
+import sys
 
 import pytest
 
 from tests.servers import MODEL
 from tests.standins.openai import Answer, Refusal
+from unswayed.text import embeddings
 
 
 def healthy(request):
@@ -95,6 +97,14 @@ def test_data_folder_that_is_a_file_fails(doctor, home):
     home.touch()
 
     assert "UNSWAYED_HOME" in doctor()["data folder"]
+
+
+def test_python_without_onnxruntime_is_named_and_embeds_nothing(doctor, monkeypatch):
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    monkeypatch.setattr(embeddings, "_loader", embeddings._Loader())
+
+    assert doctor()["text model"].startswith("warning")
+    assert embeddings.embed(["a"]) is None
 
 
 def test_bad_setting_is_a_finding(doctor, monkeypatch):

@@ -22,6 +22,7 @@ from unswayed.orgs.tables import orgs
 from unswayed.settings import Settings
 from unswayed.store import outages
 from unswayed.store.tenant import Tx
+from unswayed.text import embeddings
 
 _LITTLE_SPACE = 500 * 2**20
 
@@ -36,6 +37,9 @@ async def examine(settings: Settings, models: Sequence[str] = ()) -> AsyncIterat
         yield failed("system files", problem, "Mend the file or remove it. No restart is needed.")
     if not problems:
         yield ok("system files", "Every strategy, persona and pack parses.")
+    if not embeddings.is_available():
+        cause = "onnxruntime is not installed, so rewordings stay unchecked and ungrouped."
+        yield warning("text model", cause, "Install Unswayed on Python 3.11 to 3.14.")
     gateway = Models(settings)
     try:
         for model in dict.fromkeys(models or named):

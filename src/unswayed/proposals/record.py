@@ -81,7 +81,7 @@ def rehearse(tenant: Tenant, id: str, voter: str, opinion: NewOpinion) -> embedd
     with tenant.read() as tx:
         state = storage.load(tx, id)
     if state.voter(voter) and state.waiting_for:
-        embeddings.prepare()
+        embeddings.download()
     if [waited.id for waited in state.waiting_for] == [voter]:
         with suppress(UnswayedError):
             voting.submit(state, tx.now, voter, opinion, embed)

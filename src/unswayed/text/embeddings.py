@@ -4,6 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Sequence
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, TypeAlias
 
 if TYPE_CHECKING:
@@ -73,7 +74,13 @@ class _Loader:
                 self._load()
             return self._model
 
+    def download(self) -> None:
+        with self._lock:
+            self._wait_for_files()
+
     def _wait_for_files(self) -> None:
+        if not is_available():
+            return
         running = self._download is not None and self._download.is_alive()
         if not running and time.monotonic() - self._began > _RETRY_SECONDS:
             self._answered.clear()
@@ -137,9 +144,14 @@ def _warn(step: str, error: Exception) -> None:
 _loader = _Loader()
 
 
-def prepare() -> None:
-    """Download and load the model ahead of its first use. It blocks, and never raises."""
-    _loader.model()
+def is_available() -> bool:
+    """False on a Python for which onnxruntime has no build."""
+    return find_spec("onnxruntime") is not None
+
+
+def download() -> None:
+    """Fetches the model's files without loading them. It waits as `embed` does."""
+    _loader.download()
 
 
 def embed(texts: Sequence[str]) -> "Vectors | None":

@@ -212,6 +212,6 @@ def test_the_text_model_downloads_without_a_bar(hub, monkeypatch, capfd):
     hub.files = {"onnx/model_quantized.onnx": CONTENT, "tokenizer.json": CONTENT[::-1]}
     monkeypatch.setattr(embeddings, "_loader", embeddings._Loader())
     monkeypatch.setenv("TQDM_POSITION", "-1")  # Draws bars as on a terminal.
-    embeddings.prepare()
+    embeddings.download()
     assert hub.sent == 2 * len(CONTENT)
     assert "%|" not in capfd.readouterr().err
