@@ -9,9 +9,10 @@ from unswayed.attachments import service as attachments
 from unswayed.errors import NotFound
 from unswayed.orgs.callers import Caller
 from unswayed.orgs.key_holders import key_holders
-from unswayed.proposals import moves, reading, record, storage, voting
+from unswayed.proposals import moves, reading, record, storage
 from unswayed.proposals.bodies import FlagReview, NewDecision, NewOpinion, NewRound, Noted
 from unswayed.proposals.resources import Flag, Proposal
+from unswayed.proposals.revealing import Vote
 from unswayed.proposals.state import State
 from unswayed.proposals.tables import flags
 from unswayed.runs import service as runs
@@ -19,9 +20,12 @@ from unswayed.text.kinds import kind_of
 
 
 def submit(caller: Caller, id: str, opinion: NewOpinion) -> Proposal:
-    voter = caller.agent.id
-    embed = record.rehearse(caller.tenant, id, voter, opinion)
-    return _move(caller, id, lambda state, now: voting.submit(state, now, voter, opinion, embed))
+    vote = Vote(caller.agent.id, opinion)
+    while True:
+        proposal = _move(caller, id, vote.cast)
+        if vote.is_cast:
+            return proposal
+        vote.prepare()
 
 
 def start_round(caller: Caller, id: str, new: NewRound) -> Proposal:

@@ -12,7 +12,17 @@ from unswayed.text.embeddings import Embed
 
 
 def submit(state: State, now: datetime, voter: str, new: NewOpinion, embed: Embed) -> State:
-    """Model seats vote through this too."""
+    """The state with this opinion, and revealed if it is the last. Model seats use this too."""
+    state = add_opinion(state, now, voter, new)
+    return _reveal(state, now, embed) if is_complete(state) else state
+
+
+def is_complete(state: State) -> bool:
+    """Whether all have voted in a round that is still to be revealed."""
+    return not (state.waiting_for or state.round.ended_at)
+
+
+def add_opinion(state: State, now: datetime, voter: str, new: NewOpinion) -> State:
     seated = state.voter(voter)
     if seated is None or not seated.can_vote:
         raise Forbidden("Only this proposal's required voters may vote, and no viewer.")
@@ -27,7 +37,7 @@ def submit(state: State, now: datetime, voter: str, new: NewOpinion, embed: Embe
     state.round.opinions.append(opinion)
     state.round.opinions.sort(key=lambda o: [v.id for v in state.voters].index(o.agent_id))
     state.round.failures = [f for f in state.round.failures if f.agent_id != voter]
-    return state if state.waiting_for else _reveal(state, now, embed)
+    return state
 
 
 def reason_for_change(state: State, voter: str, new: NewOpinion) -> str | None:

@@ -24,13 +24,20 @@ _running = threading.Semaphore(AT_ONCE)
 _admitted = threading.Semaphore(AT_ONCE + WAITING)
 
 
+def run(
+    module: str, *arguments: str, data: bytes, timeout: float | None = None
+) -> subprocess.CompletedProcess[bytes]:
+    """Runs one of our modules as a program, with `data` as its input."""
+    # With -P, no module is taken from the working folder, which may be the one under review.
+    command = [sys.executable, "-P", "-m", module, *arguments]
+    env = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+    return subprocess.run(command, input=data, capture_output=True, timeout=timeout, env=env)
+
+
 def extract(
     reader: Literal["pdf", "docx", "markdown"], name: str, data: bytes, longest: int
 ) -> tuple[str, str | None]:
     """The text and title that the module `reader` finds, if the text is at most `longest`."""
-    # With -P, no module is taken from the working folder, which may be the one under review.
-    command = [sys.executable, "-P", "-m", __name__, reader, f"{CPU_SECONDS},{MEMORY},{longest}"]
-    env = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
     too_large = TooLarge(
         f"{name} is too large: reading it takes more than {CPU_SECONDS} seconds or "
         f"{MEMORY >> 20} MB. Give a part of it."
@@ -39,9 +46,8 @@ def extract(
         raise TooFast(f"{name} was not read: too many documents are waiting. Send it again soon.")
     try:
         with _running:
-            done = subprocess.run(
-                command, input=data, capture_output=True, timeout=WALL_SECONDS, env=env
-            )
+            limits = f"{CPU_SECONDS},{MEMORY},{longest}"
+            done = run(__name__, reader, limits, data=data, timeout=WALL_SECONDS)
     except subprocess.TimeoutExpired:
         raise too_large from None
     finally:
