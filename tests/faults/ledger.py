@@ -49,11 +49,21 @@ def statuses(tenant):
         return dict(tx.execute(sa.select(runs.c.id, runs.c.status)).all())
 
 
+def voided(events):
+    """The ids between two starts of one synthesis, where the second deleted the first's deltas."""
+    starts = defaultdict(list)
+    for event in events:
+        if event.name == "synthesis.started":
+            starts[event.subject].append(event.id)
+    return {id for ids in starts.values() for id in range(ids[0], ids[-1])}
+
+
 def check(tenant, paid):
     """Gives the events. `paid` are the calls that may not repeat a saved one."""
     with tenant.read() as tx:
         events = tx.events_after(0, None, 10**9)
-        assert [event.id for event in events] == list(range(1, tx.last_event() + 1))
+        missing = set(range(1, tx.last_event() + 1)) - {event.id for event in events}
+        assert missing <= voided(events), "An event was lost."
         revealed = tx.execute(sa.select(rounds.c["proposal_id", "number"]).where(rounds.c.revealed))
         told = [(e.subject, e.data["round"]) for e in events if e.name == "round.revealed"]
         assert sorted(told) == sorted(map(tuple, revealed)), "A round was not revealed once."
