@@ -134,4 +134,7 @@ def test_work_that_0_1_0_left_half_done_keeps_its_half_and_finishes(upgrade, mod
         before, council = before_and_after("councils")
         assert stored.as_far_as(council["answers"], before["answers"]) == before["answers"]
         assert (len(before["rankings"]), len(council["rankings"])) == (1, 4)
+        [counted] = before["rankings"]
+        assert counted in [stored.as_far_as(one, counted) for one in council["rankings"]]
+        assert sum("order" in request.fields for request in model.requests) == 3
         assert council["synthesis"] == SYNTHESIS
