@@ -62,8 +62,12 @@ def _options(
     pass
 
 
-def main() -> None:
-    # Left alone, the collector walks the imported libraries again and again, and once more at exit.
+def collect_less() -> None:
+    """Keep the garbage collector from walking the imported libraries over and over, and at exit."""
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+
+
+def main() -> None:
+    collect_less()
     app(prog_name="unswayed")
