@@ -10,9 +10,9 @@ from unswayed.cli.terminal import err, plain, tell
 from unswayed.client import Client
 from unswayed.client.blocking import blocking
 from unswayed.client.proposals import AsyncProposals
+from unswayed.client.results import Proposal
 from unswayed.models import names
 from unswayed.models.embedded import speed
-from unswayed.proposals.resources import Proposal
 from unswayed.store.resources import Event
 
 

@@ -68,7 +68,9 @@ class AsyncProposals(AsyncRuns):
         path = route("/api/projects/{}/proposals", project or "default")
         return await self._one(Proposal, "POST", path, body)
 
-    async def start_review(self, text: str, *, title: str | None = None, **terms: Any) -> Proposal:
+    async def start_review(
+        self, /, text: str, *, title: str | None = None, **terms: Any
+    ) -> Proposal:
         """Have model seats vote on a text. Returns at once. It takes the terms of `propose`.
 
         If its `ref` finds the same review stopped, that one goes on.
