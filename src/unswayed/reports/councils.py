@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from unswayed.councils.resources import Council, Dissent, Place
+from unswayed.councils.resources import Council, Place
 from unswayed.councils.wording import who_answered
 from unswayed.reports.outline import (
     Block,
@@ -23,7 +23,10 @@ from unswayed.reports.outline import (
 def outline(council: Council) -> Report:
     title = headline(council.question)
     notices = items(("", council.error), *(("", notice) for notice in council.notices))
-    dissents = items(*(_dissent(council, one) for one in council.minority_report))
+    dissents = [
+        (council.name_of(one.member), _explained(one.dissent, one.legend))
+        for one in council.minority_report
+    ]
     earlier: list[Block] = [
         Box(one.strategy_name, [Prose(one.content)], one.chair) for one in council.earlier_syntheses
     ]
@@ -33,7 +36,7 @@ def outline(council: Council) -> Report:
     sections = [
         Section("notices", "Read this first", notices, Depth.SHORT),
         Section("synthesis", *_synthesis(council), Depth.SHORT),
-        Section("minority_report", "Minority report", dissents, Depth.SHORT),
+        Section("minority_report", "Minority report", items(*dissents), Depth.SHORT),
         Section("standing", "Standing (share of pairings won)", _standing(council), Depth.SHORT),
         Section("answers", "Answers", list(_answers(council)), if_unfinished),
         Section("rankings", "Rankings", list(_rankings(council))),
@@ -58,11 +61,6 @@ def _synthesis(council: Council) -> tuple[str, list[Block]]:
         if answer.content:
             return f"The opinion of {council.name_of(answer.member)}", [Prose(answer.content)]
     return "", []
-
-
-def _dissent(council: Council, one: Dissent) -> tuple[str, str]:
-    legend = " ".join(f"{label} is by {council.name_of(id)}." for label, id in one.labels.items())
-    return council.name_of(one.member), _explained(one.dissent, legend)
 
 
 def _explained(text: str, legend: str) -> str:
@@ -98,11 +96,9 @@ def _answers(council: Council) -> Iterator[Block]:
 
 def _rankings(council: Council) -> Iterator[Block]:
     for ranking in council.rankings:
-        labels = [f"{label} is {council.name_of(id)}" for label, id in ranking.labels.items()]
         blocks = items(
             ("Best first", ", ".join(map(council.name_of, ranking.order))),
-            ("Reasons", ranking.reasons),
-            ("Unknown to the ranker", ", ".join(labels) if ranking.reasons else None),
+            ("Reasons", _explained(ranking.reasons or "", ranking.legend)),
             ("Left out", ranking.error),
         )
         yield Box(council.name_of(ranking.member), blocks, tone="bad" if ranking.error else "plain")
