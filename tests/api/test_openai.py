@@ -72,6 +72,14 @@ def test_answer_has_the_synthesis_the_dissent_and_the_whole_usage(sdk, org):
     assert reply.usage.prompt_tokens == council["usage"]["input_tokens"] > 0
 
 
+def test_answer_says_whose_answer_a_dissent_names(sdk, model):
+    model.script = scripts.playing(ranking=lambda r: scripts.ranking(r, "Answer B errs."))
+
+    content = sdk.chat.completions.create(**CHAT).choices[0].message.content
+
+    assert content.count("Answer B errs.\n  (Answer B is by ") == 4
+
+
 def test_stream_gives_the_same_text_and_its_usage(sdk):
     options = {"stream": True, "stream_options": {"include_usage": True}}
     *chunks, last = sdk.chat.completions.create(**CHAT, **options)
