@@ -10,7 +10,8 @@ from rich.text import Text
 
 from unswayed.runs.resources import Usage
 from unswayed.text.showing import count as count
-from unswayed.text.showing import dollars, visible
+from unswayed.text.showing import dollars
+from unswayed.text.showing import visible as visible
 
 out = Console(markup=False, emoji=False, highlight=False)
 err = Console(markup=False, emoji=False, highlight=False, stderr=True)
