@@ -63,6 +63,7 @@ async def acouncil(
     files: Sequence[File] = (),
     follows: str | None = None,
     max_cost: float | None = None,
+    project: str | None = None,
 ) -> Council:
     """Have members answer alone and rank each other blind, and a chair write one answer."""
     async with AsyncClient() as client:
@@ -71,6 +72,7 @@ async def acouncil(
             models=models,
             files=[(await client.upload(file)).id for file in files],
             follows=follows,
+            project=project,
             max_cost=max_cost,
             **unpack(pack) | given(personas=personas, chair=chair, strategy=strategy),
         )
@@ -89,6 +91,7 @@ async def adebate(
     turns: Turns = "attention",
     seed: int | None = None,
     max_cost: float | None = None,
+    project: str | None = None,
 ) -> Debate:
     """Have personas debate a topic, and turn their disagreements into crux cards."""
     async with AsyncClient() as client:
@@ -99,6 +102,7 @@ async def adebate(
             max_rooms=max_rooms,
             turns=turns,
             seed=seed,
+            project=project,
             max_cost=max_cost,
             **seats(pack) | given(personas=personas),
         )

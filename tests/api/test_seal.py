@@ -55,7 +55,7 @@ def test_no_route_event_log_or_notification_lets_a_sealed_opinion_out(
             assert MARKER not in response.text, (method, url)
             if role == "stranger" and id == team.id and body != {"note": "n"}:
                 assert response.status_code in (403, 404, 422), (method, url)
-            if (method, url) == ("DELETE", team.path) and response.is_success:
+            if method == "DELETE" and id == team.id and response.is_success:
                 team.voters[0] = team.org.add("Another", "external")
                 sealed(team, model, voter)
 

@@ -152,7 +152,7 @@ def test_deleting_a_council_deletes_its_files(client):
 def test_each_route_knows_its_roles_and_its_tenant(org, server):
     viewer, member = org.add("Viewer", role="viewer"), org.add("Member", role="member")
     stranger = server.org().admin
-    id = member.ok("POST", "/api/councils", question="Which queue?")["id"]
+    id = org.admin.ok("POST", "/api/councils", question="Which queue?", project="default")["id"]
     member.settled(id)
     for method, path, body, statuses in [
         ("GET", f"/{id}", None, (404, 200, 200)),

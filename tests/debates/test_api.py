@@ -37,7 +37,7 @@ def ended(member, id):
 
 def test_strangers_viewers_and_members_can_do_only_their_part(server, org, model):
     model.script = lively
-    id = start(org.admin)
+    id = start(org.admin, project="default")
     card = ended(org.admin, id)["cards"][0]["id"]
     stranger, viewer = server.org().admin, org.add("Viewer", role="viewer")
     for path in (f"/api/debates/{id}/messages", f"/api/cards/{card}/challenges"):

@@ -71,9 +71,10 @@ async def test_every_tool_is_described_and_typed(agent):
 
     assert {tool.name for tool in tools} == {
         *("inbox", "get_proposal", "propose", "submit_opinion", "start_round", "escalate"),
-        *("review", "debate", "council", "wait", "read"),
+        *("review", "debate", "council", "wait", "read", "move", "delete"),
     }
-    assert all(tool.description and (tool.output_schema or tool.name == "read") for tool in tools)
+    assert all(tool.description for tool in tools)
+    assert {tool.name for tool in tools if not tool.output_schema} == {"read", "move", "delete"}
 
 
 async def test_error_says_what_to_change(org, agent):

@@ -54,7 +54,7 @@ def fill(team, model, text="Billing", entry_id="ours"):
         *(f"/proposals/{id}" for id in (argued, held, sealed, f"{sealed}/submit")),
         *("/debates", f"/debates/{debate}", "/councils", f"/councils/{council}"),
         *("/admin", "/admin/strategies", f"/admin/strategies/{entry_id}", "/admin/personas/tester"),
-        *(f"/admin/packs/{entry_id}", "/admin/members"),
+        *(f"/admin/packs/{entry_id}", "/admin/members", "/admin/costs"),
     ]
 
 

@@ -87,7 +87,7 @@ def test_a_failed_council_or_debate_waits_for_its_author(team, model, kind, fiel
     author = team.author
     id = author.ok("POST", f"/api/{kind}s", **{field: "Which queue?"})["id"]
     author.settled(id)
-    assert f"The {kind} stopped." in on_home(author) and id not in on_home(team.admin)
+    assert f"The {kind} stopped." in on_home(author) and id not in team.admin.get("/").text
     assert inbox(author) == []
 
     refused(team.admin.delete(f"/api/inbox/runs/{id}"), 404)
@@ -101,7 +101,8 @@ def test_a_failed_council_or_debate_waits_for_its_author(team, model, kind, fiel
 def test_a_council_that_i_stopped_myself_does_not_wait_for_me(team, model):
     released = threading.Event()
     model.script = lambda request: released.wait(60) and "Late."
-    ids = [team.author.ok("POST", "/api/councils", question="Which?")["id"] for _ in range(2)]
+    asked = {"question": "Which?", "project": "default"}
+    ids = [team.author.ok("POST", "/api/councils", **asked)["id"] for _ in range(2)]
     for id, by in zip(ids, (team.author, team.admin), strict=True):
         by.ok("POST", f"/api/runs/{id}/cancel")
     released.set()

@@ -21,7 +21,7 @@ OUTSIDERS = [
 ]
 AGENTS = OUTSIDERS + [agent(f"v{number}") for number in range(4)]
 CAPABLE = Profile("openai:m", "capable", {})
-RUN = RunState(id="p", kind="proposal", status="finished", error=None, max_cost=None)
+RUN = RunState.model_construct(status="finished", error=None, max_cost=None)
 
 votes = st.sampled_from(["approve", "approve", "reject", "abstain"])
 vote = st.tuples(st.just("vote"), st.integers(0, 3), votes)

@@ -72,7 +72,7 @@ def test_a_review_that_was_killed_goes_on_when_it_is_run_again(home, model, tmp_
 def test_a_server_shows_a_killed_commands_council_as_interrupted(home, model):
     env, model.script = environment(home, model), Held()
     with forks.Server(env) as server:
-        council = command(env, "council", "Which queue?")
+        council = command(env, "council", "Which queue?", "--project", "default")
         eventually(lambda: model.in_flight == 4)
         council.kill()
 

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from unswayed.errors import Invalid, Unavailable
 from unswayed.orgs import spend
-from unswayed.proposals.tables import projects
+from unswayed.orgs.tables import projects
 from unswayed.store import databases, postgres, sqlite
 from unswayed.store.jobs import Job
 from unswayed.store.paging import Paging

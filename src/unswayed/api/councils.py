@@ -6,6 +6,7 @@ from unswayed.api.access import Me
 from unswayed.api.lists import Pager
 from unswayed.councils import service
 from unswayed.councils.resources import Council, NewCouncil, NewSynthesis
+from unswayed.runs import headers
 
 router = APIRouter(prefix="/api/councils", tags=["councils"])
 
@@ -32,8 +33,8 @@ def get_council(me: Me, id: str) -> Council:
 
 @router.delete("/{id}", status_code=204)
 def delete_council(me: Me, id: str) -> None:
-    """Admins only. Its files, saved calls and events go with it."""
-    service.delete(me, id)
+    """For its author and admins. Its files, saved calls and events go with it."""
+    headers.delete(me, id, "council")
 
 
 @router.post("/{id}/syntheses", status_code=201)

@@ -13,6 +13,7 @@ from unswayed.debates.resources import (
     NewDebate,
     NewMessage,
 )
+from unswayed.runs import headers
 
 router = APIRouter(prefix="/api", tags=["debates"])
 
@@ -39,7 +40,7 @@ def get_debate(me: Me, id: str) -> Debate:
 
 @router.delete("/debates/{id}", status_code=204)
 def delete_debate(me: Me, id: str) -> None:
-    service.delete(me, id)
+    headers.delete(me, id, "debate")
 
 
 @router.post("/debates/{id}/messages", status_code=201)

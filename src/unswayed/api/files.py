@@ -3,6 +3,7 @@ from fastapi import APIRouter, UploadFile
 from unswayed.api.access import Me
 from unswayed.attachments import service
 from unswayed.attachments.resources import File, FileText
+from unswayed.runs import headers
 
 router = APIRouter(prefix="/api/files", tags=["files"])
 
@@ -16,4 +17,4 @@ def upload_file(me: Me, file: UploadFile) -> File:
 @router.get("/{id}")
 def get_file(me: Me, id: str) -> FileText:
     """One of a proposal's or a council's `files`, with the text that was read from it."""
-    return service.get(me, id)
+    return headers.file(me, id)

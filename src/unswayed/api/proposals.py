@@ -14,6 +14,7 @@ from unswayed.proposals.bodies import (
     Noted,
 )
 from unswayed.proposals.resources import Flag, Proposal, Status
+from unswayed.runs import headers
 
 router = APIRouter(prefix="/api", tags=["proposals"])
 
@@ -69,7 +70,7 @@ def get_proposal(me: Me, id: str) -> Proposal:
 @router.delete("/proposals/{id}", status_code=204)
 def delete_proposal(me: Me, id: str) -> None:
     """Deletes its files, saved calls and events too. Admins only."""
-    service.delete(me, id)
+    headers.delete(me, id, "proposal")
 
 
 @router.post("/proposals/{id}/opinions", status_code=201)

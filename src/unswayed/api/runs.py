@@ -1,10 +1,17 @@
 from fastapi import APIRouter
 
 from unswayed.api.access import Me
-from unswayed.runs import service
-from unswayed.runs.resources import Retry, RunState
+from unswayed.api.lists import Pager
+from unswayed.runs import headers, service
+from unswayed.runs.resources import Move, Retry, RunCost, RunState
 
 router = APIRouter(prefix="/api/runs", tags=["runs"])
+
+
+@router.get("")
+def list_costs(me: Me, pager: Pager) -> list[RunCost]:
+    """For admins: every council and debate, whose it is and what it cost, and no word of it."""
+    return pager.items(headers.costs(me, pager.paging))
 
 
 @router.get("/{id}")
@@ -22,3 +29,15 @@ def retry_run(me: Me, id: str, retry: Retry | None = None) -> RunState:
 @router.post("/{id}/cancel")
 def cancel_run(me: Me, id: str) -> RunState:
     return service.cancel(me, id)
+
+
+@router.post("/{id}/move")
+def move_run(me: Me, id: str, to: Move) -> RunState:
+    """Its author shares a council or debate, thread and files included, or takes it back."""
+    return headers.move(me, id, to)
+
+
+@router.delete("/{id}", status_code=204)
+def delete_run(me: Me, id: str) -> None:
+    """Deletes the proposal, debate or council itself."""
+    headers.delete(me, id)

@@ -8,6 +8,7 @@ from fastapi import Request
 
 from unswayed.errors import UnswayedError
 from unswayed.orgs.callers import Caller
+from unswayed.runs import events as visible_events
 from unswayed.store.resources import Event
 
 RECHECK_SECONDS = 15
@@ -19,16 +20,15 @@ async def follow(
 ) -> AsyncGenerator[Event]:
     """`recheck` raises once the reader may no longer read."""
     waiting: asyncio.Queue[Event | None] = asyncio.Queue(maxsize=100)
-    feed = caller.tenant.feed
 
     async def pump() -> None:
-        async with aclosing(feed.follow(subject, after)) as events:
+        async with aclosing(visible_events.follow(caller, subject, after)) as events:
             async for event in events:
                 await waiting.put(event)
 
     async def watch_access() -> None:
         # The key may have gone since the request began, so this starts from the log's start.
-        async with aclosing(feed.follow(caller.agent.id)) as events:
+        async with aclosing(caller.tenant.feed.follow(caller.agent.id)) as events:
             async for event in events:
                 if event.name in _ACCESS_EVENTS:
                     await asyncio.to_thread(recheck)

@@ -1,16 +1,15 @@
 """A file is kept as its text, for as long as something has it attached."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import PureWindowsPath
 
 import sqlalchemy as sa
 
-from unswayed.attachments.resources import File, FileText
+from unswayed.attachments.resources import File
 from unswayed.attachments.tables import attachments, files
-from unswayed.errors import Invalid, NotFound
 from unswayed.orgs.callers import Caller
 from unswayed.store.stamps import new_id
 from unswayed.store.tenant import Tx
@@ -36,23 +35,9 @@ def upload(caller: Caller, name: str, data: bytes) -> File:
     with caller.tenant.write() as tx:
         stale = files.c.created_at < tx.now - UNATTACHED_LIFETIME
         tx.execute(files.delete().where(stale, _UNATTACHED))
-        tx.execute(files.insert().values(text=text, created_at=tx.now, **file.model_dump()))
+        row = {"text": text, "created_at": tx.now, "created_by": caller.agent.id}
+        tx.execute(files.insert(), row | file.model_dump())
     return file
-
-
-def get(caller: Caller, id: str) -> FileText:
-    with caller.tenant.read() as tx:
-        query = sa.select(files).where(files.c.id == id, ~_UNATTACHED)
-        if row := tx.execute(query).mappings().first():
-            return FileText(**row)
-    raise NotFound(f"There is no file {id!r}.")
-
-
-def attach(tx: Tx, subject: str, ids: Sequence[str]) -> None:
-    for position, id in enumerate(dict.fromkeys(ids)):
-        if not tx.execute(sa.select(files.c.id).where(files.c.id == id)).first():
-            raise Invalid(f"There is no file {id!r}. Upload it first.", field="files")
-        tx.execute(attachments.insert().values(subject=subject, file_id=id, position=position))
 
 
 def detach_all(tx: Tx, subject: str) -> None:

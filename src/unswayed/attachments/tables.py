@@ -10,6 +10,8 @@ files = sa.Table(
     sa.Column("characters", sa.Integer, nullable=False),
     sa.Column("created_at", Moment, nullable=False),
     sa.Column("text", sa.Text, nullable=False),
+    # Null where the release that stored the file did not note who uploaded it.
+    sa.Column("created_by", sa.Text),
 )
 
 attachments = sa.Table(

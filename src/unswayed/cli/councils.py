@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from unswayed.cli.running import AsJson, MaxCost, Pack
+from unswayed.cli.running import AsJson, MaxCost, Pack, SharedWith
 
 if TYPE_CHECKING:
     from unswayed.client import Client
@@ -32,6 +32,7 @@ def council(
     follows: Annotated[
         str | None, typer.Option(metavar="ID", help="Follow up that council, with its thread.")
     ] = None,
+    project: SharedWith = None,
     max_cost: MaxCost = None,
     as_json: AsJson = False,
 ) -> None:
@@ -42,6 +43,7 @@ def council(
     from unswayed.text import files
 
     asked: dict[str, Any] = unpack(pack) | given(strategy=strategy, chair=chair, models=model)
+    asked |= given(project=project)
     if question == "-":
         piped = typer.get_binary_stream("stdin").read(files.MAX_BYTES + 1)
         found = files.read_document(files.STDIN, piped)

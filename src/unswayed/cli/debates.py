@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from unswayed.cli.running import AsJson, MaxCost, Pack
+from unswayed.cli.running import AsJson, MaxCost, Pack, SharedWith
 
 if TYPE_CHECKING:
     from unswayed.client import Client
@@ -35,6 +35,7 @@ def debate(
         float | None,
         typer.Option(min=0, max=1, help="The confidence that a room needs. Default: 0.7."),
     ] = None,
+    project: SharedWith = None,
     max_cost: MaxCost = None,
     as_json: AsJson = False,
 ) -> None:
@@ -54,6 +55,7 @@ def debate(
                 seed=seed,
                 threshold=threshold,
                 max_cost=max_cost,
+                project=project,
                 **cast,
             )
         )

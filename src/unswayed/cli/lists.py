@@ -1,7 +1,9 @@
 """What `unswayed list` shows for each kind."""
 
+import re
 from collections.abc import Callable
 from datetime import datetime
+from operator import attrgetter
 from typing import Any
 
 from rich.table import Table
@@ -25,13 +27,18 @@ _KINDS: dict[str, tuple[Callable[[Client, int | None], list[Any]], tuple[str, ..
     ),
     "debates": (
         lambda c, n: c.list_debates(limit=n),
-        ("id", "created_at", "status", "topic"),
+        ("id", "created_at", "status", "project_id", "topic"),
         "No debates yet. Try: unswayed debate TOPIC",
     ),
     "councils": (
         lambda c, n: c.list_councils(limit=n),
-        ("id", "created_at", "status", "question"),
+        ("id", "created_at", "status", "project_id", "question"),
         "No councils yet. Try: unswayed council QUESTION",
+    ),
+    "costs": (
+        lambda c, n: c.list_costs(limit=n),
+        ("id", "created_at", "kind", "created_by", "project_id", "usage.cost"),
+        "No councils or debates yet.",
     ),
     "strategies": (lambda c, n: c.list_strategies()[:n], _ENTRY, "No strategies."),
     "personas": (lambda c, n: c.list_personas()[:n], _ENTRY, "No personas."),
@@ -58,10 +65,10 @@ def show(client: Client, kind: str, limit: int | None, as_json: bool) -> None:
     else:
         table = Table(box=None, pad_edge=False)
         for column in columns:
-            title = column.removeprefix("display_").removesuffix("_at")
+            title = re.sub(r"^display_|^usage\.|_at$|_id$", "", column)
             table.add_column(title, no_wrap=column == "id", overflow="fold")
         for item in items:
-            table.add_row(*(plain(_cell(getattr(item, column))) for column in columns))
+            table.add_row(*(plain(_cell(_value(item, column))) for column in columns))
         out.print(table)
 
 
@@ -100,6 +107,12 @@ def _what_is_due(proposal: Proposal) -> tuple[str, str]:
     if proposal.run in STOPPED:
         return cause, f"unswayed retry {proposal.id}"
     return cause, f"unswayed show {proposal.id}"
+
+
+def _value(item: object, column: str) -> object:
+    value = attrgetter(column)(item)
+    when_none = {"project_id": "(private)", "usage.cost": "unknown"}
+    return when_none.get(column) if value is None else value
 
 
 def _cell(value: object) -> str:

@@ -22,6 +22,7 @@ class Kind(StrEnum):
     packs = "packs"
     projects = "projects"
     agents = "agents"
+    costs = "costs"
 
 
 class Format(StrEnum):
@@ -92,3 +93,31 @@ def dismiss(id: Annotated[str, typer.Argument(help="A debate's or council's id."
 
     with connecting.connect() as client:
         client.dismiss(id)
+
+
+@app.command()
+def move(
+    id: Annotated[str, typer.Argument(help="The id of a debate or council of yours.")],
+    project: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Share it, with its thread and files.")
+    ] = None,
+    private: Annotated[bool, typer.Option("--private", help="Make it yours alone.")] = False,
+) -> None:
+    """Move your debate or council to a project, or take it back."""
+    from unswayed.cli import connecting
+    from unswayed.cli.terminal import tell
+
+    if private == (project is not None):
+        raise typer.BadParameter("Give either --project NAME or --private.")
+    with connecting.connect() as client:
+        kind = client.move(id, project).kind
+    tell(f"The {kind} is yours alone." if private else f"The {kind} is shared in {project}.")
+
+
+@app.command()
+def delete(id: Id) -> None:
+    """Delete a result for good, with its files and saved calls."""
+    from unswayed.cli import connecting
+
+    with connecting.connect() as client:
+        client.delete(id)

@@ -11,6 +11,10 @@ from unswayed.errors import UnswayedError
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print the API's resource, and nothing else.")]
 Pack = Annotated[str | None, typer.Option(help="A pack's id, or a YAML file.", show_default=False)]
+SharedWith = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="Share it with this project. Default: it is yours alone."),
+]
 MaxCost = Annotated[
     float | None, typer.Option(min=0, metavar="DOLLARS", help="Make no more calls past this cost.")
 ]

@@ -25,7 +25,7 @@ def export(
     org: Annotated[str, typer.Option(help="The organisation.")] = "default",
     as_json: AsJson = False,
 ) -> None:
-    """Write a whole organisation to a file, sealed opinions and webhook secrets included."""
+    """Write a whole organisation to a file, with its sealed and private texts and its secrets."""
     from unswayed.cli.terminal import count, print_json, tell
     from unswayed.instance import offline
     from unswayed.instance.schema import TENANT

@@ -24,11 +24,15 @@ class AsyncCouncils(AsyncRuns):
         history: Sequence[Turn | dict[str, str]] | None = None,
         max_cost: float | None = None,
         text_kind: TextKind | None = None,
+        project: str | None = None,
     ) -> Council:
-        """Returns at once: `wait` for it, or `follow` it. `files` are ids that `upload` gave."""
+        """Returns at once: `wait` for it, or `follow` it. `files` are ids that `upload` gave.
+
+        `project`, a name or an id, shares it. With none, it is yours alone.
+        """
         body = given(question=question, pack=pack, personas=personas, models=models, chair=chair)
         body |= given(strategy=strategy, files=files, follows=follows, history=history)
-        body |= given(max_cost=max_cost, text_kind=text_kind)
+        body |= given(max_cost=max_cost, text_kind=text_kind, project=project)
         return await self._one(Council, "POST", "/api/councils", body)
 
     async def get_council(self, id: str) -> Council:

@@ -23,8 +23,12 @@ class AsyncDebates(AsyncRuns):
         seed: int | None = None,
         threshold: float | None = None,
         max_cost: float | None = None,
+        project: str | None = None,
     ) -> Debate:
-        """Returns at once: `follow` it or `wait` for it, then get it again."""
+        """Returns at once: `follow` it or `wait` for it, then get it again.
+
+        `project`, a name or an id, shares it. With none, it is yours alone.
+        """
         body = given(
             topic=topic,
             pack=pack,
@@ -36,6 +40,7 @@ class AsyncDebates(AsyncRuns):
             seed=seed,
             threshold=threshold,
             max_cost=max_cost,
+            project=project,
         )
         return await self._one(Debate, "POST", "/api/debates", body)
 

@@ -13,6 +13,7 @@ from unswayed.api.app import create_app
 from unswayed.client.connection import credentials
 from unswayed.instance.inline import Inline
 from unswayed.orgs import service as orgs
+from unswayed.runs import events as visible_events
 from unswayed.runs import service as runs
 from unswayed.settings import Settings
 from unswayed.store.resources import Event
@@ -47,7 +48,7 @@ class InProcess:
         caller = await asyncio.to_thread(self._gate.admit, self._key, "")
         if subject:
             await asyncio.to_thread(runs.get, caller, subject)
-        async with aclosing(caller.tenant.feed.follow(subject, after)) as events:
+        async with aclosing(visible_events.follow(caller, subject, after)) as events:
             async for event in events:
                 yield event
 

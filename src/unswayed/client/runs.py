@@ -7,7 +7,7 @@ from unswayed.attachments.resources import File, FileText
 from unswayed.client.blocking import Calls, blocking, iterating
 from unswayed.client.calls import AsyncCalls, given, route
 from unswayed.client.results import Council, Debate, Proposal, Result
-from unswayed.runs.resources import RunState
+from unswayed.runs.resources import RunCost, RunState
 from unswayed.store.resources import Event
 from unswayed.text import files
 
@@ -36,6 +36,19 @@ class AsyncRuns(AsyncCalls):
 
     async def cancel(self, id: str) -> RunState:
         return await self._one(RunState, "POST", route("/api/runs/{}/cancel", id))
+
+    async def move(self, id: str, project: str | None) -> RunState:
+        """Share my council or debate with a project, by name or id. `None` makes it mine alone."""
+        path = route("/api/runs/{}/move", id)
+        return await self._one(RunState, "POST", path, {"project": project})
+
+    async def delete(self, id: str) -> None:
+        """Delete a proposal, debate or council, with its files and saved calls."""
+        await self._send("DELETE", route("/api/runs/{}", id))
+
+    async def list_costs(self, *, limit: int | None = None) -> list[RunCost]:
+        """For admins: whose each council and debate is, and what it cost. The newest first."""
+        return await self._many(RunCost, "/api/runs", limit)
 
     async def follow(self, id: str, after: int = 0) -> AsyncGenerator[Event]:
         """A run's events, until it has no model work left."""
@@ -74,6 +87,9 @@ class Runs(Calls):
     get_run = blocking(AsyncRuns.get_run)
     retry = blocking(AsyncRuns.retry)
     cancel = blocking(AsyncRuns.cancel)
+    move = blocking(AsyncRuns.move)
+    delete = blocking(AsyncRuns.delete)
+    list_costs = blocking(AsyncRuns.list_costs)
     follow = iterating(AsyncRuns.follow)
     wait = blocking(AsyncRuns.wait)
     upload = blocking(AsyncRuns.upload)

@@ -14,6 +14,8 @@ from unswayed.councils.state import State, load
 from unswayed.errors import Conflict, Invalid, NotFound
 from unswayed.models import profiles
 from unswayed.orgs.callers import Caller
+from unswayed.runs import headers
+from unswayed.runs import service as runs
 from unswayed.settings import Settings
 from unswayed.store.stamps import new_id
 from unswayed.store.tenant import Tx
@@ -31,7 +33,7 @@ def convene(tx: Tx, caller: Caller, new: NewCouncil) -> tuple[State, list[str]]:
     before = None
     chair, default_chair, default_models = new.chair, settings.model, []
     if new.follows is not None:
-        before = _followed(tx, new.follows)
+        before = _followed(tx, caller, new.follows, new.project)
         turns = thread.after(before) + turns
         files = [file.id for file in attachments.of(tx, [before.id])[before.id]] + files
         default_chair, default_models = before.chair, [seat.model for seat in before.seats]
@@ -61,8 +63,6 @@ def convene(tx: Tx, caller: Caller, new: NewCouncil) -> tuple[State, list[str]]:
         strategy = kept.id if kept else DEFAULT_STRATEGY
     state = State(
         id=new_id(),
-        created_by=caller.agent.id,
-        created_at=tx.now,
         question=new.question,
         text_kind=new.text_kind or kind_of(new.question),
         follows=new.follows,
@@ -71,6 +71,7 @@ def convene(tx: Tx, caller: Caller, new: NewCouncil) -> tuple[State, list[str]]:
         chair=chair or panel.chair or panel.model_for_role(default_chair),
         **copy_of(tx, settings, strategy),
     )
+    headers.check_files(tx, caller, files)
     _must_fit(tx, settings, state, files)
     return state, files
 
@@ -84,11 +85,17 @@ def copy_of(tx: Tx, settings: Settings, strategy: str) -> dict[str, Any]:
     }
 
 
-def _followed(tx: Tx, id: str) -> State:
+def _followed(tx: Tx, caller: Caller, id: str, project: str | None) -> State:
     try:
-        before = load(tx, id)
+        run, before = runs.find(tx, id, "council", caller.agent), load(tx, id)
     except NotFound as error:
         raise Invalid(error.detail, field="follows") from None
+    if project is not None and run.project_id is None:
+        raise Conflict(
+            "That council is yours alone, and a follow-up carries its thread and files. "
+            "Move it to a project first, or give the follow-up no project.",
+            field="project",
+        )
     if before.stage != "done":
         raise Conflict("That council has not finished. Wait for it, or retry it.", field="follows")
     return before

@@ -24,6 +24,7 @@ def of(state: State, run: RunState, usage: Usage, files: list[File], draft: str 
             )
     return Council(
         **{name: getattr(state, name) for name in _AS_STORED},
+        **run.model_dump(include={"created_by", "created_at", "project_id"}),
         status="finished" if rewrite and not is_running else run.status,
         stage="synthesis" if rewrite and is_running else state.stage,
         error=None if rewrite else run.error,

@@ -1,11 +1,10 @@
-from datetime import datetime
 from typing import Literal
 
 from pydantic import BaseModel, Field
 
 from unswayed.attachments.resources import File
 from unswayed.catalog.resources import MAX_PERSONAS, PersonaChoice, Seat
-from unswayed.runs.resources import RunStatus, Usage
+from unswayed.runs.resources import Header, RunStatus, SharedWith, Usage
 from unswayed.text.fields import Body, Document, Dollars, Id, ModelName
 from unswayed.text.kinds import TextKind
 
@@ -20,7 +19,7 @@ class Turn(Body):
 
 
 class NewCouncil(Body):
-    """What is named wins over the pack. A follow-up keeps what it does not name."""
+    """What is named wins over the pack. A follow-up keeps the rest, but not its project."""
 
     question: Document
     text_kind: TextKind | None = Field(default=None, description="By default diff or markdown.")
@@ -37,6 +36,7 @@ class NewCouncil(Body):
         default=None, max_length=1000, description="Earlier turns of a conversation held elsewhere."
     )
     max_cost: Dollars | None = None
+    project: SharedWith = None
 
 
 class NewSynthesis(Body):
@@ -88,15 +88,11 @@ class Rewrite(BaseModel):
     error: str | None
 
 
-class Council(BaseModel):
-    id: str
+class Council(Header):
     question: str
     text_kind: TextKind
-    status: RunStatus
     stage: Stage = Field(description="Where it is, or where it stopped.")
     error: str | None
-    created_by: str
-    created_at: datetime
     strategy: str
     strategy_name: str
     chair: str = Field(description="The model that writes the synthesis: a stand-in, if one did.")

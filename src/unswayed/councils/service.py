@@ -1,4 +1,4 @@
-"""Starting, reading and deleting councils."""
+"""Starting and reading councils."""
 
 from collections.abc import Callable, Sequence
 
@@ -12,6 +12,7 @@ from unswayed.councils.tables import councils
 from unswayed.errors import Conflict
 from unswayed.orgs.allowance import check_models
 from unswayed.orgs.callers import Caller
+from unswayed.runs import headers
 from unswayed.runs import service as runs
 from unswayed.store.paging import Page, Paging
 from unswayed.store.tenant import Tx
@@ -39,11 +40,12 @@ def start(
             max_calls=most,
             max_cost=new.max_cost,
             models=state.models,
+            project_id=headers.project_id(tx, new.project),
         )
         tx.execute(councils.insert(), state.model_dump())
         if within:
             within(tx, state.id)
-        attachments.attach(tx, state.id, files)
+        headers.attach(tx, caller, state.id, files)
         tx.emit("council.started", state.id, by=caller.agent.id)
         tx.emit("stage.started", state.id, stage=state.stage)
     return get(caller, state.id)
@@ -51,36 +53,27 @@ def start(
 
 def get(caller: Caller, id: str) -> Council:
     with caller.tenant.read() as tx:
+        runs.find(tx, id, "council", caller.agent)
         return _reports(tx, [load(tx, id)])[0]
 
 
 def listing(caller: Caller, paging: Paging, search: str | None = None) -> Page[Council]:
-    query = _LISTED
-    for word in (search or "").split():
-        query = query.where(councils.c.question.icontains(word, autoescape=True))
+    query = headers.listed(caller, _LISTED, councils.c.question, search)
     with caller.tenant.read() as tx:
         rows = tx.execute(paging.of(query, councils.c.id)).mappings()
         return paging.page(_reports(tx, [State(**row) for row in rows]))
 
 
-def delete(caller: Caller, id: str) -> None:
-    with caller.tenant.write() as tx:
-        load(tx, id)
-        caller.must_be_admin("delete a council")
-        attachments.detach_all(tx, id)
-        runs.delete(tx, id)
-
-
 def synthesise(caller: Caller, id: str, new: NewSynthesis) -> Council:
     """From the same answers and rankings. The present synthesis stands until the new is whole."""
     with caller.tenant.read() as tx:
-        state, run = load(tx, id), runs.find(tx, id)
+        run, state = runs.find(tx, id, "council", caller.agent), load(tx, id)
     caller.must_be_member("ask for a synthesis")
     check_models(caller, state.models, max_cost=run.max_cost)
     with caller.tenant.write() as tx:
-        state = load(tx, id)
+        run, state = runs.find(tx, id, "council", caller.agent), load(tx, id)
         strategy = convening.copy_of(tx, caller.settings, new.strategy)
-        if runs.find(tx, id).status == "running" or state.stage in ("answers", "rankings"):
+        if run.status == "running" or state.stage in ("answers", "rankings"):
             raise Conflict("This council has not finished. Wait for it, or retry it.")
         if len(state.said) < 2:
             raise Conflict("Only one member answered, so there is nothing to synthesise.")

@@ -1,6 +1,5 @@
 """A council as it is stored, with its own copy of all that it started with."""
 
-from datetime import datetime
 from typing import Any
 
 import sqlalchemy as sa
@@ -41,8 +40,6 @@ class StandIn(BaseModel):
 
 class State(BaseModel):
     id: str
-    created_by: str
-    created_at: datetime
     question: str
     text_kind: TextKind
     follows: str | None

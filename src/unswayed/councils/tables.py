@@ -1,13 +1,11 @@
 import sqlalchemy as sa
 
-from unswayed.store.tables import TENANT, Json, Moment, part_of
+from unswayed.store.tables import TENANT, Json, part_of
 
 councils = sa.Table(
     "councils",
     TENANT,
     sa.Column("id", sa.Text, part_of("runs.id"), primary_key=True),
-    sa.Column("created_by", sa.Text, nullable=False),
-    sa.Column("created_at", Moment, nullable=False),
     sa.Column("follows", sa.Text),
     sa.Column("stage", sa.Text, nullable=False),
     sa.Column("chair", sa.Text, nullable=False),

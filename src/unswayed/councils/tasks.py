@@ -19,7 +19,6 @@ from unswayed.prompts import builder
 from unswayed.runs import service as runs
 from unswayed.runs.resources import Usage
 from unswayed.runs.run import Answer, Run
-from unswayed.runs.tables import calls
 from unswayed.runs.tables import runs as runs_table
 from unswayed.store.stamps import new_id
 from unswayed.store.tenant import Tx
@@ -63,9 +62,7 @@ async def perform(caller: Caller, models: Models, task: Task) -> tuple[Answer[st
         return Run(tx, row, caller.directory, caller.tenant, models)
 
     def forget(tx: Tx) -> None:
-        is_old = sa.exists().where(
-            calls.c.run_id == runs_table.c.id, calls.c.at < tx.now - _ABANDONED_AFTER
-        )
+        is_old = runs_table.c.created_at < tx.now - _ABANDONED_AFTER
         is_over = (runs_table.c.id == task.id) | is_old
         tx.execute(runs_table.delete().where(runs_table.c.kind == _KIND, is_over))
 

@@ -5,7 +5,7 @@ from pydantic import BaseModel, Field
 
 from unswayed.catalog.resources import PersonaChoice, Seat
 from unswayed.crux.resources import Card, Room
-from unswayed.runs.resources import RunStatus, Usage
+from unswayed.runs.resources import Header, SharedWith, Usage
 from unswayed.text.fields import Body, Dollars, Filled, Id, ModelName
 
 Turns = Literal["attention", "round_robin"]
@@ -53,13 +53,9 @@ class Candidate(BaseModel):
     passed_over: str | None = Field(description="Why it opened no room.")
 
 
-class Debate(BaseModel):
-    id: str
+class Debate(Header):
     topic: str
-    status: RunStatus
     ended_because: str | None
-    created_by: str
-    created_at: datetime
     turns: Turns
     seed: int
     threshold: float
@@ -95,6 +91,7 @@ class NewDebate(Body):
         default=0.7, ge=0, le=1, description="A room needs more confidence than this."
     )
     max_cost: Dollars | None = None
+    project: SharedWith = None
 
 
 class NewMessage(Body):

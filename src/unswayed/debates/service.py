@@ -19,6 +19,7 @@ from unswayed.errors import Conflict, Invalid, NotFound
 from unswayed.models import profiles
 from unswayed.orgs.allowance import check_models
 from unswayed.orgs.callers import Caller
+from unswayed.runs import headers
 from unswayed.runs import service as runs
 from unswayed.runs.tables import runs as runs_table
 from unswayed.store.paging import Page, Paging
@@ -45,12 +46,11 @@ def start(caller: Caller, new: NewDebate) -> Debate:
             max_calls=max_calls,
             max_cost=new.max_cost,
             models=[*models, agreed.judge],
+            project_id=headers.project_id(tx, new.project),
         )
         row = {
             "id": id,
             "topic": new.topic.strip(),
-            "created_by": by,
-            "created_at": tx.now,
             "terms": agreed.model_dump(),
             "seats": [persona.model_dump() for persona in personas],
             "progress": Progress().model_dump(),
@@ -62,38 +62,28 @@ def start(caller: Caller, new: NewDebate) -> Debate:
 
 def get(caller: Caller, id: str) -> Debate:
     with caller.tenant.read() as tx:
+        runs.find(tx, id, "debate", caller.agent)
         rows = tx.execute(sa.select(debates).where(debates.c.id == id)).mappings().all()
-        if not rows:
-            raise NotFound(f"There is no debate {id!r}.")
         return views.of(tx, rows)[0]
 
 
 def listing(caller: Caller, paging: Paging, search: str | None = None) -> Page[Debate]:
-    query = sa.select(debates)
-    if search:
-        query = query.where(debates.c.topic.icontains(search, autoescape=True))
+    query = headers.listed(caller, sa.select(debates), debates.c.topic, search)
     with caller.tenant.read() as tx:
         rows = tx.execute(paging.of(query, debates.c.id)).mappings().all()
         return paging.page(views.of(tx, rows))
 
 
-def delete(caller: Caller, id: str) -> None:
-    with caller.tenant.write() as tx:
-        load(tx, id)
-        caller.must_be_admin("delete a debate")
-        runs.delete(tx, id)
-
-
 def post(caller: Caller, id: str, new: NewMessage) -> Message:
     agent = caller.agent
     with caller.tenant.write() as tx:
-        state = load(tx, id)
+        run, state = runs.find(tx, id, "debate", agent), load(tx, id)
         caller.must_be_member("post in a debate")
         known = sa.select(messages.c.id).where(messages.c.debate_id == id)
         parent = known.where(messages.c.id == new.reply_to)
         if new.reply_to is not None and not tx.execute(parent).first():
             raise Invalid(f"This debate has no message {new.reply_to!r}.", field="reply_to")
-        if runs.find(tx, id).status != "running":
+        if run.status != "running":
             raise Conflict("This debate has ended. Challenge one of its cards to reopen it.")
         said = channel.post(
             tx,
@@ -111,11 +101,11 @@ def post(caller: Caller, id: str, new: NewMessage) -> Message:
 def challenge(caller: Caller, card_id: str, new: NewChallenge) -> Challenge:
     agent = caller.agent
     with caller.tenant.read() as tx:
-        state = _debate_of(tx, card_id)
+        state = _debate_of(tx, caller, card_id)
     caller.must_be_member("challenge a card")
     check_models(caller, [*(persona.model for persona in state.personas), state.terms.judge])
     with caller.tenant.write() as tx:
-        state = _debate_of(tx, card_id)
+        state = _debate_of(tx, caller, card_id)
         if rooms.is_open_for(state, state.room_of(card_id).personas):
             raise Conflict(
                 "This card's personas are in a room together. Wait for it to end or, "
@@ -158,8 +148,9 @@ def _check_count(count: int) -> None:
         raise Invalid(f"A debate takes two to eight personas; got {count}.", field="personas")
 
 
-def _debate_of(tx: Tx, card_id: str) -> State:
-    query = sa.select(tables.rooms.c.debate_id).where(tables.rooms.c.card_id == card_id)
+def _debate_of(tx: Tx, caller: Caller, card_id: str) -> State:
+    seen = headers.listed(caller, sa.select(debates.c.id), debates.c.topic, None)
+    query = seen.join_from(debates, tables.rooms).where(tables.rooms.c.card_id == card_id)
     if id := tx.execute(query).scalar():
         return load(tx, id)
     raise NotFound(f"No debate has a card {card_id!r}.")

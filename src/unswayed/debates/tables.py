@@ -7,8 +7,6 @@ debates = sa.Table(
     TENANT,
     sa.Column("id", sa.Text, part_of("runs.id"), primary_key=True),
     sa.Column("topic", sa.Text, nullable=False),
-    sa.Column("created_by", sa.Text, nullable=False),
-    sa.Column("created_at", Moment, nullable=False),
     sa.Column("ended_because", sa.Text),
     sa.Column("terms", Json, nullable=False),
     sa.Column("seats", Json, nullable=False),

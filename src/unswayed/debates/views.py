@@ -35,9 +35,8 @@ def of(tx: Tx, rows: Sequence[sa.RowMapping]) -> list[Debate]:
         else:
             typing = [seat["id"] for seat in row["seats"]]
         return Debate.model_validate(
-            {**row, **row["terms"]}
+            {**row, **row["terms"], **run.model_dump()}
             | {
-                "status": run.status,
                 "ended_because": None if is_running else run.error or row["ended_because"],
                 "personas": row["seats"],
                 "distinct_models": len({seat["model"] for seat in row["seats"] if seat["opening"]}),
@@ -51,7 +50,6 @@ def of(tx: Tx, rows: Sequence[sa.RowMapping]) -> list[Debate]:
                     if room["card"]
                 ],
                 "usage": usage[id],
-                "last_event": run.last_event,
             }
         )
 

@@ -13,7 +13,6 @@ from unswayed.store.tables import events
 
 _DISMISSED = "run.dismissed"
 _TITLE = sa.func.substr(sa.func.coalesce(councils.c.question, debates.c.topic), 1, 200)
-_STARTED = sa.func.coalesce(councils.c.created_at, debates.c.created_at)
 # A run that is retried and stops again has a later event, and so comes back.
 _LAST_EVENT = (
     sa.select(events.c.name)
@@ -23,9 +22,7 @@ _LAST_EVENT = (
     .scalar_subquery()
 )
 _STOPPED = (
-    sa.select(
-        runs.c.id, runs.c.kind, runs.c.error, _TITLE.label("title"), _STARTED.label("created_at")
-    )
+    sa.select(runs.c.id, runs.c.kind, runs.c.error, _TITLE.label("title"), runs.c.created_at)
     .outerjoin_from(runs, councils)
     .outerjoin_from(runs, debates)
     .where(

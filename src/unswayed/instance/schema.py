@@ -11,8 +11,7 @@ import sqlalchemy as sa
 
 from unswayed.errors import Unavailable
 from unswayed.orgs.service import DEFAULT
-from unswayed.orgs.tables import orgs
-from unswayed.proposals.tables import projects
+from unswayed.orgs.tables import orgs, projects
 from unswayed.store import tables
 from unswayed.store.databases import Database
 from unswayed.store.stamps import now

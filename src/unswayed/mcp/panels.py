@@ -36,6 +36,7 @@ Models = Annotated[
     list[str] | None, Field(max_length=50, description="Each, as provider:name, fills one seat.")
 ]
 MaxCost = Annotated[float | None, Field(description="A cap in US dollars.")]
+SharedWith = Annotated[str | None, Field(description="Shares it there. With none, it is private.")]
 
 
 async def review(
@@ -80,6 +81,7 @@ async def debate(
     models: Models = None,
     max_messages: int | None = None,
     max_rooms: int | None = None,
+    project: SharedWith = None,
     max_cost: MaxCost = None,
 ) -> Brief:
     """Have personas debate a topic. Returns at once: `wait` for its id.
@@ -94,6 +96,7 @@ async def debate(
         models=models,
         max_messages=max_messages,
         max_rooms=max_rooms,
+        project=project,
         max_cost=max_cost,
     )
     return await brief(started)
@@ -111,6 +114,7 @@ async def council(
         str | None, Field(description="Such as balanced, risk_averse, decisive or trade_offs.")
     ] = None,
     follows: Annotated[str | None, Field(description="The council that this follows up.")] = None,
+    project: SharedWith = None,
     max_cost: MaxCost = None,
 ) -> Brief:
     """Ask a council of models a question. Returns at once: `wait` for its id.
@@ -128,6 +132,7 @@ async def council(
         chair=chair,
         strategy=strategy,
         follows=follows,
+        project=project,
         max_cost=max_cost,
     )
     return await brief(started)

@@ -16,7 +16,7 @@ from pydantic import ValidationError
 
 from unswayed.client import AsyncClient
 from unswayed.errors import UnswayedError
-from unswayed.mcp import panels, reading, voting
+from unswayed.mcp import owning, panels, reading, voting
 from unswayed.mcp.schemas import written_out
 from unswayed.mcp.sizes import clipped
 from unswayed.text.fields import refusal
@@ -36,7 +36,7 @@ them. When you report a result, report its dissent, flags and failures too."""
 _READING = (voting.inbox, voting.get_proposal, reading.read, reading.wait)
 _WRITING = (
     *(voting.propose, voting.submit_opinion, voting.start_round, voting.escalate),
-    *(panels.review, panels.debate, panels.council),
+    *(panels.review, panels.debate, panels.council, owning.move, owning.delete),
 )
 
 
@@ -60,9 +60,9 @@ class Server(MCPServer[Any]):
                 description=" ".join((tool.__doc__ or "").split()),
                 annotations=ToolAnnotations(read_only_hint=True)
                 if tool in _READING
-                else ToolAnnotations(destructive_hint=False),
+                else ToolAnnotations(destructive_hint=tool is owning.delete),
                 # A page that was also sent as structured content could hold only half as much.
-                structured_output=tool is not reading.read,
+                structured_output=tool not in (reading.read, owning.move, owning.delete),
             )
             _, *parameters = inspect.signature(tool).parameters.items()
             self._takes[tool.__name__] = dict(parameters)

@@ -47,3 +47,13 @@ spend = sa.Table(
 
 # Models with no price whose latest reply did not say what it cost.
 unpriced = sa.Table("unpriced_models", TENANT, sa.Column("model", sa.Text, primary_key=True))
+
+projects = sa.Table(
+    "projects",
+    TENANT,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("folded_name", sa.Text, nullable=False, unique=True),
+    sa.Column("policy", Json, nullable=False),
+    sa.Column("created_at", Moment, nullable=False),
+)

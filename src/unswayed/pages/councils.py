@@ -8,6 +8,7 @@ from unswayed.errors import NotFound
 from unswayed.pages.choices import Choices
 from unswayed.pages.forms import Form, body
 from unswayed.pages.visits import Visit
+from unswayed.runs import visibility
 
 router = APIRouter(prefix="/councils")
 
@@ -26,7 +27,7 @@ def new_council(visit: Visit, sent: Form) -> Response:
         personas=sent.personas() or None,
         models=sent.lines("models"),
         files=sent.attachments(visit.me) or None,
-        **sent.filled("pack", "chair", "strategy", "follows", "max_cost"),
+        **sent.filled("pack", "chair", "strategy", "follows", "max_cost", "project"),
     )
     return sent.done(f"/councils/{service.start(visit.me, new).id}")
 
@@ -40,6 +41,7 @@ def council(visit: Visit, id: str) -> Response:
         "councils/one.html",
         c=found,
         earlier=earlier,
+        is_author=visibility.is_author(visit.me.agent, found),
         author=visit.name_of(found.created_by),
         hues={member.id: number for number, member in enumerate(found.members)},
         choices=Choices(visit.me),

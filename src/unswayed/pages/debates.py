@@ -8,6 +8,7 @@ from unswayed.pages.choices import Choices
 from unswayed.pages.forms import Form, body
 from unswayed.pages.visits import Visit
 from unswayed.runs import service as runs
+from unswayed.runs import visibility
 
 router = APIRouter(prefix="/debates")
 
@@ -27,7 +28,7 @@ def new_debate(visit: Visit, sent: Form) -> Response:
         topic=sent.text("topic"),
         personas=sent.personas() or None,
         models=sent.lines("models"),
-        **sent.filled(*_TERMS),
+        **sent.filled(*_TERMS, "project"),
     )
     return sent.done(f"/debates/{service.start(visit.me, new).id}")
 
@@ -38,6 +39,8 @@ def debate(visit: Visit, id: str) -> Response:
     return visit.page(
         "debates/one.html",
         d=found,
+        is_author=visibility.is_author(visit.me.agent, found),
+        choices=Choices(visit.me),
         run=runs.get(visit.me, id),
         author=visit.name_of(found.created_by),
         threads=threads(found.messages),

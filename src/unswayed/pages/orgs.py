@@ -6,6 +6,7 @@ from unswayed.orgs.resources import NewOrg, OrgChange
 from unswayed.pages.choices import Choices
 from unswayed.pages.forms import Form, Sent, body
 from unswayed.pages.visits import AdminVisit, every
+from unswayed.runs import headers
 
 router = APIRouter(prefix="/admin")
 
@@ -20,6 +21,22 @@ def dashboard(visit: AdminVisit) -> Response:
         choices=Choices(me),
         problems=catalog.problems(me.settings) if me.agent.instance_admin else [],
     )
+
+
+@router.get("/costs")
+def costs(visit: AdminVisit) -> Response:
+    return visit.page(
+        "admin/costs.html",
+        page=headers.costs(visit.me, visit.paging),
+        names={agent.id: agent.name for agent in every(agents.listing, visit.me)},
+        choices=Choices(visit.me),
+    )
+
+
+@router.post("/costs/{id}/delete")
+def delete_unread(visit: AdminVisit, id: str, sent: Form) -> Response:
+    headers.delete(visit.me, id)
+    return sent.stay("/admin/costs", "It is deleted.")
 
 
 @router.get("/orgs")

@@ -12,7 +12,7 @@ from unswayed.proposals.tables import inbox, proposals, rounds
 from unswayed.runs.tables import runs
 from unswayed.store.tenant import Tx
 
-_IDS = sa.select(proposals.c.id)
+_IDS = sa.select(proposals.c.id).join(runs)
 
 
 def ids(tx: Tx, me: Agent, key_holders: Collection[str]) -> sa.Subquery:
@@ -20,19 +20,19 @@ def ids(tx: Tx, me: Agent, key_holders: Collection[str]) -> sa.Subquery:
     if me.role == "viewer":
         return _IDS.where(sa.false()).subquery()
     can_act = sa.and_(agents.c.active, agents.c.role != "viewer", agents.c.id.in_(key_holders))
-    is_mine, is_admin = proposals.c.created_by == me.id, me.role == "admin"
+    is_mine, is_admin = runs.c.created_by == me.id, me.role == "admin"
 
     due = sa.select(inbox.c.proposal_id.label("id")).where(inbox.c.agent_id == me.id)
     absent = sa.select(agents.c.id).where(~can_act)
-    awaits_the_absent = _IDS.join(inbox).where(
+    awaits_the_absent = _IDS.join_from(proposals, inbox).where(
         inbox.c.agent_id.in_(absent), sa.true() if is_admin else is_mine
     )
     # A pipeline reads no inbox, so admins also get what no person is there to retry.
     people = sa.select(agents.c.id).where(can_act, agents.c.kind == "person")
-    stopped = _IDS.join(runs).where(
+    stopped = _IDS.where(
         proposals.c.status.in_(["open", "debating"]),
         runs.c.status.in_(STOPPED),
-        is_mine | proposals.c.created_by.not_in(people) if is_admin else is_mine,
+        is_mine | runs.c.created_by.not_in(people) if is_admin else is_mine,
     )
     return sa.union(due, awaits_the_absent, stopped, _to_decide(tx, me)).subquery()
 
@@ -44,7 +44,7 @@ def _to_decide(tx: Tx, me: Agent) -> sa.Select[tuple[str]]:
     if me.role == "admin":
         return escalated
     # The query finds the few that the member had a hand in, and the rule says which are barred.
-    of_others = escalated.where(proposals.c.created_by != me.id)
+    of_others = escalated.where(runs.c.created_by != me.id)
     amended = sa.exists().where(
         rounds.c.proposal_id == proposals.c.id, rounds.c.amended_by == me.id
     )

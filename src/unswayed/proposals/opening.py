@@ -10,6 +10,7 @@ from unswayed.proposals import moves, projects, reading, record, refs
 from unswayed.proposals.bodies import MAX_VOTERS, NewProposal
 from unswayed.proposals.resources import Proposal, Voter
 from unswayed.proposals.state import RoundState, State
+from unswayed.runs import headers
 from unswayed.runs import service as runs
 from unswayed.store.stamps import new_id
 from unswayed.store.tenant import Tx
@@ -23,6 +24,7 @@ def propose(caller: Caller, project_name: str, new: NewProposal) -> Proposal:
         policy = project.policy
         caller.must_be_member("open a proposal")
         voters = _voters(tx, caller, new)
+        headers.check_files(tx, caller, new.files)
         context = attachments.uploaded(tx, new.files)
     text = new.description or ""
     kind = new.text_kind or kind_of(text)
@@ -53,7 +55,7 @@ def propose(caller: Caller, project_name: str, new: NewProposal) -> Proposal:
         state = refs.settle(tx, caller.agent, asked, new.files) if new.ref else asked
         if state.id == asked.id:
             state.deadline = moves.deadline(new.deadline, tx.now)
-            attachments.attach(tx, state.id, new.files)
+            headers.attach(tx, caller, state.id, new.files)
             record.begin(tx, state, new.max_cost)
         elif runs.find(tx, state.id).status == "running":
             # The command that started it may have been killed.

@@ -7,10 +7,10 @@ from unswayed.notify import targets
 from unswayed.notify.resources import Delivery, Notice
 from unswayed.orgs.agents import folded, row_named
 from unswayed.orgs.callers import Caller
+from unswayed.orgs.tables import projects
 from unswayed.proposals.bodies import NewProject, ProjectChange
 from unswayed.proposals.policy import Policy
 from unswayed.proposals.resources import Project
-from unswayed.proposals.tables import projects
 from unswayed.store.paging import Page, Paging
 from unswayed.store.stamps import new_id
 from unswayed.store.tenant import Tx

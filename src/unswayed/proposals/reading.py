@@ -14,7 +14,9 @@ from unswayed.proposals import projects, sealing, storage
 from unswayed.proposals.resources import Proposal, Status
 from unswayed.proposals.state import State
 from unswayed.proposals.tables import proposals
+from unswayed.runs import headers
 from unswayed.runs import service as runs
+from unswayed.runs.tables import runs as runs_table
 from unswayed.store.paging import Page, Paging
 from unswayed.store.tenant import Tx
 
@@ -37,14 +39,13 @@ def listing(
     search: str | None = None,
 ) -> Page[Proposal]:
     """Newest first. A search reads titles only, so it cannot probe a sealed opinion."""
-    query = _IDS
+    query, key = headers.listed(caller, _IDS, proposals.c.title, search), proposals.c.id
     if project is not None:
-        query = query.where(proposals.c.project_id == projects.get(caller, project).id)
+        query = query.where(runs_table.c.project_id == projects.get(caller, project).id)
+        key = runs_table.c.id  # which is in the index of a project's runs
     if status:
         query = query.where(proposals.c.status == status)
-    if search:
-        query = query.where(proposals.c.title.icontains(search, autoescape=True))
-    return _page(caller, paging, paging.of(query, proposals.c.id))
+    return _page(caller, paging, paging.of(query, key))
 
 
 def inbox(caller: Caller, paging: Paging) -> Page[Proposal]:

@@ -31,6 +31,7 @@ def begin(tx: Tx, state: State, max_cost: float | None) -> None:
         state.id,
         "proposal",
         by=state.created_by,
+        project_id=state.project_id,
         max_calls=calls_for_a_round(state) * state.policy.max_rounds,
         max_cost=max_cost,
         start=state.due is not None,

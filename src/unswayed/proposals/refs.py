@@ -12,6 +12,7 @@ from unswayed.proposals import moves, record, storage
 from unswayed.proposals.resources import OtherAttempt
 from unswayed.proposals.state import State
 from unswayed.proposals.tables import proposals
+from unswayed.runs.tables import runs
 from unswayed.store.tenant import Tx
 
 
@@ -20,10 +21,14 @@ def settle(tx: Tx, author: Agent, asked: State, file_ids: Sequence[str]) -> Stat
 
     A ref is its author's own, or anyone could get a gate's text approved by voters of their choice.
     """
-    query = sa.select(proposals.c.id).where(
-        proposals.c.ref == asked.ref,
-        proposals.c.project_id == asked.project_id,
-        proposals.c.created_by == author.id,
+    query = (
+        sa.select(proposals.c.id)
+        .join(runs)
+        .where(
+            proposals.c.ref == asked.ref,
+            runs.c.project_id == asked.project_id,
+            runs.c.created_by == author.id,
+        )
     )
     earlier = storage.load_all(tx, tx.execute(query.order_by(proposals.c.id)).scalars().all())
     text, request = asked.round.description, _request(tx, asked, file_ids)

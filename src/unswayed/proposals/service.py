@@ -5,17 +5,15 @@ from datetime import datetime
 
 import sqlalchemy as sa
 
-from unswayed.attachments import service as attachments
 from unswayed.errors import NotFound
 from unswayed.orgs.callers import Caller
 from unswayed.orgs.key_holders import key_holders
-from unswayed.proposals import moves, reading, record, storage
+from unswayed.proposals import moves, reading, record
 from unswayed.proposals.bodies import FlagReview, NewDecision, NewOpinion, NewRound, Noted
 from unswayed.proposals.resources import Flag, Proposal
 from unswayed.proposals.revealing import Vote
 from unswayed.proposals.state import State
 from unswayed.proposals.tables import flags
-from unswayed.runs import service as runs
 from unswayed.text.kinds import kind_of
 
 
@@ -55,14 +53,6 @@ def review_flag(caller: Caller, id: str, review: FlagReview) -> Flag:
         caller, of, lambda state, now: moves.review_flag(state, now, caller.agent, id, review)
     )
     return next(flag for flag in proposal.flags if flag.id == id)
-
-
-def delete(caller: Caller, id: str) -> None:
-    with caller.tenant.write() as tx:
-        storage.load(tx, id)
-        caller.must_be_admin("delete a proposal")
-        attachments.detach_all(tx, id)
-        runs.delete(tx, id)
 
 
 def _move(caller: Caller, id: str, move: Callable[[State, datetime], State]) -> Proposal:

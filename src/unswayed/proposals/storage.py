@@ -12,9 +12,13 @@ from unswayed.errors import NotFound
 from unswayed.orgs import agents
 from unswayed.proposals.state import State
 from unswayed.proposals.tables import flags, inbox, opinions, proposals, rounds
+from unswayed.runs.tables import runs
 from unswayed.store.tenant import Tx
 
 Rows = dict[tuple[Any, ...], dict[str, Any]]
+
+_IN_HEADER = ("project_id", "created_by", "created_at")
+_HEADS = sa.select(proposals, *runs.c[_IN_HEADER]).join(runs)
 
 
 def load(tx: Tx, id: str) -> State:
@@ -25,7 +29,7 @@ def load(tx: Tx, id: str) -> State:
 
 def load_all(tx: Tx, ids: Sequence[str]) -> list[State]:
     """In the order of `ids`, with the same few queries for any number."""
-    found = tx.execute(sa.select(proposals).where(proposals.c.id.in_(ids))).mappings()
+    found = tx.execute(_HEADS.where(proposals.c.id.in_(ids))).mappings()
     heads = {row["id"]: row for row in found}
     their_rounds = _by_proposal(tx, rounds, ids, rounds.c.number)
     their_opinions = _by_proposal(tx, opinions, ids, opinions.c.round)
@@ -74,7 +78,7 @@ def _by_proposal(
 
 def _rows(state: State) -> dict[sa.Table, Rows]:
     of = {"proposal_id": state.id}
-    head = _columns(state, "rounds", "flags")
+    head = _columns(state, "rounds", "flags", *_IN_HEADER)
     head["has_open_flags"] = any(not flag.reviewed for flag in state.flags)
     listed = {
         proposals: [head],
@@ -94,7 +98,7 @@ def _rows(state: State) -> dict[sa.Table, Rows]:
 
 
 def _columns(part: BaseModel, *without: str) -> dict[str, Any]:
-    times = {name: value for name, value in part if isinstance(value, datetime)}
+    times = {name: at for name, at in part if isinstance(at, datetime) and name not in without}
     return part.model_dump(mode="json", exclude=set(without)) | times
 
 

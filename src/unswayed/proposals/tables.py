@@ -2,24 +2,11 @@ import sqlalchemy as sa
 
 from unswayed.store.tables import TENANT, Json, Moment, part_of
 
-projects = sa.Table(
-    "projects",
-    TENANT,
-    sa.Column("id", sa.Text, primary_key=True),
-    sa.Column("name", sa.Text, nullable=False),
-    sa.Column("folded_name", sa.Text, nullable=False, unique=True),
-    sa.Column("policy", Json, nullable=False),
-    sa.Column("created_at", Moment, nullable=False),
-)
-
 proposals = sa.Table(
     "proposals",
     TENANT,
     sa.Column("id", sa.Text, part_of("runs.id"), primary_key=True),
-    sa.Column("project_id", sa.Text, sa.ForeignKey("projects.id"), nullable=False),
     sa.Column("title", sa.Text, nullable=False),
-    sa.Column("created_by", sa.Text, nullable=False),
-    sa.Column("created_at", Moment, nullable=False),
     sa.Column("resolved_at", Moment),
     sa.Column("deadline", Moment, nullable=False),
     sa.Column("ref", sa.Text, index=True),
@@ -33,7 +20,6 @@ proposals = sa.Table(
     sa.Column("opposing_case", Json),
     sa.Column("other_attempts", Json, nullable=False, server_default="[]"),
     sa.Column("advisory", sa.Boolean, nullable=False, server_default=sa.false()),
-    sa.Index(None, "project_id", "id"),
     sa.Index(None, "status", "id"),
     sa.Index(None, "has_open_flags", "id"),
 )

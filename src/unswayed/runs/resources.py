@@ -1,11 +1,15 @@
-from typing import Literal
+from datetime import datetime
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from unswayed.text.fields import Body, Dollars
+from unswayed.text.fields import Body, Dollars, Id
 
 RunKind = Literal["proposal", "debate", "council"]
 RunStatus = Literal["running", "finished", "failed", "cancelled"]
+SharedWith = Annotated[
+    Id | None, Field(description="A project's id or name. With none, it is its author's alone.")
+]
 
 
 class Usage(BaseModel):
@@ -23,15 +27,37 @@ class Usage(BaseModel):
         )
 
 
-class RunState(BaseModel):
-    """The model work on a proposal, debate or council. A finished run has nothing due."""
+class Ownership(BaseModel):
+    """What decides who sees a deliberation."""
+
+    created_by: str
+    project_id: str | None = Field(description="Null if it is its author's alone.")
+
+
+class Header(Ownership):
+    """What every deliberation has. It holds no word of it."""
 
     id: str
-    kind: RunKind
+    created_at: datetime
     status: RunStatus
+
+
+class RunCost(Header):
+    kind: RunKind
+    usage: Usage
+
+
+class RunState(Header):
+    """The model work on a proposal, debate or council. A finished run has nothing due."""
+
+    kind: RunKind
     error: str | None
     max_cost: float | None
     last_event: int = Field(default=0, description="The id of its latest event.")
+
+
+class Move(Body):
+    project: SharedWith
 
 
 class Retry(Body):

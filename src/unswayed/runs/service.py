@@ -9,6 +9,8 @@ import sqlalchemy as sa
 from unswayed.errors import Conflict, NotFound
 from unswayed.orgs import allowance
 from unswayed.orgs.callers import Caller
+from unswayed.orgs.resources import Agent
+from unswayed.runs import visibility
 from unswayed.runs.resources import Retry, RunKind, RunState, RunStatus, Usage
 from unswayed.runs.tables import calls, runs
 from unswayed.store.jobs import Job
@@ -25,7 +27,7 @@ _END = (
 _IDS = sa.bindparam("ids", type_=sa.Text, expanding=True)
 _LATEST = sa.select(sa.func.max(events.c.id)).where(events.c.subject == runs.c.id)
 _STATES = sa.select(runs, sa.func.coalesce(_LATEST.scalar_subquery(), 0).label("last_event")).where(
-    runs.c.id.in_(_IDS)
+    runs.c.id.in_(_IDS), runs.c.kind != "task"
 )
 _USAGE = (
     sa.select(
@@ -52,10 +54,12 @@ def create(
     max_cost: float | None,
     start: bool = True,
     models: Iterable[str] = (),
+    project_id: str | None = None,
 ) -> None:
     """Every proposal, debate and council has one. Its own rows may refer to `runs.id`."""
     row = {"id": id, "kind": kind, "created_by": by, "max_calls": max_calls, "max_cost": max_cost}
     row |= {"status": "running" if start else "finished", "models": (chosen := sorted({*models}))}
+    row |= {"created_at": tx.now, "project_id": project_id}
     tx.execute(_NEW, row | {"epoch": 0, "wakes": 0, "retries": 0})
     if start:
         tx.later(job(id, chosen))
@@ -89,7 +93,7 @@ def wake(tx: Tx, id: str, *, more_calls: int = 0) -> None:
 
 
 def end(tx: Tx, id: str, status: RunStatus, error: str | None = None) -> None:
-    """Whoever is working on the run can write no more. Everyone can read `error`."""
+    """Whoever is working on the run can write no more. All who see it can read `error`."""
     kind = tx.execute(_END, {"run": id, "status": status, "error": error}).scalar_one()
     if status != "finished":
         forget_draft(tx, id)
@@ -103,22 +107,17 @@ def forget_draft(tx: Tx, id: str) -> None:
     tx.execute(events.delete().where(events.c.subject == id, events.c.name.endswith(".delta")))
 
 
-def delete(tx: Tx, id: str) -> None:
-    """Deletes the run, its saved calls, its events, and every row that is part of it."""
-    kind = tx.execute(runs.delete().where(runs.c.id == id).returning(runs.c.kind)).scalar_one()
-    tx.forget_events(id)
-    tx.emit(f"{kind}.deleted", id)
-
-
 def states(tx: Tx, ids: Collection[str]) -> dict[str, RunState]:
     rows = tx.execute(_STATES, {"ids": list(ids)}).mappings()
     return {row["id"]: RunState(**row) for row in rows}
 
 
-def find(tx: Tx, id: str) -> RunState:
-    if state := states(tx, [id]).get(id):
-        return state
-    raise NotFound(f"There is no proposal, debate or council {id!r}.")
+def find(tx: Tx, id: str, kind: RunKind | None = None, reader: Agent | None = None) -> RunState:
+    """To a `reader` who may not see it, it does not exist."""
+    run = states(tx, [id]).get(id)
+    if run and kind in (None, run.kind) and (not reader or visibility.may_see(reader, run)):
+        return run
+    raise NotFound(f"There is no {kind or 'proposal, debate or council'} {id!r}.")
 
 
 def usage_by_stage(tx: Tx, ids: Collection[str]) -> dict[str, dict[str, Usage]]:
@@ -138,19 +137,19 @@ def usage(tx: Tx, ids: Collection[str]) -> dict[str, Usage]:
 
 def get(caller: Caller, id: str) -> RunState:
     with caller.tenant.read() as tx:
-        return find(tx, id)
+        return find(tx, id, reader=caller.agent)
 
 
 def retry(caller: Caller, id: str, retry: Retry) -> RunState:
     """Go on from where the run stopped. One that is still being worked on is left to its holder."""
     with caller.tenant.read() as tx:
-        state, models = find(tx, id), _models(tx, id)
+        state, models = find(tx, id, reader=caller.agent), _models(tx, id)
     caller.must_be_member("retry a run")
     max_cost = state.max_cost if retry.max_cost is None else retry.max_cost
     if state.status != "finished":
         allowance.check_costs(caller, models, max_cost)
     with caller.tenant.write() as tx:
-        state = find(tx, id)
+        state = find(tx, id, reader=caller.agent)
         if state.status == "finished":
             raise Conflict(f"This {state.kind} has no model work left to retry.")
         retries = runs.c.retries + int(state.status != "running")
@@ -174,7 +173,7 @@ def interrupt(tx: Tx, holder: str, *, but: Collection[str] = ()) -> None:
 
 def cancel(caller: Caller, id: str) -> RunState:
     with caller.tenant.write() as tx:
-        state = find(tx, id)
+        state = find(tx, id, reader=caller.agent)
         caller.must_be_member("cancel a run")
         if state.status != "running":
             raise Conflict(f"This {state.kind} has no model work running.")

@@ -2,6 +2,7 @@ import sqlalchemy as sa
 
 from unswayed.store.tables import TENANT, Json, Moment, part_of
 
+# The header of a proposal, debate or council: whose it is, and how its model work stands.
 runs = sa.Table(
     "runs",
     TENANT,
@@ -22,6 +23,10 @@ runs = sa.Table(
     sa.Column("wakes", sa.Integer, nullable=False),
     # Rises with each retry, which asks again where an earlier call failed.
     sa.Column("retries", sa.Integer, nullable=False),
+    sa.Column("created_at", Moment, nullable=False),
+    # With none, it is its author's alone.
+    sa.Column("project_id", sa.Text, sa.ForeignKey("projects.id")),
+    sa.Index(None, "project_id", "id"),
 )
 
 calls = sa.Table(

@@ -5,7 +5,7 @@ from pydantic import BaseModel
 
 
 class Event(BaseModel):
-    """Something that happened. It holds only what the whole organisation may see."""
+    """Something that happened. It holds only what all who see its subject may read."""
 
     id: int
     name: str

@@ -48,7 +48,7 @@ class Tx:
         self.jobs: list[Job] = []
 
     def emit(self, name: str, subject: str, /, **data: object) -> None:
-        """Everyone in the organisation can read an event, so it never holds sealed text."""
+        """All who see the subject can read its events, so none holds sealed text."""
         data = to_jsonable_python(data)
         self.events.append({"name": name, "subject": subject, "at": self.now, "data": data})
 

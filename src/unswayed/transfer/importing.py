@@ -10,8 +10,7 @@ from unswayed.errors import Conflict, Invalid, NotFound
 from unswayed.orgs import service
 from unswayed.orgs.callers import Directory
 from unswayed.orgs.resources import MCP_AGENT, OWNER, Org, OrgChange, OrgId
-from unswayed.orgs.tables import agents, orgs
-from unswayed.proposals.tables import projects
+from unswayed.orgs.tables import agents, orgs, projects
 from unswayed.store.tables import events, head
 from unswayed.store.tenant import Tx
 from unswayed.transfer import access, archive, resuming, system_files
