@@ -45,6 +45,11 @@ def test_a_steelman_is_refused_then_corrected(hold):
     assert sorted(room.confirmed) == sorted(room.personas)
 
 
+def test_a_line_may_quote_with_an_ellipsis(hold):
+    said = "You think that “reserves … are for decades”."
+    assert hold(2, {"steelman": {"steelman": said}}).rooms[0].transcript[1].content == said
+
+
 def test_three_refused_steelmans_stall_the_room(hold):
     debate = hold(2, {"verdict": {"accurate": "no"}})
     [room] = debate.rooms

@@ -1,9 +1,12 @@
 """Prompts and limits follow a model's profile, whatever its provider."""
 
 import json
+import re
+from pathlib import Path
 
 import pytest
 
+import unswayed
 from tests.debates.scripts import PERSONAS, TOPIC, fresh, step
 from tests.prompts.scripts import either_size
 from unswayed.models.gateway import Models
@@ -44,6 +47,18 @@ def reviewed(client, text="Move billing to event sourcing this spring."):
 
 def asked(model, name):
     return [request for request in model.requests if step(request) == name]
+
+
+def test_no_rule_or_prompt_spells_a_models_name():
+    rules = ("proposals", "debates", "councils", "crux", "catalog", "audit", "prompts")
+    files = [
+        file
+        for package in rules
+        for file in (Path(unswayed.__file__).parent / package).rglob("*")
+        if file.suffix in (".py", ".md")
+    ]
+    named = re.compile(r"""["'](local|ollama|openai|anthropic|google|openrouter)[:"']|EMBEDDED""")
+    assert files and [file for file in files if named.search(file.read_text("utf-8"))] == []
 
 
 def test_a_capable_local_model_gets_the_full_prompts_and_can_resolve_a_crux(seated, model):

@@ -1,6 +1,7 @@
 """The conversation in a room: each line is written by one seat, which has read all before it."""
 
 import json
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol, TypeVar
@@ -19,6 +20,8 @@ from unswayed.runs.run import Failed, Run
 from unswayed.text.overlap import words
 
 Shape = TypeVar("Shape", bound=BaseModel)
+
+_GAP = re.compile(r" …(?:[,.?]|$)")
 
 
 @dataclass(frozen=True)
@@ -160,4 +163,4 @@ def _texts(answer: BaseModel) -> dict[str, str]:
 def _is_blank(text: str, labels: set[str]) -> bool:
     """A small model may fill a field with the schema's own words, or leave the prompt's gap."""
     said = set(words(text))
-    return (said <= labels and said not in ({"yes"}, {"no"})) or " …" in text
+    return (said <= labels and said not in ({"yes"}, {"no"})) or bool(_GAP.search(text))

@@ -1,7 +1,6 @@
 """Posting to the channel, and the part of it that a model reads."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from typing import Literal, TypeVar
 
 import regex
@@ -10,7 +9,6 @@ import sqlalchemy as sa
 from unswayed.debates.resources import DebateSeat, Message
 from unswayed.debates.state import Post, State
 from unswayed.debates.tables import messages
-from unswayed.errors import TooLarge
 from unswayed.models.calls import Prompt
 from unswayed.models.profiles import Profile
 from unswayed.prompts import fitting
@@ -75,9 +73,9 @@ def _newest(
     profile: Profile, said: Sequence[T], prompt_with: Callable[[Sequence[T]], Prompt], reserve: int
 ) -> Sequence[T]:
     """The last message always stays. If the prompt is too large even so, its call is refused."""
-    with suppress(TooLarge):
-        return fitting.newest_that_fit(profile, said, prompt_with, reserve) or said[-1:]
-    return said[-1:]
+    counts = range(1, max(len(said), 1) + 1)
+    count = fitting.most_that_fits(profile, counts, lambda n: prompt_with(said[-n:]), reserve)
+    return said[-count:]
 
 
 def card_post(tx: Tx, state: State, card_id: str) -> Post:
