@@ -1,6 +1,7 @@
 """The ways in which people reach a PostgreSQL."""
 
 import json
+import os
 
 import pytest
 
@@ -28,7 +29,7 @@ def test_pgbouncer_in_transaction_mode_is_refused_by_name(cluster, cli, monkeypa
         monkeypatch.setenv("UNSWAYED_DATABASE_URL", pooled)
         finding = database_finding(cli)
         assert finding["status"] == "failed" and "PgBouncer" in finding["detail"]
-        worker = Process(None, "worker")
+        worker = Process(os.environ, "worker")
         assert worker.spawn().wait(60) == 1
     assert "pool_mode = session" in worker.log and "Traceback" not in worker.log
     assert cluster.sql("SELECT FROM pg_namespace WHERE nspname = 'unswayed'", url) in ([], None)

@@ -7,8 +7,9 @@ from contextlib import suppress
 from unswayed.attachments import service as attachments
 from unswayed.attachments.service import Attached
 from unswayed.errors import Conflict, Forbidden
-from unswayed.proposals import crux, moves, record, seats, voting
+from unswayed.proposals import crux, moves, record, seats
 from unswayed.proposals.resources import OpposingCase, Voter
+from unswayed.proposals.revealing import Vote
 from unswayed.proposals.state import SeatFailure, State
 from unswayed.runs.run import Answer, Failed, Run, together
 from unswayed.store.stamps import now
@@ -54,17 +55,17 @@ async def _vote(run: Run, state: State, seat: Voter, files: Sequence[Attached]) 
         await _change(run, lambda s: _with_failure(s, number, failure))
         return False
 
-    opinion = seats.as_opinion(answer.value, state, seat)
-    embed = await asyncio.to_thread(record.rehearse, run.tenant, run.id, seat.id, opinion)
+    vote = Vote(seat.id, seats.as_opinion(answer.value, state, seat))
 
-    def submit(tx: Tx) -> None:
-        record.change(
-            tx, run.id, lambda s: voting.submit(s, tx.now, seat.id, opinion, embed), by_run=True
-        )
+    def cast(tx: Tx) -> None:
+        record.change(tx, run.id, lambda later: vote.cast(later, tx.now), by_run=True)
 
     # The deadline passed or the seat was deactivated meanwhile, as the next look will find.
     with suppress(Conflict, Forbidden):
-        await run.write(submit)
+        await run.write(cast)
+        while not vote.is_cast:
+            await asyncio.wrap_future(vote.start_reveal())
+            await run.write(cast)
     return True
 
 

@@ -1,21 +1,17 @@
 """Every change to a proposal: load it, apply a rule, save it, and let the others know."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
-from typing import Any
 
 import sqlalchemy as sa
 
-from unswayed.errors import NotFound, UnswayedError
-from unswayed.proposals import moves, news, storage, voting
-from unswayed.proposals.bodies import NewOpinion
+from unswayed.errors import NotFound
+from unswayed.proposals import moves, news, storage
 from unswayed.proposals.state import State
 from unswayed.proposals.tables import proposals
 from unswayed.runs import service as runs
 from unswayed.store.jobs import Job
 from unswayed.store.tenant import Tenant, Tx
-from unswayed.text import embeddings
 
 CALLS_FOR_A_CRUX_ROOM = 80
 
@@ -67,26 +63,6 @@ def expire_overdue(tenant: Tenant) -> None:
     for id in ids:
         with tenant.write() as tx:
             expire(tx, id)
-
-
-def rehearse(tenant: Tenant, id: str, voter: str, opinion: NewOpinion) -> embeddings.Embed:
-    """A reveal may embed much text. This does so ahead, so that the tenant's lock is short."""
-
-    @cache
-    def remembered(texts: tuple[str, ...]) -> Any:
-        return embeddings.embed(texts)
-
-    def embed(texts: Sequence[str]) -> Any:
-        return remembered(tuple(texts))
-
-    with tenant.read() as tx:
-        state = storage.load(tx, id)
-    if state.voter(voter) and state.waiting_for:
-        embeddings.download()
-    if [waited.id for waited in state.waiting_for] == [voter]:
-        with suppress(UnswayedError):
-            voting.submit(state, tx.now, voter, opinion, embed)
-    return embed
 
 
 def _save(tx: Tx, before: State | None, after: State) -> None:

@@ -2,7 +2,7 @@
 
 import pickle
 import sys
-import threading
+from concurrent.futures import Future, ThreadPoolExecutor
 from datetime import datetime
 
 from unswayed.errors import Unavailable
@@ -13,14 +13,15 @@ from unswayed.text import child, embeddings
 
 # In characters of opinions. About a CPU second; a longer round goes to a child process.
 LONGEST_IN_PROCESS = 12_000
-_children = threading.Semaphore(2)
+# Threads of their own, so that long rounds hold up neither short ones nor the database's calls.
+_short, _long = ThreadPoolExecutor(4), ThreadPoolExecutor(2)
 
 
 class Vote:
-    """An opinion on its way into a round. Call `cast` and `prepare` in turn until it `is_cast`.
+    """An opinion on its way into a round. Call `cast` under the lock until it `is_cast`.
 
-    Only under the lock is it known whether it is the last. If so, `cast` leaves the state as it
-    is, `prepare` works out the reveal, and the next `cast` takes that if nothing has changed.
+    Only there is it known whether it is the last. If so, `cast` leaves the state as it is,
+    `start_reveal` works outside, and the next `cast` takes its result if nothing has changed.
     """
 
     def __init__(self, voter: str, opinion: NewOpinion) -> None:
@@ -29,12 +30,16 @@ class Vote:
         self._seen: tuple[State, datetime] | None = None
         self._revealed: State | None = None
 
-    def prepare(self) -> None:
-        """Slow. Never call it under the lock or on the event loop."""
-        if self._seen:
-            is_long = _characters(self._seen[0], self._opinion) > LONGEST_IN_PROCESS
-            submit = _submit_in_child if is_long else _submit
-            self._revealed = submit(*self._seen, self._voter, self._opinion)
+    def start_reveal(self) -> Future[None]:
+        assert self._seen
+        state, now = self._seen
+        is_long = _characters(state, self._opinion) > LONGEST_IN_PROCESS
+        threads, submit = (_long, _submit_in_child) if is_long else (_short, _submit)
+
+        def reveal() -> None:
+            self._revealed = submit(state, now, self._voter, self._opinion)
+
+        return threads.submit(reveal)
 
     def cast(self, state: State, now: datetime) -> State:
         self.is_cast = True
@@ -58,10 +63,9 @@ def _submit(state: State, now: datetime, voter: str, opinion: NewOpinion) -> Sta
     return voting.submit(state, now, voter, opinion, embeddings.embed)
 
 
-def _submit_in_child(*arguments: object) -> State:
+def _submit_in_child(state: State, now: datetime, voter: str, opinion: NewOpinion) -> State:
     embeddings.download()  # In the child, a slow one would be cut off each time.
-    with _children:
-        done = child.run(__name__, data=pickle.dumps(arguments))
+    done = child.run(__name__, data=pickle.dumps((state, now, voter, opinion)))
     if done.returncode:
         raise Unavailable(
             f"The round could not be revealed: its process ended with status {done.returncode}. "

@@ -23,7 +23,7 @@ def submit(caller: Caller, id: str, opinion: NewOpinion) -> Proposal:
         proposal = _move(caller, id, vote.cast)
         if vote.is_cast:
             return proposal
-        vote.prepare()
+        vote.start_reveal().result()
 
 
 def start_round(caller: Caller, id: str, new: NewRound) -> Proposal:
