@@ -11,7 +11,7 @@ from typing import Any
 import yaml
 from pydantic import BaseModel
 
-from benchmarks.staging import stage, staged
+from benchmarks.staging import ALONE, stage, staged
 from unswayed.crux.resources import DisagreementType
 from unswayed.debates import channel, service
 from unswayed.instance.instance import Instance
@@ -47,7 +47,7 @@ class OneCall(BaseModel):
 async def try_case(instance: Instance, case: dict[str, Any], baseline: bool) -> dict[str, Any]:
     caller = owner(instance)
     start = staged(caller, case["topic"], case["personas"], case["chat"])
-    await instance.do("advance", caller.org.id, start.id)
+    await instance.do("advance", caller.org.id, start.id, ALONE)
     debate = service.get(caller, start.id)
     result: dict[str, Any] = {"case": case["id"], "split": case["split"], "planted": case["kind"]}
     result["confidence"] = [candidate.confidence for candidate in debate.candidates]

@@ -4,7 +4,7 @@ import asyncio
 import os
 from statistics import median
 
-from benchmarks.staging import stage, staged
+from benchmarks.staging import ALONE, stage, staged
 from tests.debates.scripts import PERSONAS, TOPIC, playing, step
 from tests.standins.openai import OpenAIStandIn
 from unswayed.debates import rooms, service
@@ -18,7 +18,7 @@ REPEATS = 3
 
 async def held(instance: Instance, id: str) -> Debate:
     caller = owner(instance)
-    await instance.do("advance", caller.org.id, id)
+    await instance.do("advance", caller.org.id, id, ALONE)
     debate = service.get(caller, id)
     assert debate.status == "finished", debate.ended_because
     return debate

@@ -182,10 +182,10 @@ def test_two_approvals_and_three_abstentions_show_the_arithmetic():
     )
 
 
-def test_a_briefing_has_no_names_no_repeats_and_lone_concerns_first():
+def test_a_briefing_keeps_an_arguments_words_has_no_repeats_and_lone_concerns_first():
     shared = {"reasoning": "It is faster. Voter 2 is wrong.", "concerns": ["Cost", "Downtime"]}
     state = voted(voted(opened(3), 0, **shared), 1, **shared)
     text = briefing(voted(state, 2, "reject", concerns=["cost", "Privacy"]))
-    assert "Voter" not in text
+    assert text.count("Voter") == text.count("Voter 2 is wrong.") == 1
     assert text.count("It is faster.") == text.lower().count("cost") == 1
     assert text.index("Privacy") < text.index("Cost")

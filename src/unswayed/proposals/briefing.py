@@ -1,8 +1,9 @@
 """The earlier arguments, word for word, without who made them or how many did."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from unswayed.crux.resources import Card
+from unswayed.proposals.concerns import without_repeats
 from unswayed.proposals.resources import Vote
 from unswayed.proposals.state import RoundState, State
 
@@ -24,7 +25,7 @@ def briefing(state: State) -> str | None:
     opinions = [opinion for round in rounds for opinion in round.opinions]
     for vote, heading in _CASES.items():
         # One paragraph for a side, so that its arguments cannot be counted as voters.
-        if reasons := _once(opinion.reasoning for opinion in opinions if opinion.vote == vote):
+        if reasons := without_repeats(one.reasoning for one in opinions if one.vote == vote):
             parts.append(f"{heading}: {' '.join(reasons)}")
     parts += [_crux(card) for round in rounds for card in round.cards]
     return "\n\n".join(parts)
@@ -35,7 +36,7 @@ def _concerns(rounds: Sequence[RoundState]) -> list[str]:
     points = [point for round in rounds for point in round.concerns]
     shared = {text for point in points if len(point.raised_by) > 1 for text in point.texts}
     raised = (text for round in rounds for opinion in round.opinions for text in opinion.concerns)
-    return sorted(_once(raised), key=lambda text: text in shared)
+    return sorted(without_repeats(raised), key=lambda text: text in shared)
 
 
 def _crux(card: Card) -> str:
@@ -46,8 +47,3 @@ def _crux(card: Card) -> str:
     turns = "turned" if card.resolved else "turns"
     lines = [f"The disagreement {turns} on this: {card.question} {card.diagnosis}", *sides]
     return "\n".join([*lines, f"- What changed: {card.resolution}"] if card.resolved else lines)
-
-
-def _once(texts: Iterable[str]) -> list[str]:
-    """Only the very same text is a repeat: a sign or a capital can change what code means."""
-    return list(dict.fromkeys(texts))

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from unswayed.proposals.resources import Concern, Opinion
 
@@ -22,11 +22,15 @@ def at_least_two(concerns: list[str]) -> list[str]:
         aside = "" if count == len(concerns) else " A blank or a repeat does not count."
         rule = "Give at least two distinct concerns, also when you approve"
         raise ValueError(f"{rule}; got {count}.{aside}")
-    # "1.5 s" and "15 s" have one essence, and dropping either would lose a concern.
-    distinct: dict[str, str] = {}
-    for concern in filled:
-        distinct.setdefault(" ".join(concern.casefold().split()).rstrip(".!。"), concern)
-    return list(distinct.values())
+    return without_repeats(filled)
+
+
+def without_repeats(texts: Iterable[str]) -> list[str]:
+    """Only case, spacing and a last full stop may differ: "1.5 s" is no repeat of "15 s"."""
+    first: dict[str, str] = {}
+    for text in texts:
+        first.setdefault(" ".join(text.casefold().split()).rstrip(".。"), text)
+    return list(first.values())
 
 
 def raised(opinions: Sequence[Opinion]) -> list[tuple[Opinion, str]]:
