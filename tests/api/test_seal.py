@@ -56,7 +56,7 @@ def test_no_route_event_log_or_notification_lets_a_sealed_opinion_out(
             if role == "stranger" and id == team.id and body != {"note": "n"}:
                 assert response.status_code in (403, 404, 422), (method, url)
             if method == "DELETE" and id == team.id and response.is_success:
-                team.voters[0] = team.org.add("Another", "external")
+                team.voters[0] = team.org.add(f"After {id}", "external")
                 sealed(team, model, voter)
 
     assert not team.read()["rounds"][0]["revealed"]
@@ -79,7 +79,7 @@ def test_another_organisations_id_is_404_on_every_route(server, team):
     project = team.admin.ok("POST", "/api/projects", name="Theirs")["id"]
     stranger = server.org().admin
     bodies = [None, {}, opinion(), {"note": "n"}, {"resolution": "approved", "note": "n"}]
-    bodies += [{"title": "T"}, {"content": "c"}, {"strategy": "balanced"}]
+    bodies += [{"title": "T"}, {"content": "c"}, {"strategy": "balanced"}, {"project": None}]
     ids = {"flags": flag, "projects": project, "agents": team.author.id}
     for method, path in routes(server):
         if "{" in path and not path.startswith("/api/orgs"):

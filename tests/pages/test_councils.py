@@ -65,3 +65,24 @@ def test_a_rewrite_that_fails_leaves_the_synthesis_and_offers_a_retry(org, model
     model.script = scripts.playing(synthesis=lambda request: "Wait a year.")
     button(page, "Retry").click()
     expect(page.locator("#synthesis")).to_contain_text("Wait a year.")
+
+
+def test_its_author_chooses_who_sees_it_then_takes_it_back_and_deletes_it(org, model, browse):
+    model.script = scripts.playing()
+    page = browse(org.add("Ana"), "/councils")
+    button(page, "Ask a Council").click()
+    page.get_by_label("Question", exact=True).fill("Which queue?")
+    dialog(page).get_by_label("Who sees it").select_option(label="The project default")
+    button(page, "Ask the council").click()
+    expect(page.get_by_text("Shared in default")).to_be_visible()
+    assert len(org.admin.ok("GET", "/api/councils")) == 1
+
+    button(page, "Move").click()
+    dialog(page).get_by_label("Who sees it").select_option(label="Only you")
+    button(page, "Move it").click()
+    expect(page.get_by_text("Private", exact=True)).to_be_visible()
+    assert org.admin.ok("GET", "/api/councils") == []
+
+    button(page, "Delete").click()
+    button(dialog(page), "Delete").click()
+    expect(page.get_by_text("No councils yet")).to_be_visible()

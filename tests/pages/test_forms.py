@@ -39,5 +39,7 @@ def test_home_pages_through_all_kinds_and_searches_them(team):
     team.admin.ok("POST", "/api/councils", question="Plan 13")
     first = team.admin.get("/").text
     second = team.admin.get("/" + re.search(r'href="(\?after=\w+)"', first)[1]).text
-    assert re.findall(r"Plan \d+", first + second) == ["Plan 13", *reversed(titles)]
-    assert re.findall(r">(Plan \d+)<", team.admin.get("/?q=n 07").text) == ["Plan 07"]
+    recent = "".join(page.partition('id="recent"')[2] for page in (first, second))
+    assert re.findall(r"Plan \d+", recent) == ["Plan 13", *reversed(titles)]
+    found = team.admin.get("/?q=07 plan").text.partition('id="recent"')[2]
+    assert re.findall(r">(Plan \d+)<", found) == ["Plan 07"]

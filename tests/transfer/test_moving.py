@@ -106,6 +106,8 @@ def test_live_work_goes_on_in_a_running_server(source, target, model, tmp_path):
         imported = json.loads(unswayed(target, "import", file, "--json").stdout)
         root = Member(server.url, {"id": "", "name": "", "key": source.keys["Root"]})
         council = root.ok("GET", "/api/councils")[0]["id"]
+        other = Member(server.url, {"id": "", "name": "", "key": source.keys["Payments"]})
+        assert other.ok("GET", "/api/councils") == [], "What was private is restored as private."
 
         assert (imported["jobs"], imported["rows"]) == (4, len(lines) - 1)
         assert root.settled(council)["status"] == "finished"
