@@ -24,10 +24,10 @@ def debate(
         list[str] | None, typer.Option(help="As provider:name. Each seats one persona.")
     ] = None,
     messages: Annotated[
-        int | None, typer.Option(min=1, help="At most this many. Default: 30, or 9 if embedded.")
+        int | None, typer.Option(min=1, help="At most. Default: 30, or 9 on a small model.")
     ] = None,
     rooms: Annotated[
-        int | None, typer.Option(min=0, help="At most this many. Default: 6, or 2 if embedded.")
+        int | None, typer.Option(min=0, help="At most. Default: 6, or 2 on a small model.")
     ] = None,
     turns: Annotated[Turns, typer.Option(help="How the floor is offered.")] = Turns.attention,
     seed: Annotated[int | None, typer.Option(help="Fixes the order of turns.")] = None,
