@@ -1,4 +1,4 @@
-"""A run lists the models that it may call, and a call is saved as it leaves, its texts once."""
+"""Give each run a header and a list of models, store a prompt's texts once, and record amenders."""
 
 import hashlib
 from collections import defaultdict
@@ -13,6 +13,21 @@ KEY = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
 
 
 def upgrade() -> None:
+    """Adds all, fills it from the old columns, then drops those, so each table is rebuilt once."""
+    _add_tables()
+    _add_columns()
+    op.execute("UPDATE calls SET charged = COALESCE(cost, 0)")
+    # A notice said that the model had read only part of its prompt, which is now a failure.
+    op.execute("UPDATE calls SET error = notice WHERE notice IS NOT NULL")
+    _fill_headers()
+    _list_models()
+    _split_prompts()
+    _fill_briefs()
+    _hold_caved_votes()
+    _rebuild_tables()
+
+
+def _add_tables() -> None:
     op.create_table(
         "unpriced_models",
         sa.Column("model", KEY, nullable=False),
@@ -28,24 +43,57 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("run_id", "digest", name=op.f("pk_prompt_texts")),
     )
-    op.add_column("calls", sa.Column("messages", sa.JSON()))
+
+
+def _add_columns() -> None:
     op.add_column("runs", sa.Column("models", sa.JSON()))
+    op.add_column("runs", sa.Column("created_at", sa.DateTime()))
+    op.add_column("runs", sa.Column("project_id", KEY))
+    op.add_column("calls", sa.Column("messages", sa.JSON()))
     op.add_column("calls", sa.Column("charged", sa.Float()))
     op.add_column("calls", sa.Column("open_in", sa.Integer()))
-    op.execute("UPDATE calls SET charged = COALESCE(cost, 0)")
-    # A notice said that the model had read only part of its prompt, which is now a failure.
-    op.execute("UPDATE calls SET error = notice WHERE notice IS NOT NULL")
-    _list_models()
-    _split_prompts()
-    _fill_briefs()
+    op.add_column("files", sa.Column("created_by", sa.Text()))
+    op.add_column("councils", sa.Column("stand_in", sa.JSON()))
+    op.add_column("councils", sa.Column("rewrite", sa.JSON()))
+    op.add_column("councils", sa.Column("text_kind", sa.Text()))
+    op.add_column("debate_rounds", sa.Column("amended_by", sa.Text()))
+    op.add_column("debate_rounds", sa.Column("text_kind", sa.Text()))
+    op.add_column(
+        "proposals", sa.Column("other_attempts", sa.JSON(), server_default="[]", nullable=False)
+    )
+    op.add_column(
+        "proposals", sa.Column("advisory", sa.Boolean(), server_default=sa.false(), nullable=False)
+    )
+
+
+def _rebuild_tables() -> None:
     with op.batch_alter_table("runs") as runs:
         runs.alter_column("models", nullable=False)
+        runs.alter_column("created_at", nullable=False)
         runs.drop_column("providers")
+        runs.create_foreign_key(op.f("fk_runs_project_id"), "projects", ["project_id"], ["id"])
+        runs.create_index(op.f("ix_runs_project_id_id"), ["project_id", "id"])
     with op.batch_alter_table("calls") as calls:
         calls.alter_column("charged", nullable=False)
         calls.alter_column("messages", nullable=False)
         for column in ("notice", "shared", "task"):
             calls.drop_column(column)
+    op.drop_index(op.f("ix_proposals_project_id_id"), "proposals")
+    # A council's draft is read from its events, so voided text has one place to be deleted from.
+    for table, own in {"proposals": ["project_id"], "debates": [], "councils": ["draft"]}.items():
+        with op.batch_alter_table(table) as batch:
+            for column in ("created_by", "created_at", *own):
+                batch.drop_column(column)
+
+
+def _fill_headers() -> None:
+    """Councils and debates go to the project `default`, so they stay visible."""
+    kinds = {"proposals": "proposals.project_id", "debates": "'default'", "councils": "'default'"}
+    for table, project in kinds.items():
+        op.execute(
+            f"UPDATE runs SET (created_at, project_id) = (SELECT {table}.created_at, {project} "
+            f"FROM {table} WHERE {table}.id = runs.id) WHERE id IN (SELECT id FROM {table})"
+        )
 
 
 def _list_models() -> None:
@@ -94,3 +142,13 @@ def _fill_briefs() -> None:
     for id, voters in execute(proposals.select()).all():
         filled = [voter | {"brief": voter["brief"] or ""} for voter in voters]
         execute(proposals.update().where(proposals.c.id == id).values(voters=filled))
+
+
+def _hold_caved_votes() -> None:
+    """Each project stored the old default, `show`, whether or not anyone chose it."""
+    execute = op.get_bind().execute
+    projects = sa.table("projects", sa.column("id", sa.Text), sa.column("policy", sa.JSON))
+    for id, policy in execute(sa.select(projects)).all():
+        if policy.get("flags", {}).get("caved") == "show":
+            policy["flags"]["caved"] = "hold"
+            execute(projects.update().where(projects.c.id == id).values(policy=policy))
