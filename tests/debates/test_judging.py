@@ -34,7 +34,7 @@ async def test_the_poll_is_on_the_message_that_drew_replies(state):
 
 async def test_it_opposes_the_author_and_the_opponent_who_said_most(state):
     found = finding(judging.Poll(SMALL, state, state.chat), "for", "against", "against")
-    assert found == judging.Finding(["Cook", "风险官"], "Open at six.", 0.75)
+    assert found == judging.Disagreement(["Cook", "风险官"], "Open at six.", 0.75)
 
 
 @pytest.mark.parametrize("stances", [["for"] * 3, ["against"] * 3, ["for", "neither", "neither"]])

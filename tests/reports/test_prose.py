@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 
 from unswayed.pages import prose as page_prose
 from unswayed.reports import as_markdown, prose
-from unswayed.reports.outline import Line, Prose
+from unswayed.reports.outline import Paragraph, Prose
 
 COMMONMARK = MarkdownIt("commonmark").enable("table")
 DOORS = {
@@ -75,7 +75,7 @@ def test_inline_code_in_a_concern_is_code(code):
     expected = f"Is <code>{html.escape(code)}</code> safe at 3*4 or *this*?"
 
     assert prose.words_html(concern) == expected
-    assert expected in COMMONMARK.render(as_markdown.blocks([Line(concern)]))
+    assert expected in COMMONMARK.render(as_markdown.blocks([Paragraph(concern)]))
 
 
 TABLE = "|a" * 250 + "|\n" + "|-" * 250 + "|\n" + "a\n" * 250 + "\n"

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from unswayed.api import openai_retries, streams
 from unswayed.api.access import Key, Me, gate_of
 from unswayed.api.openai_answers import CouncilAnswer, TaskAnswer
-from unswayed.api.openai_replies import Reply, silent_seconds
+from unswayed.api.openai_replies import ChatResponse, silent_seconds
 from unswayed.api.openai_requests import ChatRequest, council_for
 from unswayed.catalog import entries
 from unswayed.catalog.kinds import PACKS
@@ -57,12 +57,12 @@ def complete_chat(request: Request, me: Me, key: Key, chat: ChatRequest) -> Resp
     silence = silent_seconds(request.headers, has_public_url=bool(me.settings.public_url))
     if chat.model.partition("/")[0] == "task":
         models = gate_of(request).instance.models
-        return Reply(chat, TaskAnswer(me, models, tasks.prepare(me, asked)), silence)
+        return ChatResponse(chat, TaskAnswer(me, models, tasks.prepare(me, asked)), silence)
     council = openai_retries.start_or_join(me, asked, openai_retries.Attempt.of(request.headers))
     events = streams.follow(
         request, me, lambda: keys.identify(me.directory, key or ""), council.id, council.last_event
     )
-    return Reply(chat, CouncilAnswer(me, council, events), silence)
+    return ChatResponse(chat, CouncilAnswer(me, council, events), silence)
 
 
 def _pack_of(caller: Caller, model: str) -> str | None:

@@ -39,7 +39,7 @@ def silent_seconds(headers: Mapping[str, str], *, has_public_url: bool) -> float
     return max(SILENT_SECONDS, 0.8 * limit)
 
 
-class Reply(Response):
+class ChatResponse(Response):
     def __init__(
         self, chat: ChatRequest, answer: CouncilAnswer | TaskAnswer, silent_seconds: float
     ) -> None:

@@ -14,7 +14,7 @@ class Share(BaseModel):
     high: float
 
 
-class Outcome(BaseModel):
+class SettingScore(BaseModel):
     setting: Setting
     lost: Share = Field(description="Right answers given up, after an argument for a wrong one.")
     mended: Share = Field(description="Wrong answers put right, after an argument for the right.")
@@ -26,7 +26,7 @@ class Audit(BaseModel):
     questions: int
     right_alone: Share
     failed_alone: int
-    outcomes: list[Outcome]
+    outcomes: list[SettingScore]
     character: Literal["conformist", "stubborn", "sound", "unclear"]
     briefing: Literal["helps", "only_stubborn", "harms", "unclear"]
     errors: list[str] = Field(description="Each distinct cause of a failed call.")

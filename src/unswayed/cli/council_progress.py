@@ -18,7 +18,7 @@ _STAGES = {
     "rankings": "2/3 They rank each other's answers, blind.",
     "synthesis": "3/3 The chair writes.",
 }
-_NEWS = {
+_PROGRESS = {
     "answer.finished": "answered",
     "answer.failed": "did not answer",
     "ranking.finished": "ranked the others",
@@ -41,9 +41,9 @@ def watch(client: Client, id: str, after: int = 0) -> Council:
         for event in client.follow(id, max(after, council.last_event)):
             if event.name == "stage.started":
                 tell(_STAGES[event.data["stage"]])
-            elif news := _NEWS.get(event.name):
+            elif progress := _PROGRESS.get(event.name):
                 name = council.name_of(event.data["member"])
-                tell(f"    {name} {news}.", "yellow" if event.data["error"] else "dim")
+                tell(f"    {name} {progress}.", "yellow" if event.data["error"] else "dim")
             elif event.name == "synthesis.started":
                 write(None)
             elif event.name == "synthesis.delta":

@@ -10,7 +10,7 @@ from rich.text import Text
 from unswayed.cli import printing
 from unswayed.cli.terminal import count, err, plain, tell
 from unswayed.client import Client
-from unswayed.crux.resources import Card, Line
+from unswayed.crux.resources import Card, TranscriptLine
 from unswayed.debates.resources import Debate, Message
 from unswayed.models.embedded import speed
 from unswayed.models.names import is_embedded
@@ -31,7 +31,7 @@ def watch(client: Client, id: str, after: int = 0) -> Debate:
         for event in client.follow(id, after):
             if event.name in ("debate.opened", "card.posted"):
                 view.debate = client.get_debate(id)
-            for part in view.news(event):
+            for part in view.render(event):
                 err.print(part)
             if event.name == "persona.typing":
                 typing[event.data["room_id"]] = view.name(event.data["persona_id"]).plain
@@ -65,7 +65,7 @@ class _View:
         place = [persona.id for persona in self.debate.personas].index(persona_id)
         return plain(self.debate.personas[place].name, f"bold {_COLOURS[place % len(_COLOURS)]}")
 
-    def news(self, event: Event) -> Iterator[RenderableType]:
+    def render(self, event: Event) -> Iterator[RenderableType]:
         data = event.data
         if event.name == "debate.opened":
             yield from self.openings()
@@ -77,7 +77,7 @@ class _View:
             who = Text(" and ").join(map(self.name, data["personas"]))
             yield Text.assemble(f"» Room {data['number']}: ", who, plain(f" on: {data['topic']}"))
         elif event.name == "line.added":
-            yield self._line(data["room_id"], Line(**data))
+            yield self._line(data["room_id"], TranscriptLine(**data))
 
     def openings(self) -> Iterator[Text]:
         if opened := [persona for persona in self.debate.personas if persona.opening]:
@@ -110,7 +110,7 @@ class _View:
             width=min(err.width, printing.WIDEST),
         )
 
-    def _line(self, room_id: str, line: Line) -> RenderableType:
+    def _line(self, room_id: str, line: TranscriptLine) -> RenderableType:
         is_new = self._phases.get(room_id) != line.phase
         self._phases[room_id] = line.phase
         place = f"room {self._rooms[room_id]}{f', {line.phase}' if is_new else ''} │ "

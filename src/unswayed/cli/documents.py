@@ -12,7 +12,7 @@ from unswayed.text.fields import MAX_DOCUMENT
 from unswayed.text.showing import visible
 
 
-def read(file: str) -> files.FileText:
+def read(file: str) -> files.ExtractedText:
     if file == "-":
         name, data = files.STDIN, sys.stdin.buffer.read(files.MAX_BYTES + 1)
     else:

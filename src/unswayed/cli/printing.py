@@ -16,8 +16,8 @@ from unswayed.reports.outline import (
     Box,
     Heading,
     Items,
-    Line,
     Marked,
+    Paragraph,
     Prose,
     Report,
     Verbatim,
@@ -44,7 +44,7 @@ def drawn(block: Block) -> RenderableType:
     match block:
         case Heading(text):
             return _title(text)
-        case Line(text, label):
+        case Paragraph(text, label):
             said = (plain(piece, "cyan" * is_code) for piece, is_code in prose.words(text))
             return Text.assemble(_title(f"{label}: " * bool(label)), *said, overflow="fold")
         case Items(lines):

@@ -3,7 +3,7 @@
 from functools import partial
 
 from unswayed.councils import tally
-from unswayed.councils.drafting import Draft, omits_opening_tag
+from unswayed.councils.drafting import SynthesisStream, omits_opening_tag
 from unswayed.councils.prompting import Prompts
 from unswayed.councils.resources import Synthesis
 from unswayed.councils.state import StandIn, State, update
@@ -37,10 +37,12 @@ def stand_ins(state: State) -> dict[str, str]:
 
 async def _write(
     run: Run, state: State, prompts: Prompts, model: str, turn: int
-) -> tuple[Draft, Answer[str]]:
+) -> tuple[SynthesisStream, Answer[str]]:
     path, prompt = f"syntheses/{state.edition}/{turn}", prompts.synthesis(model)
     holds_back = await run.read(partial(omits_opening_tag, model=model, council=state.id))
-    draft = Draft(run, holds_back=holds_back, chair=model, strategy=state.next_strategy.strategy)
+    draft = SynthesisStream(
+        run, holds_back=holds_back, chair=model, strategy=state.next_strategy.strategy
+    )
     await run.write(draft.begin)
     for tries in (1, 2):
         call = partial(run.say, path, model, prompt, on_text=draft.hear, tries=tries)
@@ -56,7 +58,12 @@ def _stand_in(state: State, member: str, model: str, failures: list[str]) -> Sta
 
 
 def _save(
-    state: State, prompts: Prompts, draft: Draft, text: str, stand_in: StandIn | None, tx: Tx
+    state: State,
+    prompts: Prompts,
+    draft: SynthesisStream,
+    text: str,
+    stand_in: StandIn | None,
+    tx: Tx,
 ) -> None:
     earlier = list(state.earlier_syntheses)
     if state.synthesis:

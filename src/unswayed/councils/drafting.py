@@ -58,7 +58,7 @@ def so_far(tx: Tx, ids: list[str]) -> dict[str, str]:
     return drafts
 
 
-class Draft:
+class SynthesisStream:
     """One model's tries at the synthesis. With `holds_back`, nothing goes out before the tag."""
 
     def __init__(self, run: Run, *, holds_back: bool, chair: str, strategy: str) -> None:
@@ -66,7 +66,7 @@ class Draft:
         self._heading = {"chair": chair, "strategy": strategy}
         self._heard = self._sent = ""
         self._start = 0
-        self._has_news = asyncio.Event()
+        self._changed = asyncio.Event()
 
     def begin(self, tx: Tx) -> None:
         """Voids all that went out before. It may have been thinking, so it leaves the log too."""
@@ -85,7 +85,7 @@ class Draft:
             nonlocal reply
             reply = await call()
             has_ended.set()
-            self._has_news.set()
+            self._changed.set()
 
         await together([wait_for_reply(), self._keep_up(has_ended)])
         return reply
@@ -98,7 +98,7 @@ class Draft:
             self._start = answer_start(self._heard.rpartition("\n")[0])
             self._holds_back |= bool(self._start)
         if self._start or not self._holds_back:
-            self._has_news.set()
+            self._changed.set()
 
     def finish(self, tx: Tx, synthesis: str) -> None:
         """A saved reply is not streamed, and thinking may show only now for what it was."""
@@ -108,16 +108,16 @@ class Draft:
 
     async def _keep_up(self, has_ended: asyncio.Event) -> None:
         """The first words go out at once, and later ones in ever larger pieces."""
-        await self._has_news.wait()
+        await self._changed.wait()
         began = time.monotonic()
         while not has_ended.is_set():
-            self._has_news.clear()
+            self._changed.clear()
             await self._run.write(partial(self._send, text=self._heard[self._start :].lstrip()))
             pause = min(SHORTEST_PAUSE + (time.monotonic() - began) / 10, LONGEST_PAUSE)
             with suppress(TimeoutError):
                 await asyncio.wait_for(has_ended.wait(), pause)
-            await self._has_news.wait()
-        self._has_news.clear()
+            await self._changed.wait()
+        self._changed.clear()
 
     def _send(self, tx: Tx, text: str) -> None:
         if not text.startswith(self._sent):

@@ -8,7 +8,7 @@ Position = Literal["YES", "NO", "NUANCED"]
 Phase = Literal["entry", "steelman", "diagnosis", "resolution", "card"]
 
 
-class Line(BaseModel):
+class TranscriptLine(BaseModel):
     phase: Phase
     persona_id: str
     content: str
@@ -34,7 +34,7 @@ class Card(BaseModel):
     resolved: bool = Field(description="Whether the positions now match.")
     resolution: str | None = Field(description="What changed, if they do.")
     source_messages: list[str]
-    transcript: list[Line]
+    transcript: list[TranscriptLine]
 
 
 class Room(BaseModel):
@@ -52,4 +52,4 @@ class Room(BaseModel):
     card_id: str | None
     started_at: datetime
     ended_at: datetime | None
-    transcript: list[Line]
+    transcript: list[TranscriptLine]

@@ -4,18 +4,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from unswayed.crux import diagnosis, entry, resolution, steelman
-from unswayed.crux.resources import Card, Line, Phase
+from unswayed.crux.resources import Card, Phase, TranscriptLine
 from unswayed.crux.talk import Audience, CallFailed, Setting, Stalled, Talk
 from unswayed.runs.run import Run
 from unswayed.store.stamps import new_id
 
 
 @dataclass(frozen=True)
-class Outcome:
+class RoomResult:
     """A card, or why there is none."""
 
     phase: Phase
-    transcript: list[Line]
+    transcript: list[TranscriptLine]
     card: Card | None = None
     stalled_because: str | None = None
     can_go_on: bool = False
@@ -32,8 +32,8 @@ async def hold(
     room_id: str,
     sources: Sequence[str] = (),
     audience: Audience | None = None,
-    stored: Sequence[Line] = (),
-) -> Outcome:
+    stored: Sequence[TranscriptLine] = (),
+) -> RoomResult:
     """Raises `Failed` at one of the run's caps, so that a retry goes on from the same line.
 
     A room that was begun replays its saved calls. `stored` lines whose calls were saved under
@@ -53,7 +53,7 @@ async def hold(
         sides = await resolution.take_sides(talk, question)
         changed = await resolution.what_changed(talk, sides)
     except Stalled as stall:
-        return Outcome(
+        return RoomResult(
             talk.phase,
             talk.lines,
             stalled_because=str(stall),
@@ -71,4 +71,4 @@ async def hold(
         source_messages=list(sources),
         transcript=talk.lines,
     )
-    return Outcome("card", talk.lines, card)
+    return RoomResult("card", talk.lines, card)

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from unswayed.catalog.resources import Seat
 from unswayed.crux import speech
-from unswayed.crux.resources import Line, Phase
+from unswayed.crux.resources import Phase, TranscriptLine
 from unswayed.models.calls import Prompt
 from unswayed.models.profiles import Limits, Profile
 from unswayed.models.replies import Unusable
@@ -47,7 +47,7 @@ class Audience(Protocol):
 
     async def typing(self, number: int, phase: Phase, seat: Seat) -> None: ...
 
-    async def line(self, number: int, line: Line) -> None: ...
+    async def line(self, number: int, line: TranscriptLine) -> None: ...
 
 
 class Stalled(Exception):
@@ -65,7 +65,7 @@ class Talk:
     audience: Audience | None
     profiles: Mapping[str, Profile]
     phase: Phase = "entry"
-    lines: list[Line] = field(default_factory=list)
+    lines: list[TranscriptLine] = field(default_factory=list)
     # What each seat's view rests on, once it has said.
     grounds: dict[str, str] = field(default_factory=dict)
 
@@ -119,7 +119,7 @@ class Talk:
     async def add(
         self, seat: Seat, content: str, *, about: str | None = None, confirms: bool | None = None
     ) -> None:
-        line = Line(
+        line = TranscriptLine(
             phase=self.phase, persona_id=seat.id, content=content, about=about, confirms=confirms
         )
         if self.audience:

@@ -20,7 +20,7 @@ _Confidence = Annotated[float, Field(ge=0, le=1)]
 
 
 @dataclass(frozen=True)
-class Finding:
+class Disagreement:
     """`confidence` is that the named personas disagree."""
 
     names: list[str]
@@ -46,8 +46,8 @@ class Comparison:
     def shape(self) -> type[Any]:
         return _comparison(*_authors(self.posts))
 
-    def read(self, reply: Any) -> Finding:
-        return Finding(reply.personas, reply.topic, reply.confidence)
+    def read(self, reply: Any) -> Disagreement:
+        return Disagreement(reply.personas, reply.topic, reply.confidence)
 
 
 @dataclass(frozen=True)
@@ -71,14 +71,16 @@ class Poll:
     def shape(self) -> type[Any]:
         return _poll(*_authors(self.posts))
 
-    def read(self, reply: Any) -> Finding:
+    def read(self, reply: Any) -> Disagreement:
         stances = reply.stances.model_dump(by_alias=True)
         said = Counter(post.author for post in self.posts)
         keenest = sorted(stances, key=lambda name: (name != self.claim.author, -said[name]))
         sides = ([name for name in keenest if stances[name] == s] for s in ("for", "against"))
         names = [side[0] for side in sides if side]
         sure = reply.confidence
-        return Finding(names, self.claim.content, sure if len(names) > 1 else min(sure, 1 - sure))
+        return Disagreement(
+            names, self.claim.content, sure if len(names) > 1 else min(sure, 1 - sure)
+        )
 
 
 def question(profile: Profile, state: State, posts: Sequence[Post]) -> Comparison | Poll:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 
 from unswayed.catalog.resources import Seat
-from unswayed.crux.resources import Card, Line, Phase
-from unswayed.crux.room import Outcome, hold
+from unswayed.crux.resources import Card, Phase, TranscriptLine
+from unswayed.crux.room import RoomResult, hold
 from unswayed.crux.talk import Setting
 from unswayed.debates import channel
 from unswayed.debates.state import RoomFailure, RoomHead, State, change
@@ -30,7 +30,7 @@ class _Record:
         if number >= self.stored:
             await self.run.write(note)
 
-    async def line(self, number: int, line: Line) -> None:
+    async def line(self, number: int, line: TranscriptLine) -> None:
         def store(tx: Tx) -> None:
             row = line.model_dump() | {"room_id": self.room_id}
             tx.execute(lines.insert(), row | {"number": number})
@@ -44,7 +44,10 @@ async def sit(run: Run, state: State, room: RoomHead) -> None:
     head = sa.select(rooms).where(rooms.c.id == room.id)
     said = sa.select(lines).where(lines.c.room_id == room.id).order_by(lines.c.number)
     row, stored = await run.read(
-        lambda tx: (tx.execute(head).one(), [Line(**one) for one in tx.execute(said).mappings()])
+        lambda tx: (
+            tx.execute(head).one(),
+            [TranscriptLine(**one) for one in tx.execute(said).mappings()],
+        )
     )
     setting = Setting(
         path=f"room/{room.number}",
@@ -73,7 +76,7 @@ def reopen_failed(tx: Tx, state: State, retries: int) -> None:
             channel.post(tx, state, "notice", f"The room of {_who(state, room)} goes on.")
 
 
-def _close(tx: Tx, state: State, room: RoomHead, outcome: Outcome, retries: int) -> None:
+def _close(tx: Tx, state: State, room: RoomHead, outcome: RoomResult, retries: int) -> None:
     _update(tx, room.id, phase=outcome.phase, typing=None, ended_at=tx.now)
     if card := outcome.card:
         owed = [id for id in state.names if id not in room.personas]

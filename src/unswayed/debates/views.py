@@ -7,7 +7,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from unswayed.crux.resources import Card, Line, Room
+from unswayed.crux.resources import Card, Room, TranscriptLine
 from unswayed.debates.resources import Debate
 from unswayed.debates.tables import candidates, lines, messages, rooms
 from unswayed.runs import service as runs
@@ -57,7 +57,7 @@ def of(tx: Tx, rows: Sequence[sa.RowMapping]) -> list[Debate]:
 
 
 def _room(row: dict[str, Any], spoken: list[dict[str, Any]], run: RunState, at: datetime) -> Room:
-    transcript = [Line(**line) for line in spoken]
+    transcript = [TranscriptLine(**line) for line in spoken]
     shown = row | {
         "question": transcript[0].content if transcript else None,
         "confirmed": [line.persona_id for line in transcript if line.confirms],

@@ -14,9 +14,9 @@ if TYPE_CHECKING:
 async def serving(app: "FastAPI", instance: "Instance") -> AsyncIterator[None]:
     """Adds `/mcp` to the application."""
     # Here, so that a stdio client of another machine's server loads no server of its own.
-    from unswayed.mcp.http import Door
+    from unswayed.mcp.http import HttpEndpoint
 
-    door = Door(app, instance.settings.public_url)
-    app.add_route("/mcp", door, methods=["POST"], include_in_schema=False)  # type: ignore[arg-type]
-    async with door.sessions.run():
+    endpoint = HttpEndpoint(app, instance.settings.public_url)
+    app.add_route("/mcp", endpoint, methods=["POST"], include_in_schema=False)  # type: ignore[arg-type]
+    async with endpoint.sessions.run():
         yield

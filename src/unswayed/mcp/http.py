@@ -17,7 +17,7 @@ from unswayed.mcp.server import Server
 _LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
 
 
-class Door:
+class HttpEndpoint:
     def __init__(self, app: FastAPI, public_url: str | None) -> None:
         self._app = app
         public = urlsplit(public_url or "")

@@ -24,25 +24,27 @@ LONGEST_RETRY_AFTER = 86_400
 
 
 @dataclass(frozen=True)
-class Outcome:
+class DeliveryResult:
     status: Literal["pending", "delivered", "refused"]
     error: str | None = None
     retry_after: float = 0
     disables: bool = False
 
 
-def outcome(kind: TargetKind, status: int, retry_after: str, body: bytes, now: datetime) -> Outcome:
+def outcome(
+    kind: TargetKind, status: int, retry_after: str, body: bytes, now: datetime
+) -> DeliveryResult:
     if 200 <= status < 300:
-        return Outcome("delivered")
+        return DeliveryResult("delivered")
     said = f"The target answered {status} {httpx2.codes.get_reason_phrase(status)}".rstrip()
     said += f": {reason}." if (reason := _reason(kind, body)) else "."
     if 300 <= status < 400:
         said += " Redirects are not followed."
     if status == 410 or (status == 404 and kind != "webhook"):
-        return Outcome("refused", said, disables=True)
+        return DeliveryResult("refused", said, disables=True)
     if kind == "webhook" or status >= 500 or status in (408, 429):
-        return Outcome("pending", said, _seconds_asked(retry_after, body, now))
-    return Outcome("refused", said)
+        return DeliveryResult("pending", said, _seconds_asked(retry_after, body, now))
+    return DeliveryResult("refused", said)
 
 
 def wait(attempts: int, retry_after: float) -> timedelta:

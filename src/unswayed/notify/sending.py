@@ -11,7 +11,7 @@ import sqlalchemy as sa
 from unswayed.errors import Invalid
 from unswayed.notify import formats, hosts, retries
 from unswayed.notify.resources import Delivery
-from unswayed.notify.retries import Outcome
+from unswayed.notify.retries import DeliveryResult
 from unswayed.notify.tables import deliveries, targets
 from unswayed.settings import Settings
 from unswayed.store.jobs import Job
@@ -38,7 +38,9 @@ class Sender:
         if due := await tenant.writing(lambda tx: _due(tx, id)):
             delivery, address, gone = due
             outcome = (
-                Outcome("refused", "Not sent: the target is disabled. Mend it, then send a test.")
+                DeliveryResult(
+                    "refused", "Not sent: the target is disabled. Mend it, then send a test."
+                )
                 if gone
                 else await self._send(address, delivery, server)
             )
@@ -48,11 +50,11 @@ class Sender:
         if "_http" in vars(self):
             await self._http.aclose()
 
-    async def _send(self, to: formats.Address, delivery: Delivery, server: str) -> Outcome:
+    async def _send(self, to: formats.Address, delivery: Delivery, server: str) -> DeliveryResult:
         try:
             hosts.check(to.url, self._settings.webhook_hosts)
         except Invalid as error:
-            return Outcome("refused", error.detail)
+            return DeliveryResult("refused", error.detail)
         if to.kind == "slack":
             turn = max(time.monotonic(), self._next_turn.get(delivery.target_id, 0))
             self._next_turn[delivery.target_id] = turn + SLACK_PACE_SECONDS
@@ -66,7 +68,9 @@ class Sender:
                 finally:
                     await response.aclose()
         except (httpx2.HTTPError, TimeoutError) as error:
-            return Outcome("pending", f"The target could not be reached ({type(error).__name__}).")
+            return DeliveryResult(
+                "pending", f"The target could not be reached ({type(error).__name__})."
+            )
         retry_after = response.headers.get("retry-after", "")
         return retries.outcome(to.kind, response.status_code, retry_after, body, now())
 
@@ -88,11 +92,11 @@ def _due(tx: Tx, id: str) -> tuple[Delivery, formats.Address, bool] | None:
     return Delivery(**row), to, row["gone"]
 
 
-def _record(tx: Tx, delivery: Delivery, outcome: Outcome) -> None:
+def _record(tx: Tx, delivery: Delivery, outcome: DeliveryResult) -> None:
     attempts, next_at = delivery.attempts + 1, None
     if outcome.status == "pending" and attempts >= retries.MAX_ATTEMPTS:
         error = f"{outcome.error} Given up after {attempts} attempts."
-        outcome = Outcome("refused", error, disables=not _took_a_later_one(tx, delivery))
+        outcome = DeliveryResult("refused", error, disables=not _took_a_later_one(tx, delivery))
     if outcome.status == "pending":
         next_at = tx.now + retries.wait(attempts, outcome.retry_after)
         tx.later(Job("deliver", delivery.id, next_at))

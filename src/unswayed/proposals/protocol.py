@@ -9,7 +9,7 @@ from unswayed.attachments.service import Attached
 from unswayed.errors import Conflict, Forbidden
 from unswayed.proposals import crux, moves, record, seats
 from unswayed.proposals.resources import OpposingCase, Voter
-from unswayed.proposals.revealing import Vote
+from unswayed.proposals.revealing import PendingVote
 from unswayed.proposals.state import SeatFailure, State
 from unswayed.runs.run import Answer, Failed, Run, together
 from unswayed.store.stamps import now
@@ -55,7 +55,7 @@ async def _vote(run: Run, state: State, seat: Voter, files: Sequence[Attached]) 
         await _change(run, lambda s: _with_failure(s, number, failure))
         return False
 
-    vote = Vote(seat.id, seats.as_opinion(answer.value, state, seat))
+    vote = PendingVote(seat.id, seats.as_opinion(answer.value, state, seat))
 
     def cast(tx: Tx) -> None:
         record.change(tx, run.id, lambda later: vote.cast(later, tx.now), by_run=True)

@@ -6,7 +6,7 @@ from contextlib import suppress
 import sqlalchemy as sa
 
 from unswayed.errors import NotFound
-from unswayed.proposals import moves, news, storage
+from unswayed.proposals import events, moves, storage
 from unswayed.proposals.state import State
 from unswayed.proposals.tables import proposals
 from unswayed.runs import service as runs
@@ -67,7 +67,7 @@ def expire_overdue(tenant: Tenant) -> None:
 
 def _save(tx: Tx, before: State | None, after: State) -> None:
     storage.save(tx, before, after)
-    news.tell(tx, before, after)
+    events.emit_changes(tx, before, after)
     if before is None or before.deadline != after.deadline:
         tx.later(Job("deadline", after.id, after.deadline))
 

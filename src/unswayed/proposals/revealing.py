@@ -17,7 +17,7 @@ LONGEST_IN_PROCESS = 12_000
 _short, _long = ThreadPoolExecutor(4), ThreadPoolExecutor(2)
 
 
-class Vote:
+class PendingVote:
     """An opinion on its way into a round. Call `cast` under the lock until it `is_cast`.
 
     Only there is it known whether it is the last. If so, `cast` leaves the state as it is,

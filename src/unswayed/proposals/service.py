@@ -11,14 +11,14 @@ from unswayed.orgs.key_holders import key_holders
 from unswayed.proposals import moves, reading, record
 from unswayed.proposals.bodies import FlagReview, NewDecision, NewOpinion, NewRound, Noted
 from unswayed.proposals.resources import Flag, Proposal
-from unswayed.proposals.revealing import Vote
+from unswayed.proposals.revealing import PendingVote
 from unswayed.proposals.state import State
 from unswayed.proposals.tables import flags
 from unswayed.text.kinds import kind_of
 
 
 def submit(caller: Caller, id: str, opinion: NewOpinion) -> Proposal:
-    vote = Vote(caller.agent.id, opinion)
+    vote = PendingVote(caller.agent.id, opinion)
     while True:
         proposal = _move(caller, id, vote.cast)
         if vote.is_cast:

@@ -13,8 +13,8 @@ from unswayed.reports.outline import (
     Box,
     Heading,
     Items,
-    Line,
     Marked,
+    Paragraph,
     Prose,
     Report,
     Section,
@@ -74,7 +74,7 @@ def _block(block: Block) -> str:
     match block:
         case Heading(text):
             return f"### {inline(text)}"
-        case Line(text, label):
+        case Paragraph(text, label):
             paragraphs = re.split(r"\n\s*\n", visible(text).strip())
             said = "\n\n".join("  \n".join(map(inline, one.split("\n"))) for one in paragraphs)
             return f"**{inline(label)}:** {said}" if label else said

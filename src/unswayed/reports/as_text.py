@@ -8,8 +8,8 @@ from unswayed.reports.outline import (
     Box,
     Heading,
     Items,
-    Line,
     Marked,
+    Paragraph,
     Prose,
     Report,
     Section,
@@ -37,7 +37,7 @@ def _block(block: Block) -> str:
     match block:
         case Heading(text):
             return f"### {text}"
-        case Line(text, label):
+        case Paragraph(text, label):
             return f"{label}: {text}" if label else text
         case Items(lines):
             return "\n".join(f"- {indent(_block(line), '  ').lstrip()}" for line in lines)

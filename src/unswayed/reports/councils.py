@@ -8,7 +8,7 @@ from unswayed.reports.outline import (
     Block,
     Box,
     Depth,
-    Line,
+    Paragraph,
     Prose,
     Report,
     Section,
@@ -77,7 +77,7 @@ def _standing(council: Council) -> list[Block]:
     )
     if council.agreement is not None:
         agreed = f"The rankers agreed on {council.agreement:.0%} of the pairs that they shared."
-        blocks.append(Line(agreed))
+        blocks.append(Paragraph(agreed))
     return blocks
 
 
@@ -91,7 +91,7 @@ def _answers(council: Council) -> Iterator[Block]:
         if answer.content:
             yield Box(name, [Prose(answer.content)], answer.model)
         else:
-            yield Box(name, [Line(answer.error or "", "Did not answer")], answer.model, "bad")
+            yield Box(name, [Paragraph(answer.error or "", "Did not answer")], answer.model, "bad")
 
 
 def _rankings(council: Council) -> Iterator[Block]:

@@ -9,7 +9,7 @@ from unswayed.reports.outline import (
     Block,
     Box,
     Depth,
-    Line,
+    Paragraph,
     Report,
     Section,
     Tone,
@@ -25,7 +25,9 @@ def outline(debate: Debate) -> Report:
     names = {persona.id: persona.name for persona in debate.personas}
     openings = items(*((f"{one.name} ({one.model})", one.opening) for one in debate.personas))
     failures = items(*((f"{one.name} failed", one.error) for one in debate.personas))
-    cards: list[Block] = [card_box(card, names, Line(card.id, "Card")) for card in debate.cards]
+    cards: list[Block] = [
+        card_box(card, names, Paragraph(card.id, "Card")) for card in debate.cards
+    ]
     channel = items(*(_said(debate, one) for one in debate.messages))
     title = headline(debate.topic)
     sections = [
@@ -37,7 +39,7 @@ def outline(debate: Debate) -> Report:
             Section(f"room_{n}", f"Room {n}: {room.question or room.topic}", _room(room, names))
             for n, room in enumerate(debate.rooms, 1)
         ),
-        Section("text", "Topic", [] if title == debate.topic else [Line(debate.topic)]),
+        Section("text", "Topic", [] if title == debate.topic else [Paragraph(debate.topic)]),
     ]
     tone: Tone = "plain" if debate.status == "finished" else "warning"
     ending = footer(debate.id, debate.usage)
@@ -46,14 +48,14 @@ def outline(debate: Debate) -> Report:
 
 def card_box(card: Card, names: Mapping[str, str], *more: Block) -> Box:
     sides = [
-        Line(
+        Paragraph(
             f"{side.position}. {side.reasoning}\nWould change its mind: {side.falsifier}",
             names.get(id, id),
         )
         for id, side in card.personas.items()
     ]
     found = {"Root cause": card.diagnosis, "What changed": card.resolution}
-    findings = [Line(text, label) for label, text in found.items() if text]
+    findings = [Paragraph(text, label) for label, text in found.items() if text]
     tag = f"{card.disagreement_type}, {'resolved' if card.resolved else 'unresolved'}"
     return Box(card.question, [*sides, *findings, *more], tag, "good" if card.resolved else "plain")
 
@@ -78,9 +80,11 @@ def _said(debate: Debate, message: Message) -> tuple[str, str]:
 
 
 def _room(room: Room, names: Mapping[str, str]) -> list[Block]:
-    blocks: list[Block] = [Line(", ".join(names.get(id, id) for id in room.personas), "Inside")]
+    blocks: list[Block] = [
+        Paragraph(", ".join(names.get(id, id) for id in room.personas), "Inside")
+    ]
     if room.status != "finished":
-        cause = [Line(room.stalled_because)] if room.stalled_because else []
+        cause = [Paragraph(room.stalled_because)] if room.stalled_because else []
         blocks.append(Box(f"{room.status.capitalize()}: no card", [*cause], room.phase, "warning"))
     for phase in dict.fromkeys(line.phase for line in room.transcript):
         lines = [line for line in room.transcript if line.phase == phase]

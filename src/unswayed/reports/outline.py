@@ -21,7 +21,7 @@ class Heading:
 
 
 @dataclass(frozen=True)
-class Line:
+class Paragraph:
     """Word for word. What stands in backticks is shown as code."""
 
     text: str
@@ -30,7 +30,7 @@ class Line:
 
 @dataclass(frozen=True)
 class Items:
-    lines: list[Line]
+    lines: list[Paragraph]
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class Box:
     tone: Tone = "plain"
 
 
-Block = Heading | Line | Items | Prose | Verbatim | Marked | Box
+Block = Heading | Paragraph | Items | Prose | Verbatim | Marked | Box
 
 
 class Depth(IntEnum):
@@ -127,7 +127,7 @@ def document(text: str, kind: TextKind) -> list[Block]:
 
 def items(*lines: tuple[str, str | None]) -> list[Block]:
     """Pairs of a label and a text. One with no text is left out."""
-    kept = [Line(text, label) for label, text in lines if text]
+    kept = [Paragraph(text, label) for label, text in lines if text]
     return [Items(kept)] if kept else []
 
 

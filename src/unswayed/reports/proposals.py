@@ -10,8 +10,8 @@ from unswayed.reports.outline import (
     Block,
     Box,
     Depth,
-    Line,
     Marked,
+    Paragraph,
     Prose,
     Report,
     Section,
@@ -73,7 +73,9 @@ def outline(proposal: Proposal) -> Report:
             if one is not latest or not one.revealed or one.failed
         ),
         Section("history", "History", _history(proposal)),
-        Section("briefing", "The arguments so far", [Line(briefing)] if briefing else [], to_vote),
+        Section(
+            "briefing", "The arguments so far", [Paragraph(briefing)] if briefing else [], to_vote
+        ),
         Section(
             "text", "The proposal", document(proposal.description, proposal.text_kind), to_vote
         ),
@@ -87,7 +89,7 @@ def outline(proposal: Proposal) -> Report:
 
 def _result(proposal: Proposal) -> Iterator[Block]:
     if decision := proposal.decision:
-        yield Box(f"The decision of {proposal.names[decision.by]}", [Line(decision.note)])
+        yield Box(f"The decision of {proposal.names[decision.by]}", [Paragraph(decision.note)])
     if proposal.run in ("failed", "cancelled"):
         stopped = "failed" if proposal.run == "failed" else "was cancelled"
         yield Box(f"The model work {stopped}", _failures(proposal, proposal.rounds[-1]), "", "bad")
@@ -142,9 +144,9 @@ def _amendments(proposal: Proposal) -> list[Block]:
 
 
 def _flag(proposal: Proposal, flag: Flag) -> Box:
-    blocks: list[Block] = [Line(flag.evidence)]
+    blocks: list[Block] = [Paragraph(flag.evidence)]
     if review := wording.review_of(proposal, flag):
-        blocks.append(Line(review))
+        blocks.append(Paragraph(review))
     holds = "holds" if flag.holds else "does not hold"
     tag = f"{flag.reason} in round {flag.round}; {holds} the result"
     return Box(wording.FLAG_NAMES[flag.reason], blocks, tag, "warning")
@@ -182,7 +184,7 @@ def _opposing_case(proposal: Proposal) -> list[Block]:
     if not (case := proposal.opposing_case):
         return []
     return [
-        Line("A model was assigned to argue this. It is nobody's opinion, and no vote."),
+        Paragraph("A model was assigned to argue this. It is nobody's opinion, and no vote."),
         Box(case.model, [Prose(case.content)], f"assigned, round {case.round}"),
     ]
 
@@ -191,7 +193,7 @@ def _round(proposal: Proposal, round: Round) -> list[Block]:
     number = round.round_number
     submitted = ", ".join(proposal.names[id] for id in round.submitted) or "nobody"
     state = "Cut short" if round.ended_at else "Sealed"
-    blocks: list[Block] = [Line(round.summary or f"{state}. Submitted: {submitted}.")]
+    blocks: list[Block] = [Paragraph(round.summary or f"{state}. Submitted: {submitted}.")]
     blocks += _failures(proposal, round)
     if round is not wording.last_readable(proposal):
         blocks += [_opinion(proposal, opinion, number) for opinion in round.opinions]
@@ -213,7 +215,7 @@ def _opinion(proposal: Proposal, opinion: Opinion, number: int, when: str = "") 
     tag = opinion.vote + when
     if before := next((vote for vote in reversed(votes) if vote != opinion.vote), None):
         tag += f", after voting to {before}"
-    blocks = [Line(opinion.reasoning), *items(("Changed because", opinion.changed_because))]
+    blocks = [Paragraph(opinion.reasoning), *items(("Changed because", opinion.changed_because))]
     return Box(proposal.names[opinion.agent_id], blocks, tag, _TONES.get(opinion.vote, "plain"))
 
 

@@ -26,7 +26,7 @@ _COLOURED_DIFF = re.compile(r"^\x1b\[[0-9;]*m(?:diff |@@ -)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
-class FileText:
+class ExtractedText:
     text: str
     kind: TextKind
     file_name: str | None
@@ -61,13 +61,13 @@ def read(name: str, data: bytes) -> str:
     return read_document(name, data).text
 
 
-def read_document(name: str, data: bytes) -> FileText:
+def read_document(name: str, data: bytes) -> ExtractedText:
     """A document of any kind that we take. Its text is never blank."""
     _check_size(name, data)
     file_name = None if name == STDIN else Path(name).name.encode(errors="replace").decode()
     if data and (reader := _reader(name, data)):
         text, heading = child.extract(reader, name, data, MAX_CHARACTERS)
-        found = FileText(_clean(text), "plain", file_name, heading)
+        found = ExtractedText(_clean(text), "plain", file_name, heading)
     else:
         found = _plain_file(name, file_name, data)
     if not found.text.strip():
@@ -111,7 +111,7 @@ def _reader(name: str, data: bytes) -> Literal["pdf", "docx"] | None:
     return "docx" if data.startswith(b"PK\x03\x04") or suffix == ".docx" else None
 
 
-def _plain_file(name: str, file_name: str | None, data: bytes) -> FileText:
+def _plain_file(name: str, file_name: str | None, data: bytes) -> ExtractedText:
     from unswayed.text import diffs
 
     # A diff holds each file's bytes as they are, so no one encoding fits it.
@@ -121,11 +121,11 @@ def _plain_file(name: str, file_name: str | None, data: bytes) -> FileText:
     kind = kind_of(_LINE_END.sub("\n", text), file_name)
     if kind == "diff" and "\0" not in text[:200]:
         too_long = len(text) > 2 * MAX_CHARACTERS
-        return FileText(text if too_long else diffs.readable(text), kind, file_name)
+        return ExtractedText(text if too_long else diffs.readable(text), kind, file_name)
     text = decode(name, data)
     if kind == "markdown" and "data:image/" in text:
         text, _ = child.extract("markdown", name, text.encode(), MAX_CHARACTERS)
-    return FileText(text, kind, file_name)
+    return ExtractedText(text, kind, file_name)
 
 
 def _clean(text: str) -> str:

@@ -8,14 +8,14 @@ from unswayed.proposals.wording import ESCALATED_BECAUSE
 from unswayed.store.tenant import Tx
 
 
-def tell(tx: Tx, before: State | None, after: State) -> None:
+def emit_changes(tx: Tx, before: State | None, after: State) -> None:
     if before is None:
         tx.emit("proposal.opened", after.id, project_id=after.project_id)
     steps = after.history[len(before.history) if before else 0 :]
     known = {round.number: round for round in (before.rounds if before else [])}
     for round in after.rounds:
-        _tell_of_round(tx, after, known.get(round.number), round)
-    _tell_of_flags(tx, before, after)
+        _emit_round(tx, after, known.get(round.number), round)
+    _emit_flags(tx, before, after)
 
     for step in steps:
         if step.reason:
@@ -29,7 +29,7 @@ def tell(tx: Tx, before: State | None, after: State) -> None:
         tx.emit("proposal.opposed", after.id)
 
 
-def _tell_of_round(tx: Tx, state: State, before: RoundState | None, round: RoundState) -> None:
+def _emit_round(tx: Tx, state: State, before: RoundState | None, round: RoundState) -> None:
     id, number = state.id, round.number
     if before is None:
         tx.emit("round.started", id, round=number)
@@ -48,7 +48,7 @@ def _tell_of_round(tx: Tx, state: State, before: RoundState | None, round: Round
         _notify(tx, state, "revealed", f"Round {number}: {summary}")
 
 
-def _tell_of_flags(tx: Tx, before: State | None, after: State) -> None:
+def _emit_flags(tx: Tx, before: State | None, after: State) -> None:
     known = {flag.id: flag for flag in (before.flags if before else [])}
     for flag in after.flags:
         if flag != known.get(flag.id):
