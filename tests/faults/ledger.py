@@ -81,7 +81,9 @@ def check(tenant, paid):
     def prompt(call):
         return tuple(
             "\n\n".join(
-                kept[call.run_id, digest] for role, digest in call.messages if role == wanted
+                "".join(kept[call.run_id, digest] for digest in digests)
+                for role, *digests in call.messages
+                if role == wanted
             )
             for wanted in ("system", "user")
         )

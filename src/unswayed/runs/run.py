@@ -74,6 +74,7 @@ class Run:
         self.settings = directory.settings
         self._patience = patience
         self._saved, self.used = saved_calls.load(tx, self.id, self.retries)
+        self.file_digests = saved_calls.file_digests(tx, self.id)
 
     def has_asked(self, path: str) -> bool:
         return bool(self._saved.get(path))

@@ -3,21 +3,27 @@
 import asyncio
 import hashlib
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
 from typing import TYPE_CHECKING
 
 import sqlalchemy as sa
 
+from unswayed.attachments import service as attachments
 from unswayed.models import prices
 from unswayed.models.calls import Meter, Prompt, Reply
 from unswayed.orgs import service as orgs
 from unswayed.orgs import spend
+from unswayed.prompts import fences
 from unswayed.runs import caps
 from unswayed.runs.tables import calls, texts
 from unswayed.store.tenant import Tx
 
 if TYPE_CHECKING:
     from unswayed.runs.run import Run
+
+# In characters. A shorter text is not worth a row of its own.
+_SHORTEST_PIECE, _LONGEST_PIECE = 200, 4096
 
 _REPLY = [calls.c[field.name] for field in fields(Reply)]
 _SAVED = (
@@ -55,6 +61,10 @@ def load(tx: Tx, run: str, retries: int) -> tuple[dict[str, list[Saved]], caps.U
     return saved, used
 
 
+def file_digests(tx: Tx, run: str) -> set[str]:
+    return {_digest(file.text) for file in attachments.texts(tx, run)}
+
+
 @dataclass
 class Recorder(Meter):
     """Checks one call of a run as it leaves, saves it, and charges for it."""
@@ -73,8 +83,11 @@ class Recorder(Meter):
         )
         estimate = prices.forecast(self.model, settings, self.prompt.tokens, 0) or 0
         stopped = Reply(error="It was stopped.", cost=prices.if_unreported(self.model, settings))
-        messages = self.prompt.messages if self._keeps_text else ()
-        digests = {message: _digest(message.text) for message in messages}
+        messages, new = [], {}
+        for message in self.prompt.messages if self._keeps_text else ():
+            pieces = list(_pieces(message.text, run.file_digests))
+            messages.append([message.role, *(digest for digest, _ in pieces)])
+            new |= {digest: text for digest, text in pieces if digest not in run.file_digests}
         row = vars(stopped) | {
             "run_id": run.id,
             "path": self.path,
@@ -84,13 +97,13 @@ class Recorder(Meter):
             "model": self.model,
             "charged": estimate,
             "open_in": run.epoch,
-            "messages": [(message.role, digests[message]) for message in messages],
+            "messages": messages,
         }
 
         def leave(tx: Tx) -> None:
             caps.check(tx, run.id, run.used, org, settings, self.model)
             tx.execute(_OPEN, row | {"at": tx.now})
-            _keep_once(tx, run.id, {digest: message.text for message, digest in digests.items()})
+            _keep_once(tx, run.id, new)
             self._charge(tx, estimate)
             run.used.calls += 1
 
@@ -133,6 +146,17 @@ class Recorder(Meter):
             spend.add(tx, more)
             self.run.used.dollars += more
             self._charged = dollars
+
+
+def _pieces(message: str, files: set[str]) -> Iterator[tuple[str, str]]:
+    """With their digests. A long text is cut by length, so a growing chat repeats only its end."""
+    for text in fences.split(message, _SHORTEST_PIECE):
+        if (digest := _digest(text)) in files:
+            yield digest, text
+            continue
+        for start in range(0, len(text), _LONGEST_PIECE):
+            piece = text[start : start + _LONGEST_PIECE]
+            yield _digest(piece), piece
 
 
 def _digest(text: str) -> str:

@@ -52,11 +52,12 @@ calls = sa.Table(
     sa.Column("quote", sa.Text),
     # The long columns come last, so that SQLite need not read past them for the others.
     sa.Column("text", sa.Text, nullable=False),
-    # The prompt: a role and the digest of a text for each message.
+    # The prompt: for each message, its role and then the digests of the texts that join to it.
     sa.Column("messages", Json, nullable=False),
 )
 
 # What a run's prompts are made of. Each text is kept once, however many prompts hold it.
+# A digest that is not here is that of an attached file's text.
 texts = sa.Table(
     "prompt_texts",
     TENANT,
