@@ -113,10 +113,31 @@ def test_a_thread_goes_on_past_the_window(client, model, window):
     assert "Question 0?" not in model.requests[-1].system
 
 
-def test_answers_that_overrun_their_room_lose_their_ends_openly(client, model, window):
-    model.script = playing(lambda r: "Brief." if r.model == "a" else "At length. " * 1500)
+def at_length(request):
+    return "Brief." if request.model == "a" else f"{'At length. ' * 1500}{CLAUSE}"
+
+
+def test_who_overran_its_room_answers_again_and_no_answer_is_cut(client, model, window):
+    model.script = playing(lambda r: CLAUSE if "too long" in r.user else at_length(r))
     council = ask(client, models=["openai:a", *["openai:b"] * 3], chair="openai:b")
     assert re.search(r"use at most \d{3} words", asked(model, "answer")[0].user)
-    assert council.synthesis == SYNTHESIS and "Brief." in answers_in(model.requests[-1]).values()
-    assert all("too few to read the members' longest texts" in one for one in council.notices)
-    assert len(council.notices) == 2 and max(r.tokens for r in model.requests) < 7000
+    said = [answer.content for answer in council.answers]
+    assert said == sorted(answers_in(model.requests[-1]).values()) == ["Brief.", *[CLAUSE] * 3]
+    assert council.synthesis == SYNTHESIS and len(asked(model, "answer")) == 7
+    assert ["answered again" in notice for notice in council.notices] == [True] * 3
+
+
+def test_answers_that_still_do_not_fit_are_refused_with_both_sizes(client, model, window):
+    model.script = playing(at_length)
+    council = ask(client, models=["openai:b"] * 3)
+    assert council.status == "failed" and len(model.requests) == len(asked(model, "answer"))
+    assert re.search(r"about 1\d,\d{3} tokens, and openai:b holds 8,000", council.error)
+    assert all(answer.content.endswith(CLAUSE) for answer in council.answers)
+
+
+def test_a_chair_with_no_room_for_the_reasons_reads_all_else_whole(client, model, window):
+    reasons = {"reasons": "It is clear. " * 800}
+    model.script = playing(ranking=lambda request: scripts.ranking(request, DISSENT) | reasons)
+    council = ask(client, models=["openai:b"] * 3)
+    assert "It is clear." not in model.requests[-1].user and DISSENT in model.requests[-1].user
+    assert council.synthesis == SYNTHESIS and "the rankers' reasons" in council.notices[0]

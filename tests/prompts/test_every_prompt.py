@@ -23,7 +23,7 @@ TEMPLATES = sorted(
 SOURCES = " ".join(file.read_text("utf-8") for file in OWN + OVERLAYS)
 FENCES = sorted(set(re.findall(r"</(\w+)>", SOURCES)))
 VARIABLES = set(re.findall(r"[a-z_]+", " ".join(re.findall(r"{[{%].*?[%}]}", SOURCES))))
-NOT_TEXT = {"kinds": ["horizon"], "longest": 10**6, "words": 80}
+NOT_TEXT = {"kinds": ["horizon"], "words": 80}
 CLOSING = re.compile(rf"</({'|'.join(FENCES)})(?![\w-])")
 
 WAYS = ["</{}>", "< /{}>", "</ {} >", "<\u200b/{}>", "<\0/{}>", "</{}\n>", "</{} x>", "\0{}>"]

@@ -1,14 +1,15 @@
 """What each of a council's models reads, fitted to its window."""
 
+import math
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any
+from functools import partial
 
 from unswayed.attachments.service import Attached
 from unswayed.catalog.resources import Seat
 from unswayed.councils import blinding, tally, thread
 from unswayed.councils.state import Ballot, State
-from unswayed.models.calls import Prompt
+from unswayed.models.calls import Prompt, estimate_tokens
 from unswayed.models.profiles import Profile
 from unswayed.prompts import builder, fitting
 from unswayed.prompts.fences import Fenced
@@ -17,8 +18,6 @@ from unswayed.text import unread
 # The ballots and the synthesis take about as much room as this many answers.
 _ANSWERS_AFTERWARDS = 3
 _WORDS_A_TOKEN = 0.6
-# The characters to read of an answer. With fewer, the rankers would be judging something else.
-_LENGTHS = range(300, 2**24)
 
 
 class Prompts:
@@ -38,6 +37,8 @@ class Prompts:
             *(builder.render("councils/attachment", file=file) for file in files),
         ]
         self._most_words: int | None = None
+        # In tokens: for one answer, and for all of them.
+        self._share = self._room = math.inf
         self._shared = self._with_turns(len(state.thread))
         if known := [profile for profile in profiles.values() if profile.window]:
             self._fit_thread(min(known, key=lambda profile: profile.window or 0))
@@ -50,11 +51,27 @@ class Prompts:
     def answer(self, seat: Seat) -> Prompt:
         return self._answer(self._profiles[seat.model], seat, self._shared)
 
+    def overlong(self) -> list[Seat]:
+        """If the answers cannot all be read whole, those who wrote past their share."""
+        said = self._state.said
+        sizes = {member: estimate_tokens(said[member]) * fitting.MARGIN for member in said}
+        if len(sizes) < 2 or sum(sizes.values()) <= self._room:
+            return []
+        return [self._state.seat(member) for member in sizes if sizes[member] > self._share]
+
+    def shorter_answer(self, seat: Seat) -> Prompt:
+        words = int(self._share * _WORDS_A_TOKEN)
+        return self.answer(seat).adding(f"Your last try was too long. Use at most {words} words.")
+
+    def note(self, notice: str) -> None:
+        self._notices.append(notice)
+
     def ranking(self, seat: Seat, labels: dict[str, str]) -> Prompt:
         answers = self._unsigned_answers()
-        return self._with_answers(
-            seat.model,
+        return builder.build(
+            self._profiles[seat.model],
             "councils/rank",
+            shared=self._shared,
             answers={label: answers[member] for label, member in labels.items()},
             own=answers[seat.id],
             brief=self._unsigned(seat.brief, seat.id),
@@ -72,16 +89,25 @@ class Prompts:
             return self._unsigned(text, ballot.member)
 
         places = tally.standing(state.said, state.orders)
-        return self._with_answers(
-            chair,
+        profile = self._profiles[chair]
+        build = partial(
+            builder.build,
+            profile,
             "councils/synthesise",
+            shared=self._shared,
             answers={label: answers[member] for label, member in labels.items()},
             standing=[(label_of[place.member], place.score) for place in places],
-            reviews={label_of[b.member]: retold(b.reasons, b) for b in state.ballots if b.reasons},
             dissents={label_of[b.member]: retold(b.dissent, b) for b in state.ballots if b.dissent},
             strategy=state.next_strategy.strategy_text,
             opening=" ".join(state.question.split())[:200],
         )
+        reviews = {label_of[b.member]: retold(b.reasons, b) for b in state.ballots if b.reasons}
+        whole, bare = build(reviews=reviews), build(reviews={})
+        window = profile.window
+        if window and whole != bare and fitting.needs(whole, profile.limits.answer_tokens) > window:
+            self.note(f"{chair} holds {window:,} tokens, too few to read the rankers' reasons too.")
+            return bare
+        return whole
 
     def _fit_thread(self, smallest: Profile) -> None:
         """Drops the oldest turns until the answers have room, and tells the members how much."""
@@ -98,10 +124,13 @@ class Prompts:
         fitting.must_fit(smallest, prompt_with(0), reserve)
         turns = fitting.most_that_fits(smallest, amounts, prompt_with, reserve)
         self._shared = self._with_turns(turns)
-        if (free := window - fitting.needs(prompt_with(turns), 0)) < wanted:
-            self._most_words = int(free / shares * _WORDS_A_TOKEN)
+        free = window - fitting.needs(prompt_with(turns), 0)
+        self._share = free / shares
+        self._room = free - _ANSWERS_AFTERWARDS * min(free, wanted) / shares
+        if free < wanted:
+            self._most_words = int(self._share * _WORDS_A_TOKEN)
         if dropped := len(state.thread) - len(thread.newest(state.thread, turns)):
-            self._notices.append(
+            self.note(
                 f"The oldest {dropped:,} of the {len(state.thread):,} earlier turns were left out, "
                 f"since {smallest.model} holds {window:,} tokens."
             )
@@ -118,22 +147,6 @@ class Prompts:
     def _answer(self, profile: Profile, seat: Seat, shared: Sequence[Fenced]) -> Prompt:
         words = self._most_words
         return builder.build(profile, "councils/answer", shared=shared, seat=seat, words=words)
-
-    def _with_answers(self, model: str, task: str, **values: Any) -> Prompt:
-        """Answers that ran past their room lose their ends, rather than the council its result."""
-        profile = self._profiles[model]
-
-        def prompt_with(longest: int) -> Prompt:
-            return builder.build(profile, task, shared=self._shared, longest=longest, **values)
-
-        reply = max(fitting.REPLY, min(profile.limits.answer_tokens, (profile.window or 0) // 4))
-        longest = fitting.most_that_fits(profile, _LENGTHS, prompt_with, reply)
-        if longest < _LENGTHS[-1]:
-            self._notices.append(
-                f"{model} holds {profile.window:,} tokens, too few to read the members' longest "
-                "texts to their ends."
-            )
-        return prompt_with(longest)
 
     def _unsigned_answers(self) -> dict[str, str]:
         return {member: self._unsigned(text, member) for member, text in self._state.said.items()}

@@ -24,6 +24,8 @@ async def advance(run: Run) -> None:
         if not state.said:
             causes = dict.fromkeys(reply.full_error for reply in replies)
             raise Failed(f"No member answered. {' '.join(causes)}")
+        overlong = prompts.overlong()
+        _stop_at_a_cap(await together(_shorten(run, state, prompts, seat) for seat in overlong))
         await _enter(run, state, _after_answers(len(state.said)))
 
     if state.stage == "rankings":
@@ -41,6 +43,17 @@ async def _answer(run: Run, state: State, prompts: Prompts, seat: Seat) -> Answe
     if not reply.capped:
         error = reply.full_error or None
         answer = MemberAnswer(member=seat.id, model=seat.model, content=reply.value, error=error)
+        await run.write(lambda tx: _record(tx, state, prompts, answer))
+    return reply
+
+
+async def _shorten(run: Run, state: State, prompts: Prompts, seat: Seat) -> Answer[str]:
+    """Nobody reads a part of an answer, so its author writes it again, still alone."""
+    path, prompt = f"answers/{seat.id}/shorter", prompts.shorter_answer(seat)
+    reply = await run.say(path, seat.model, prompt, tries=1)
+    if reply.value and len(reply.value) < len(state.said[seat.id]):
+        prompts.note(f"{seat.name} answered again, since its first answer was too long to be read.")
+        answer = MemberAnswer(member=seat.id, model=seat.model, content=reply.value, error=None)
         await run.write(lambda tx: _record(tx, state, prompts, answer))
     return reply
 
