@@ -4,7 +4,9 @@ import threading
 import pytest
 
 from tests.debates.scripts import LIVELY, PERSONAS, TOPIC, lively, playing, speaker, step
+from tests.runs.proxy import Proxy
 from tests.servers import Server, environment, eventually
+from tests.standins.loopback import Raw
 from tests.standins.openrouter import OpenRouterStandIn
 from unswayed.client import Client
 
@@ -145,6 +147,22 @@ def test_the_cap_on_cost_ends_a_debate_and_a_higher_one_resumes_it(model, monkey
             client.wait(id)
             assert len(client.get_debate(id).cards) == 1
     assert len({request.text for request in paid.requests}) == len(paid.requests)
+
+
+def test_a_challenge_renews_the_cap_also_after_a_call_of_unknown_cost(model, monkeypatch):
+    with Proxy(lively) as paid:
+        monkeypatch.setenv("OPENAI_BASE_URL", paid.url)
+        with Client() as client:
+            client.wait(client.start_debate(**PAIR, seed=1).id)
+            cap, broken = 0.1 * (len(paid.requests) + 2), [Raw([b'{"id'], "application/json")]
+            paid.script = lambda request: broken.pop() if broken else lively(request)
+            id = client.wait(client.start_debate(**PAIR, seed=1, max_cost=cap).id).id
+            debate = client.get_debate(id)
+            assert (debate.status, debate.usage.cost) == ("finished", None)
+
+            client.challenge(debate.cards[0].id, "Neither of you counted custody.")
+
+            assert client.wait(id).error is None
 
 
 def test_a_debate_killed_inside_two_rooms_resumes_with_every_line_in_its_own_seat(home, model):

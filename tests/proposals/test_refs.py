@@ -6,6 +6,10 @@ import pytest
 
 from tests.proposals.scripts import panel
 from tests.proposals.teams import NO_FLAGS
+from tests.runs.proxy import Held, Proxy
+from tests.servers import eventually
+from unswayed import Client
+from unswayed.errors import Forbidden
 
 
 @pytest.fixture
@@ -75,3 +79,34 @@ def test_dropping_a_voter_is_no_way_round_their_vote(team, first, resolution):
     assert team.propose(2, ref="r")["id"] != old["id"]
     assert team.vote("approve", "approve")["resolution"] == resolution
     assert team.admin.ok("GET", f"/api/proposals/{old['id']}")["resolution"] == "withdrawn"
+
+
+@pytest.fixture
+def paid(model, monkeypatch):
+    """Each call costs $0.10."""
+    with Proxy(panel()) as proxy:
+        monkeypatch.setenv("OPENAI_BASE_URL", proxy.url)
+        yield proxy
+
+
+def test_a_spent_budget_refuses_a_new_text_but_not_a_result_that_was_paid_for(paid):
+    with Client() as client:
+        id = client.wait(client.start_review("Cache prices.", ref="r").id).id
+        client.change_org("default", monthly_budget=0.1)
+
+        with pytest.raises(Forbidden, match="budget"):
+            client.start_review("Drop the cache.", ref="r")
+        again = client.start_review("Cache prices.", ref="r")
+
+    assert (again.id, again.status) == (id, "escalated")
+
+
+def test_the_cap_of_a_second_run_holds_for_the_work_that_is_left(paid):
+    paid.script = held = Held()
+    with Client() as client:
+        id = client.start_review("Cache prices.", ref="r").id
+        eventually(lambda: paid.in_flight == 3)
+        client.start_review("Cache prices.", ref="r", max_cost=0.05)
+        held.released.set()
+
+        assert client.wait(id).max_cost == 0.05

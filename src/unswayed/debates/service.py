@@ -21,7 +21,6 @@ from unswayed.orgs.allowance import check_models
 from unswayed.orgs.callers import Caller
 from unswayed.runs import headers
 from unswayed.runs import service as runs
-from unswayed.runs.tables import runs as runs_table
 from unswayed.store.paging import Page, Paging
 from unswayed.store.stamps import new_id
 from unswayed.store.tenant import Tx
@@ -161,7 +160,6 @@ def _renew_allowance(tx: Tx, state: State) -> None:
     if run.status != "running":
         tx.emit("debate.reopened", state.id)
         if (allowed := state.terms.max_cost) is not None:
-            spent = runs.usage(tx, [state.id])[state.id].cost or 0
-            cap = max(spent + allowed, run.max_cost or 0)
-            tx.execute(runs_table.update().where(runs_table.c.id == state.id).values(max_cost=cap))
+            renewed = round(runs.charged(tx, state.id) + allowed, 10)
+            runs.set_cap(tx, state.id, max(renewed, run.max_cost or 0))
     runs.wake(tx, state.id, more_calls=state.terms.most_calls(len(state.personas)))

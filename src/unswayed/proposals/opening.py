@@ -2,7 +2,7 @@
 
 from unswayed.attachments import service as attachments
 from unswayed.catalog import panels
-from unswayed.errors import Invalid, NotFound
+from unswayed.errors import Forbidden, Invalid, NotFound
 from unswayed.orgs import agents, allowance
 from unswayed.orgs.callers import Caller
 from unswayed.orgs.key_holders import key_holders
@@ -30,7 +30,11 @@ def propose(caller: Caller, project_name: str, new: NewProposal) -> Proposal:
     kind = new.text_kind or kind_of(text)
     unread = notices([("the proposal", text), *((file.name, file.text) for file in context)])
     models = [voter.model for voter in voters if voter.model]
-    allowance.check_models(caller, models, max_cost=new.max_cost)
+    refusal = None
+    try:
+        allowance.check_models(caller, models, max_cost=new.max_cost)
+    except Forbidden as error:
+        refusal = error  # A spent budget bars new work, but not a result that the ref has.
 
     holders = key_holders(caller)
     with caller.tenant.write() as tx:
@@ -54,12 +58,16 @@ def propose(caller: Caller, project_name: str, new: NewProposal) -> Proposal:
         )
         state = refs.settle(tx, caller.agent, asked, new.files) if new.ref else asked
         if state.id == asked.id:
+            if refusal:
+                raise refusal
             state.deadline = moves.deadline(new.deadline, tx.now)
             headers.attach(tx, caller, state.id, new.files)
             record.begin(tx, state, new.max_cost)
-        elif runs.find(tx, state.id).status == "running":
-            # The command that started it may have been killed.
-            runs.wake(tx, state.id)
+        else:
+            runs.set_cap(tx, state.id, new.max_cost)
+            if runs.find(tx, state.id).status == "running":
+                # The command that started it may have been killed.
+                runs.wake(tx, state.id)
         return reading.views(tx, caller, [state], holders)[0]
 
 

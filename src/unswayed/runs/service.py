@@ -70,10 +70,16 @@ def job(id: str, models: Iterable[str]) -> Job:
     return Job("advance", id, providers=",".join(sorted(providers)))
 
 
-def allow_models(tx: Tx, id: str, models: Iterable[str]) -> None:
-    """Adds to the models that the run may call."""
-    chosen = sorted({*_models(tx, id), *models})
-    tx.execute(runs.update().where(runs.c.id == id).values(models=chosen))
+def set_cap(tx: Tx, id: str, max_cost: float | None) -> None:
+    """With None, the cap stays as it is."""
+    if max_cost is not None:
+        tx.execute(runs.update().where(runs.c.id == id).values(max_cost=max_cost))
+
+
+def charged(tx: Tx, id: str) -> float:
+    """The dollars that the cap is held against. Unlike the cost, they are always known."""
+    query = sa.select(sa.func.sum(calls.c.charged)).where(calls.c.run_id == id)
+    return float(tx.execute(query).scalar() or 0)
 
 
 def wake(tx: Tx, id: str, *, more_calls: int = 0) -> None:
