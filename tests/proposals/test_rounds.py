@@ -228,6 +228,19 @@ def test_a_vote_that_never_comes_escalates_at_the_deadline(team):
     eventually(lambda: len(team.read()["history"]) == 3)
 
 
+def test_a_voter_cannot_escalate_by_a_near_deadline_and_then_decide(team):
+    ana = team.org.add("Ana")
+    team.propose(required=[team.voters[0].id, ana.id])
+    team.vote("reject")
+    ana.ok("POST", f"{team.path}/opinions", **opinion(1))
+
+    refused(team.move(ana, "rounds", deadline=soon(1)), 403, "deadline")
+    ana.ok("POST", f"{team.path}/rounds", deadline=soon(10**6))
+    team.vote("reject")
+    ana.ok("POST", f"{team.path}/opinions", **opinion(1))
+    team.author.ok("POST", f"{team.path}/rounds", deadline=soon(3600))
+
+
 def test_a_proposal_keeps_the_policy_that_it_opened_with(team):
     team.propose()
     refused(team.author.patch("/api/projects/default", json={"policy": {}}), 403, "admin")

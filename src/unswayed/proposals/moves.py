@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 from typing import Literal
 
-from unswayed.errors import Conflict, Invalid
+from unswayed.errors import Conflict, Forbidden, Invalid
 from unswayed.orgs.resources import Agent
 from unswayed.proposals import rights
 from unswayed.proposals.bodies import FlagReview, NewDecision, NewRound
@@ -69,7 +69,14 @@ def start_round(state: State, now: datetime, by: Agent, new: NewRound) -> State:
         state.history.append(step)
         state.flags = [_reviewed(flag, now, by, new.note) for flag in state.flags]
     if is_grant or new.deadline:
-        state.deadline = deadline(new.deadline, now)
+        due = deadline(new.deadline, now)
+        may_hasten = is_grant or by.id == state.created_by or by.role == "admin"
+        if due < state.deadline and not may_hasten:
+            # A voter could so escalate it as if by hand, and still be free to decide it.
+            raise Forbidden(
+                "Only the author or an admin may bring the deadline forward.", field="deadline"
+            )
+        state.deadline = due
     return next_round(state, now, new, by.id)
 
 
