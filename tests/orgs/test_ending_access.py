@@ -97,6 +97,16 @@ async def test_mcp_with_no_key_is_an_outside_agent_and_reads_no_sealed_vote(clie
     assert made.project_id == "default" and "deactivated" in deactivated
 
 
+@pytest.mark.anyio
+async def test_mcp_with_no_key_works_in_default_and_its_stopped_work_waits_for_the_owner(client):
+    async with over_stdio(dict(os.environ)) as agent:
+        council = (await agent.ok("council", question="Which queue?"))["id"]
+        debate = (await agent.ok("debate", topic="Which queue?"))["id"]
+
+    assert [client.get_run(id).project_id for id in (council, debate)] == ["default"] * 2
+    assert [run.id for run in client.stopped_runs()] == [debate, council]
+
+
 def test_activation_brings_back_no_key_sign_in_or_link(org):
     ana = org.add("Ana")
     path, browser = f"/api/agents/{ana.id}", stranger(ana.base_url)

@@ -117,3 +117,10 @@ def test_list_inbox_has_a_failed_council_with_its_cause_and_command(cli, model, 
     assert cli("list", "inbox", "--json").stdout == "[]\n"
     assert cli("dismiss", id).exit_code == 0
     assert "Nothing waits" in cli("list", "inbox").stderr
+
+
+def test_a_council_that_was_dismissed_stays_so_when_it_is_moved(client):
+    id = client.wait(client.start_council("Which queue?").id).id
+    client.dismiss(id)
+    client.move(id, "default")
+    assert client.stopped_runs() == []

@@ -8,6 +8,7 @@ from unswayed.errors import NotFound
 from unswayed.inbox.resources import StoppedRun
 from unswayed.orgs.callers import Caller
 from unswayed.runs.tables import runs
+from unswayed.runs.visibility import own_ids
 from unswayed.store.paging import Page, Paging
 from unswayed.store.tables import events
 
@@ -16,7 +17,7 @@ _TITLE = sa.func.substr(sa.func.coalesce(councils.c.question, debates.c.topic), 
 # A run that is retried and stops again has a later event, and so comes back.
 _LAST_EVENT = (
     sa.select(events.c.name)
-    .where(events.c.subject == runs.c.id)
+    .where(events.c.subject == runs.c.id, ~events.c.name.endswith(".moved"))
     .order_by(events.c.id.desc())
     .limit(1)
     .scalar_subquery()
@@ -56,4 +57,4 @@ def dismiss(caller: Caller, id: str) -> None:
 def _mine(caller: Caller) -> sa.Select[tuple[object, ...]]:
     """Leaves out those that the caller stopped on purpose."""
     not_by_me = runs.c.error.is_distinct_from(f"Cancelled by {caller.agent.name}.")
-    return _STOPPED.where(runs.c.created_by == caller.agent.id, not_by_me)
+    return _STOPPED.where(runs.c.created_by.in_(own_ids(caller.agent)), not_by_me)

@@ -36,7 +36,9 @@ Models = Annotated[
     list[str] | None, Field(max_length=50, description="Each, as provider:name, fills one seat.")
 ]
 MaxCost = Annotated[float | None, Field(description="A cap in US dollars.")]
-SharedWith = Annotated[str | None, Field(description="Shares it there. With none, it is private.")]
+SharedWith = Annotated[
+    str | None, Field(description="Shares it there. With none, it is private to your key.")
+]
 
 
 async def review(
@@ -89,14 +91,15 @@ async def debate(
     The result is its cards. Each names one real disagreement, its root cause, and what would
     change each side's mind. It explains a dispute, and gives no verdict.
     """
-    started = await client_of(call).start_debate(
+    client = client_of(call)
+    started = await client.start_debate(
         topic,
         pack=pack,
         personas=personas,
         models=models,
         max_messages=max_messages,
         max_rooms=max_rooms,
-        project=project,
+        project=project or await _own_project(client),
         max_cost=max_cost,
     )
     return await brief(started)
@@ -132,10 +135,17 @@ async def council(
         chair=chair,
         strategy=strategy,
         follows=follows,
-        project=project,
+        project=project or await _own_project(client, follows),
         max_cost=max_cost,
     )
     return await brief(started)
+
+
+async def _own_project(client: AsyncClient, follows: str | None = None) -> str | None:
+    """An agent with no key works in `default`, or where the council that it follows is."""
+    if not client.is_keyless:
+        return None
+    return (await client.get_run(follows)).project_id if follows else "default"
 
 
 async def _uploaded(client: AsyncClient, context: list[Attachment] | None) -> list[str]:
