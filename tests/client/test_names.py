@@ -4,6 +4,7 @@ import pytest
 
 from tests.proposals.teams import refused
 from unswayed import Client
+from unswayed.errors import Invalid, NotFound
 
 PROPOSALS = "/api/projects/default/proposals"
 
@@ -17,6 +18,14 @@ def test_a_voter_is_named_by_name_or_id_and_sits_once(org):
     assert made["required"] == [ana.id, bo.id]
     refused(unknown, 422, "There is no agent 'Cy'. There are: ")
     assert unknown.json()["field"] == "required"
+
+
+def test_in_python_a_voter_who_is_absent_is_not_found(client):
+    client.add_agent("Vi", "person", role="viewer")
+    with pytest.raises(NotFound, match="There is no agent 'Cy'"):
+        client.propose("T", voters=["owner", "Cy"])
+    with pytest.raises(Invalid, match="viewer"):
+        client.propose("T", voters=["owner", "Vi"])
 
 
 def test_an_id_wins_over_a_name_that_imitates_it(org):

@@ -6,7 +6,7 @@ from unswayed.client.blocking import Calls, blocking
 from unswayed.client.calls import given, route
 from unswayed.client.results import Proposal
 from unswayed.client.runs import AsyncRuns
-from unswayed.errors import Invalid
+from unswayed.errors import Invalid, NotFound
 from unswayed.proposals.resources import Flag, Project, Ruling, Status, Vote
 from unswayed.text.kinds import TextKind
 
@@ -66,7 +66,13 @@ class AsyncProposals(AsyncRuns):
             advisory=advisory or None,
         )
         path = route("/api/projects/{}/proposals", project or "default")
-        return await self._one(Proposal, "POST", path, body)
+        try:
+            return await self._one(Proposal, "POST", path, body)
+        except Invalid as error:
+            # Over HTTP a voter is part of the body. Here it is a name, as a project is.
+            if error.detail.startswith("There is no agent"):
+                raise NotFound(error.detail, field=error.field) from None
+            raise
 
     async def start_review(
         self, /, text: str, *, title: str | None = None, **terms: Any
