@@ -8,8 +8,6 @@ from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
-from pydantic_ai.messages import ModelResponse, TextPart
-from pydantic_ai.models.function import FunctionModel
 
 from tests.models.seats import OPINION, PROMPT, SCHEMA, seated
 from tests.standins.ollama import OllamaStandIn
@@ -215,16 +213,6 @@ async def test_cancelling_a_call_frees_its_place(monkeypatch):
 @pytest.mark.parametrize(("model", "remedy"), [("gpt", "provider:name"), ("google:x", "API_KEY")])
 async def test_a_model_that_cannot_be_set_up_is_a_failure_too(model, remedy):
     assert remedy in (await Models(Settings()).call(model, PROMPT)).error
-
-
-async def test_resolve_stands_in_for_every_provider():
-    def echo(messages, info):
-        return ModelResponse([TextPart(messages[0].parts[-1].content)])
-
-    models = Models(Settings(), resolve=lambda _: FunctionModel(echo))
-
-    for model in ("local:a/b", "anthropic:c", "script:d"):
-        assert (await models.call(model, PROMPT, SCHEMA)).text == PROMPT.task
 
 
 class Pool:

@@ -54,7 +54,7 @@ def test_the_verdict_leads_and_the_text_comes_last_and_once(split):
     whole, short = as_text.document(report), as_text.document(report.short())
 
     assert whole.startswith("Escalated to a person") and short.startswith("Escalated to a person")
-    assert report.names[-1] == "text" and whole.count(TEXT) == 1 and TEXT not in short
+    assert report.sections[-1].name == "text" and whole.count(TEXT) == 1 and TEXT not in short
     assert all(text in short for one in split.rounds[-1].opinions for text in one.concerns)
 
 

@@ -73,7 +73,7 @@ class Examinee(Meter):
                 return None
         try:
             if reply.error:
-                raise replies.Unusable(" ".join(filter(None, [reply.error, reply.quote])))
+                raise replies.Unusable(reply.full_error)
             value = replies.parse(reply.text, shape)
         except replies.Unusable as fault:
             self.errors[str(fault)] = None

@@ -4,15 +4,12 @@ import sqlalchemy as sa
 
 from unswayed.store.tables import TENANT, Json, Moment
 
-# PostgreSQL would sort by its locale, and a page of rows could not be merged with the files.
-_BYTEWISE = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
-
 
 def _entries(name: str, *content: sa.Column[Any]) -> sa.Table:
     return sa.Table(
         name,
         TENANT,
-        sa.Column("id", _BYTEWISE, primary_key=True),
+        sa.Column("id", sa.Text, primary_key=True),
         sa.Column("display_name", sa.Text, nullable=False),
         sa.Column("description", sa.Text),
         sa.Column("created_at", Moment, nullable=False),

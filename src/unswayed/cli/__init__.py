@@ -12,7 +12,6 @@ from unswayed.cli import (
     councils,
     debates,
     doctor,
-    mcp,
     proposals,
     results,
     roster,
@@ -30,18 +29,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for module in (
-    proposals,
-    debates,
-    councils,
-    results,
-    serving,
-    mcp,
-    doctor,
-    audit,
-    roster,
-    transfer,
-):
+for module in (proposals, debates, councils, results, serving, doctor, audit, roster, transfer):
     app.add_typer(module.app)
 
 

@@ -1,5 +1,4 @@
-from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -10,10 +9,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-
-class Turns(StrEnum):
-    attention = "attention"
-    round_robin = "round_robin"
+Turns = Literal["attention", "round_robin"]
 
 
 @app.command()
@@ -29,7 +25,7 @@ def debate(
     rooms: Annotated[
         int | None, typer.Option(min=0, help="At most. Default: 6, or 2 on a small model.")
     ] = None,
-    turns: Annotated[Turns, typer.Option(help="How the floor is offered.")] = Turns.attention,
+    turns: Annotated[Turns, typer.Option(help="How the floor is offered.")] = "attention",
     seed: Annotated[int | None, typer.Option(help="Fixes the order of turns.")] = None,
     threshold: Annotated[
         float | None,
@@ -51,7 +47,7 @@ def debate(
                 models=model,
                 max_messages=messages,
                 max_rooms=rooms,
-                turns=turns.value,
+                turns=turns,
                 seed=seed,
                 threshold=threshold,
                 max_cost=max_cost,

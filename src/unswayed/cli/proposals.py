@@ -1,6 +1,5 @@
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -21,17 +20,8 @@ Ref = Annotated[
 RoundRead = Annotated[
     int | None, typer.Option(min=1, help="The round that you read. Needed once it is amended.")
 ]
-
-
-class Vote(StrEnum):
-    approve = "approve"
-    reject = "reject"
-    abstain = "abstain"
-
-
-class Ruling(StrEnum):
-    approve = "approve"
-    reject = "reject"
+Vote = Literal["approve", "reject", "abstain"]
+Ruling = Literal["approve", "reject"]
 
 
 @app.command()
@@ -139,7 +129,7 @@ def vote(
 
     with connecting.connect() as client:
         proposal = client.vote(
-            id, vote.value, reasoning, concern or [], changed_because=changed_because, round=round
+            id, vote, reasoning, concern or [], changed_because=changed_because, round=round
         )
         proposal = proposal_progress.await_result(client, proposal, 0)
     outcomes.finish(proposal, as_json)
@@ -157,5 +147,5 @@ def decide(
     from unswayed.cli import connecting, outcomes
 
     with connecting.connect() as client:
-        proposal = client.decide(id, ruling.value, note, round=round)
+        proposal = client.decide(id, ruling, note, round=round)
     outcomes.finish(proposal, as_json, brief=True)

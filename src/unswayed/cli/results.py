@@ -1,6 +1,5 @@
 import sys
-from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -9,25 +8,20 @@ from unswayed.cli.running import AsJson, MaxCost
 app = typer.Typer()
 
 Id = Annotated[str, typer.Argument(help="A proposal's, debate's or council's id.")]
-
-
-class Kind(StrEnum):
-    inbox = "inbox"
-    escalations = "escalations"
-    proposals = "proposals"
-    debates = "debates"
-    councils = "councils"
-    strategies = "strategies"
-    personas = "personas"
-    packs = "packs"
-    projects = "projects"
-    agents = "agents"
-    costs = "costs"
-
-
-class Format(StrEnum):
-    md = "md"
-    html = "html"
+Kind = Literal[
+    "inbox",
+    "escalations",
+    "proposals",
+    "debates",
+    "councils",
+    "strategies",
+    "personas",
+    "packs",
+    "projects",
+    "agents",
+    "costs",
+]
+Format = Literal["md", "html"]
 
 
 @app.command("list")
@@ -40,7 +34,7 @@ def list_(
     from unswayed.cli import connecting, lists
 
     with connecting.connect() as client:
-        lists.show(client, kind.value, limit, as_json)
+        lists.show(client, kind, limit, as_json)
 
 
 @app.command()

@@ -1,5 +1,4 @@
-from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -15,18 +14,8 @@ app.add_typer(orgs, name="org")
 app.add_typer(agents, name="agent")
 
 Org = Annotated[str | None, typer.Option(help="Another organisation than your own.")]
-
-
-class Kind(StrEnum):
-    person = "person"
-    external = "external"
-    model = "model"
-
-
-class Role(StrEnum):
-    admin = "admin"
-    member = "member"
-    viewer = "viewer"
+Kind = Literal["person", "external", "model"]
+Role = Literal["admin", "member", "viewer"]
 
 
 @orgs.command("add")
@@ -57,7 +46,7 @@ def add_agent(
     name: str,
     kind: Annotated[Kind, typer.Option()],
     org: Org = None,
-    role: Role = Role.member,
+    role: Role = "member",
     instance_admin: Annotated[
         bool, typer.Option("--instance-admin", help="Also manages organisations and defaults.")
     ] = False,
@@ -72,8 +61,8 @@ def add_agent(
         added = connecting.starting(
             lambda: client.add_agent(
                 name,
-                kind.value,
-                role=role.value,
+                kind,
+                role=role,
                 instance_admin=instance_admin,
                 persona=persona,
                 model=model,

@@ -22,3 +22,11 @@ def worker() -> None:
     from unswayed import server
 
     server.work()
+
+
+@app.command()
+def mcp() -> None:
+    """Serve the MCP tools over stdio, for UNSWAYED_URL or for the data folder."""
+    from unswayed.mcp.server import over_stdio
+
+    over_stdio()

@@ -15,7 +15,6 @@ class RoomResult:
     """A card, or why there is none."""
 
     phase: Phase
-    transcript: list[TranscriptLine]
     card: Card | None = None
     stalled_because: str | None = None
     can_go_on: bool = False
@@ -53,12 +52,8 @@ async def hold(
         sides = await resolution.take_sides(talk, question)
         changed = await resolution.what_changed(talk, sides)
     except Stalled as stall:
-        return RoomResult(
-            talk.phase,
-            talk.lines,
-            stalled_because=str(stall),
-            can_go_on=isinstance(stall, CallFailed),
-        )
+        can_go_on = isinstance(stall, CallFailed)
+        return RoomResult(talk.phase, stalled_because=str(stall), can_go_on=can_go_on)
     card = Card(
         id=new_id(),
         room_id=room_id,
@@ -71,4 +66,4 @@ async def hold(
         source_messages=list(sources),
         transcript=talk.lines,
     )
-    return RoomResult("card", talk.lines, card)
+    return RoomResult("card", card)

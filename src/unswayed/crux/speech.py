@@ -29,8 +29,8 @@ def own_words(text: str, speaker: str, others: Iterable[str]) -> str:
     return ""
 
 
-def is_short(text: str, most: int = 2) -> bool:
-    return len(text) <= MAX_CHARACTERS and len(sentences.split(text)) <= most
+def is_short(text: str) -> bool:
+    return len(text) <= MAX_CHARACTERS and len(sentences.split(text)) <= 2
 
 
 def cut(text: str, most: int = 2) -> str:

@@ -1,6 +1,5 @@
 """Debates as their readers see them, in the same few queries however many there are."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
@@ -14,8 +13,6 @@ from unswayed.runs import service as runs
 from unswayed.runs.resources import RunState
 from unswayed.store.tables import events
 from unswayed.store.tenant import Tx
-
-Rows = dict[str, list[dict[str, Any]]]
 
 
 def of(tx: Tx, rows: Sequence[sa.RowMapping]) -> list[Debate]:
@@ -71,11 +68,8 @@ def _room(row: dict[str, Any], spoken: list[dict[str, Any]], run: RunState, at: 
     return Room.model_validate(shown)
 
 
-def _by(tx: Tx, parent: sa.Column[str], ids: Any) -> Rows:
+def _by(tx: Tx, parent: sa.Column[str], ids: Any) -> dict[str, list[dict[str, Any]]]:
     table = parent.table
     columns = [column for column in table.c if column.name != "background"]
-    found: Rows = defaultdict(list)
     query = sa.select(*columns).where(parent.in_(ids)).order_by(parent, table.c.number)
-    for row in tx.execute(query).mappings():
-        found[row[parent.name]].append(dict(row))
-    return found
+    return tx.grouped(query, parent.name)

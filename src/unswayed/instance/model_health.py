@@ -51,16 +51,12 @@ async def examine(models: Models, settings: Settings, model: str) -> AsyncIterat
     greeting = await ask(_GREETING)
     # A reply that was only cut short has still come from the model.
     if greeting.error and not greeting.output_tokens:
-        yield failed(model, _cause(greeting), _how_to_reach(model, settings))
+        yield failed(model, greeting.full_error, _how_to_reach(model, settings))
         return
     yield ok(model, "It answers, and takes the key if it needs one.")
     yield _structured(model, await ask(_BALLOT, _Ballot.model_json_schema()))
     window = (await models.profile(model)).window
     yield _stated_window(model, window) if window else _tried_window(model, await ask(_LONG))
-
-
-def _cause(reply: Reply) -> str:
-    return " ".join(filter(None, [reply.error, reply.quote]))
 
 
 def _how_to_reach(model: str, settings: Settings) -> str:
@@ -74,7 +70,7 @@ def _structured(model: str, reply: Reply) -> Finding:
     check = f"{model}, structured output"
     remedy = f"Votes and rankings need JSON schemas or tools. Turn either on, or {_ANOTHER}"
     if reply.error:
-        return failed(check, _cause(reply), remedy)
+        return failed(check, reply.full_error, remedy)
     try:
         replies.parse(reply.text, _Ballot)
     except replies.Unusable as fault:
@@ -94,7 +90,7 @@ def _tried_window(model: str, reply: Reply) -> Finding:
     remedy = f"Give it a window of 8,192 tokens or more on its server, or {_ANOTHER}"
     # A reply that was only cut short, and so may be asked for again, was read in full.
     if reply.error and not (reply.ask_again and reply.output_tokens):
-        return warning(check, _cause(reply), remedy)
+        return warning(check, reply.full_error, remedy)
     if not reply.input_tokens:
         return warning(check, "Its server counts no tokens, so a cut would go unseen.", remedy)
     return ok(check, f"Its size is not published. It read a test of {reply.input_tokens:,} tokens.")

@@ -74,6 +74,10 @@ class Reply:
     # In US dollars. None is unknown, which is not zero.
     cost: float | None = 0.0
 
+    @property
+    def full_error(self) -> str:
+        return " ".join(filter(None, [self.error, self.quote]))
+
 
 class Meter:
     """Told of each request as it leaves and as it ends, while it holds its place at the provider.

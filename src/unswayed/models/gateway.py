@@ -18,8 +18,6 @@ from unswayed.models.profiles import Profile
 from unswayed.settings import Settings
 
 if TYPE_CHECKING:
-    from pydantic_ai.models import Model
-
     from unswayed.models.client import ProviderClient
     from unswayed.models.embedded.pool import Embedded
     from unswayed.models.providers import Providers
@@ -37,13 +35,8 @@ _UNMETERED = Meter()
 
 
 class Models:
-    """`resolve` gives the pydantic-ai model for a name, in place of that name's provider."""
-
-    def __init__(
-        self, settings: Settings, *, resolve: "Callable[[str], Model] | None" = None
-    ) -> None:
+    def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._resolve = resolve
         self._clients: dict[str, ProviderClient] = {}
         self._concurrency: dict[str, ConcurrencyLimit] = {}
         self._providers: Providers | None = None
@@ -84,7 +77,7 @@ class Models:
     async def profile(self, model: str) -> Profile:
         """With its window, if that is published or the embedded server can tell."""
         profile = await to_thread.run_sync(profiles.listed, model, self._settings)
-        if names.is_embedded(model) and not (profile.window or self._resolve):
+        if names.is_embedded(model) and not profile.window:
             # A model that cannot start says so when it is called, as one seat's failure.
             with suppress(UnswayedError):
                 return profile.with_window(await self.embedded.window(names.split(model)[1]))
@@ -108,7 +101,7 @@ class Models:
                 f"{model} cannot read this much: about {prompt.tokens:,} tokens, and it holds "
                 f"{window:,}. Shorten it, or use a model with a larger window."
             )
-        if self._resolve or not names.is_embedded(model):
+        if not names.is_embedded(model):
             return await self._client(model)
         own_tokens = len(prompt.task) // 3 + prompt.max_tokens
         turn = self.embedded.turn(names.split(model)[1], prompt.shared, own_tokens)
@@ -135,14 +128,11 @@ class Models:
         settings = self._settings
         provider, name = names.split(model)
         profile = profiles.of(model, settings)
-        if self._resolve:
-            address, built = names.Address("http://localhost"), self._resolve(model)
-        else:
-            if address is None:
-                names.check(model, settings)
-                address = names.address(provider, settings)
-            self._providers = self._providers or Providers()
-            built = self._providers.model(provider, name, address, profile.features)
+        if address is None:
+            names.check(model, settings)
+            address = names.address(provider, settings)
+        self._providers = self._providers or Providers()
+        built = self._providers.model(provider, name, address, profile.features)
         # Both load tables on first use, which must not happen on the event loop.
         _ = built.profile, prices.is_priced(model, settings)
         most = settings.model_concurrency or CONCURRENCIES.get(provider, CONCURRENCY)
@@ -154,5 +144,5 @@ class Models:
             settings=settings,
             timeout=settings.model_timeout or TIMEOUTS.get(provider, TIMEOUT),
             style=RequestStyle(headroom=provider != "local" or profile.size != "small"),
-            may_cut=not self._resolve and provider not in ("local", "anthropic", "google"),
+            may_cut=provider not in ("local", "anthropic", "google"),
         )

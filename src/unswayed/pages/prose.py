@@ -9,6 +9,7 @@ from markupsafe import Markup
 from unswayed.reports import prose
 from unswayed.store.stamps import now
 from unswayed.text.kinds import TextKind, readable
+from unswayed.text.showing import count
 
 _UNITS = (("day", 86_400), ("hour", 3600), ("minute", 60))
 HUES = 8
@@ -30,10 +31,6 @@ def document(text: str, kind: TextKind) -> Markup:
         for line in readable(text, kind).split("\n")
     )
     return Markup('<pre class="diff">{}</pre>').format(Markup().join(lines))
-
-
-def count(number: int, noun: str, plural: str | None = None) -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def span(moment: datetime) -> str:

@@ -8,6 +8,7 @@ from fastapi.responses import HTMLResponse
 from unswayed.pages import assets, prose
 from unswayed.proposals import points, wording
 from unswayed.reports.prose import words_html
+from unswayed.text.showing import count
 
 HEADERS = {
     "Content-Security-Policy": (
@@ -32,7 +33,7 @@ _TEMPLATES.filters.update(
     markdown=prose.markdown,
     words=words_html,
     document=prose.document,
-    counted=prose.count,
+    counted=count,
     span=prose.span,
     when=prose.when,
     dollars=prose.dollars,

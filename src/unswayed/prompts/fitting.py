@@ -1,14 +1,11 @@
 """How much of a prompt fits its model's window. What a user gave is never cut, only refused."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
-from typing import TypeVar
+from collections.abc import Callable
 
 from unswayed.errors import TooLarge
 from unswayed.models.calls import Prompt
 from unswayed.models.profiles import Profile
-
-Turn = TypeVar("Turn")
 
 # Code and numbers take more tokens than the estimate for prose.
 MARGIN = 8 / 7
@@ -27,19 +24,6 @@ def must_fit(profile: Profile, prompt: Prompt, reserve: int = REPLY) -> None:
             f"This needs about {size:,} tokens, and {profile.model} holds {profile.window:,}. "
             "Give it less to read, or name a model with a larger window."
         )
-
-
-def newest_that_fit(
-    profile: Profile,
-    turns: Sequence[Turn],
-    prompt_with: Callable[[Sequence[Turn]], Prompt],
-    reserve: int = REPLY,
-) -> Sequence[Turn]:
-    """The longest end of `turns` that fits. Refuses a prompt that is too large with none."""
-    must_fit(profile, prompt_with([]), reserve)
-    counts = range(len(turns) + 1)
-    count = most_that_fits(profile, counts, lambda n: prompt_with(turns[len(turns) - n :]), reserve)
-    return turns[len(turns) - count :]
 
 
 def most_that_fits(

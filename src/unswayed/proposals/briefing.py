@@ -16,9 +16,10 @@ _CASES: dict[Vote, str] = {
 
 def briefing(state: State) -> str | None:
     """From the revealed rounds only, the latest first."""
-    rounds = state.revealed_rounds[::-1]
-    if not rounds:
-        return None
+    return of_rounds(state.revealed_rounds[::-1]) if state.revealed_rounds else None
+
+
+def of_rounds(rounds: Sequence[RoundState]) -> str:
     parts = []
     if concerns := _concerns(rounds):
         parts.append("\n- ".join(["Concerns that were raised:", *concerns]))

@@ -1,6 +1,5 @@
 """A proposal's state to and from its rows."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
@@ -31,9 +30,10 @@ def load_all(tx: Tx, ids: Sequence[str]) -> list[State]:
     """In the order of `ids`, with the same few queries for any number."""
     found = tx.execute(_HEADS.where(proposals.c.id.in_(ids))).mappings()
     heads = {row["id"]: row for row in found}
-    their_rounds = _by_proposal(tx, rounds, ids, rounds.c.number)
-    their_opinions = _by_proposal(tx, opinions, ids, opinions.c.round)
-    their_flags = _by_proposal(tx, flags, ids, flags.c.position)
+    their_rounds, their_opinions, their_flags = (
+        tx.grouped(sa.select(table).where(table.c.proposal_id.in_(ids)).order_by(by), "proposal_id")
+        for table, by in ((rounds, "number"), (opinions, "round"), (flags, "position"))
+    )
     roster = agents.by_id(tx, {voter["id"] for row in heads.values() for voter in row["voters"]})
 
     def state(id: str) -> State:
@@ -64,16 +64,6 @@ def save(tx: Tx, before: State | None, after: State) -> None:
                 tx.execute(table.update().where(_is(table, key)).values(changed))
         for key in known.keys() - rows.keys():
             tx.execute(table.delete().where(_is(table, key)))
-
-
-def _by_proposal(
-    tx: Tx, table: sa.Table, ids: Sequence[str], order: sa.ColumnElement[int]
-) -> dict[str, list[dict[str, Any]]]:
-    found = defaultdict(list)
-    query = sa.select(table).where(table.c.proposal_id.in_(ids)).order_by(order)
-    for row in tx.execute(query).mappings():
-        found[row["proposal_id"]].append(dict(row))
-    return found
 
 
 def _rows(state: State) -> dict[sa.Table, Rows]:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from unswayed.councils.resources import Council, Place
-from unswayed.councils.wording import who_answered
 from unswayed.reports.outline import (
     Block,
     Box,
@@ -18,6 +17,7 @@ from unswayed.reports.outline import (
     headline,
     items,
 )
+from unswayed.text.showing import count
 
 
 def outline(council: Council) -> Report:
@@ -50,7 +50,9 @@ def outline(council: Council) -> Report:
 
 def _outcome(council: Council) -> str:
     state = "Still running" if council.status == "running" else council.status.capitalize()
-    return f"{state}. {who_answered(council)}"
+    answered = sum(bool(answer.content) for answer in council.answers)
+    models = count(council.distinct_models, "distinct model")
+    return f"{state}. {answered} of {count(len(council.members), 'member')} answered, on {models}."
 
 
 def _synthesis(council: Council) -> tuple[str, list[Block]]:

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 from unswayed.crux.resources import Card, Room
 from unswayed.debates.resources import Debate, Message
-from unswayed.debates.wording import who_spoke
 from unswayed.reports.outline import (
     Block,
     Box,
@@ -64,7 +63,10 @@ def _outcome(debate: Debate) -> str:
     state = "Still running" if debate.status == "running" else debate.status.capitalize()
     said = sum(message.kind == "say" for message in debate.messages)
     made = f"{count(said, 'message')} and {count(len(debate.cards), 'card')}"
-    return f"{state}, with {made}. {who_spoke(debate)} {debate.ended_because or ''}".strip()
+    spoke = sum(bool(persona.opening) for persona in debate.personas)
+    models = count(debate.distinct_models, "distinct model")
+    who = f"{spoke} of {len(debate.personas)} personas spoke, on {models}"
+    return f"{state}, with {made}. {who}. {debate.ended_because or ''}".strip()
 
 
 def _said(debate: Debate, message: Message) -> tuple[str, str]:

@@ -94,12 +94,8 @@ class Report:
     def __post_init__(self) -> None:
         self.sections[:] = [section for section in self.sections if section.blocks]
 
-    @property
-    def names(self) -> list[str]:
-        return [section.name for section in self.sections]
-
     def blocks_of(self, name: str) -> list[Block]:
-        return [block for section in self.only(name).sections for block in section.blocks]
+        return [block for one in self.sections if one.name == name for block in one.blocks]
 
     def short(self) -> "Report":
         """The verdict, what to act on and what to do next. Never the text under review."""
@@ -107,9 +103,6 @@ class Report:
 
     def down_to(self, depth: Depth) -> "Report":
         return replace(self, sections=[one for one in self.sections if one.depth <= depth])
-
-    def only(self, *names: str) -> "Report":
-        return replace(self, sections=[one for one in self.sections if one.name in names])
 
 
 def headed(title: str, blocks: list[Block]) -> list[Block]:

@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -54,6 +55,13 @@ class Tx:
 
     def later(self, job: Job) -> None:
         self.jobs.append(job)
+
+    def grouped(self, query: Any, by: str) -> dict[str, list[dict[str, Any]]]:
+        """The query's rows under each value of the column `by`. Any other value has none."""
+        found = defaultdict(list)
+        for row in self.execute(query).mappings():
+            found[row[by]].append(dict(row))
+        return found
 
     def forget_events(self, subject: str) -> None:
         self.execute(events.delete().where(events.c.subject == subject))

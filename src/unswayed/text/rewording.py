@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from unswayed.text import sentences
 from unswayed.text.language import is_english
-from unswayed.text.overlap import contradictions, words
-from unswayed.text.subject import Subject, content, stem, unit, without
+from unswayed.text.overlap import contradictions
+from unswayed.text.subject import Subject, stem, terms, unit, without
 from unswayed.text.substance import has_substance
 
 if TYPE_CHECKING:
@@ -91,7 +91,7 @@ def _arguments(texts: dict[int, str], source: str, embed: "Embed") -> dict[int, 
             if theirs[nearest] @ own[row] > _RESTATES:
                 continue
             own[row] = without(own[row], theirs[nearest], _PROJECTION)
-            taken = _stems(passages[nearest])
+            taken = terms(passages[nearest])
             telling = [word for word in telling if stem(word) not in taken]
         if telling:
             kept[n][row] = telling
@@ -108,20 +108,16 @@ def _passages(source: str, lines: list[str]) -> list[str]:
     passages = [passage[:_SENTENCE_CHARACTERS] for passage in sentences.split(source)]
     places = defaultdict(list)
     for n, passage in enumerate(passages):
-        for term in _stems(passage):
+        for term in terms(passage):
             places[term].append(n)
     chosen = set(range(min(_OPENING_SENTENCES, len(passages))))
     for line in lines:
         scores: Counter[int] = Counter()
-        for term in sorted(_stems(line)):
+        for term in sorted(terms(line)):
             for n in places[term][:50]:
                 scores[n] += 1 + 10 // len(places[term])
         chosen.update(n for n, _ in scores.most_common(1))
     return [passages[n] for n in sorted(chosen)]
-
-
-def _stems(text: str) -> set[str]:
-    return set(map(stem, content(words(text))))
 
 
 def _sentence_match(a: _Argument, b: _Argument) -> float:
