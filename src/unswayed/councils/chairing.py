@@ -7,7 +7,7 @@ from unswayed.councils.drafting import SynthesisStream, omits_opening_tag
 from unswayed.councils.prompting import Prompts
 from unswayed.councils.resources import Synthesis
 from unswayed.councils.state import StandIn, State, update
-from unswayed.runs.run import Answer, Failed, Run
+from unswayed.runs.run import CallResult, Failed, Run
 from unswayed.store.tenant import Tx
 
 
@@ -37,7 +37,7 @@ def stand_ins(state: State) -> dict[str, str]:
 
 async def _write(
     run: Run, state: State, prompts: Prompts, model: str, turn: int
-) -> tuple[SynthesisStream, Answer[str]]:
+) -> tuple[SynthesisStream, CallResult[str]]:
     path, prompt = f"syntheses/{state.edition}/{turn}", prompts.synthesis(model)
     holds_back = await run.read(partial(omits_opening_tag, model=model, council=state.id))
     draft = SynthesisStream(

@@ -11,7 +11,7 @@ import sqlalchemy as sa
 from unswayed.councils.tables import councils
 from unswayed.models.thinking import CLOSING_TAG, answer_start
 from unswayed.runs import service as runs
-from unswayed.runs.run import Answer, Run, together
+from unswayed.runs.run import CallResult, Run, together
 from unswayed.runs.tables import calls
 from unswayed.store.tables import events
 from unswayed.store.tenant import Tx
@@ -74,12 +74,12 @@ class SynthesisStream:
         runs.forget_draft(tx, self._run.id)
         tx.emit("synthesis.started", self._run.id, **self._heading)
 
-    async def stream(self, call: Callable[[], Awaitable[Answer[str]]]) -> Answer[str]:
+    async def stream(self, call: Callable[[], Awaitable[CallResult[str]]]) -> CallResult[str]:
         """Makes one try, which tells `hear` its words, and meanwhile writes those as deltas."""
         self._heard, self._start = "", 0
         if self._sent:
             await self._run.write(self.begin)
-        has_ended, reply = asyncio.Event(), Answer[str]()
+        has_ended, reply = asyncio.Event(), CallResult[str]()
 
         async def wait_for_reply() -> None:
             nonlocal reply

@@ -8,7 +8,7 @@ from unswayed.councils import ballots, blinding, chairing, tally
 from unswayed.councils.prompting import Prompts
 from unswayed.councils.resources import MemberAnswer, Stage
 from unswayed.councils.state import Ballot, State, load, update
-from unswayed.runs.run import Answer, Failed, Run, together
+from unswayed.runs.run import CallResult, Failed, Run, together
 from unswayed.store.tenant import Tx
 
 
@@ -38,7 +38,7 @@ async def advance(run: Run) -> None:
         await chairing.synthesise(run, state, prompts)
 
 
-async def _answer(run: Run, state: State, prompts: Prompts, seat: Seat) -> Answer[str]:
+async def _answer(run: Run, state: State, prompts: Prompts, seat: Seat) -> CallResult[str]:
     reply = await run.say(f"answers/{seat.id}", seat.model, prompts.answer(seat))
     if not reply.capped:
         error = reply.full_error or None
@@ -47,7 +47,7 @@ async def _answer(run: Run, state: State, prompts: Prompts, seat: Seat) -> Answe
     return reply
 
 
-async def _shorten(run: Run, state: State, prompts: Prompts, seat: Seat) -> Answer[str]:
+async def _shorten(run: Run, state: State, prompts: Prompts, seat: Seat) -> CallResult[str]:
     """Nobody reads a part of an answer, so its author writes it again, still alone."""
     path, prompt = f"answers/{seat.id}/shorter", prompts.shorter_answer(seat)
     reply = await run.say(path, seat.model, prompt, tries=1)
@@ -60,7 +60,7 @@ async def _shorten(run: Run, state: State, prompts: Prompts, seat: Seat) -> Answ
 
 async def _rank(
     run: Run, state: State, prompts: Prompts, seat: Seat
-) -> Answer[ballots.RankerReply]:
+) -> CallResult[ballots.RankerReply]:
     labels = blinding.labels(blinding.ring(state.said, state.id), seat.id)
     # A spoilt ballot keeps its dissent.
     dissent = next((old.dissent for old in state.ballots if old.member == seat.id), None)
@@ -105,7 +105,7 @@ async def _enter(run: Run, state: State, stage: Stage) -> None:
     await run.write(enter)
 
 
-def _stop_at_a_cap(replies: list[Answer[Any]]) -> None:
+def _stop_at_a_cap(replies: list[CallResult[Any]]) -> None:
     """A cap is no member's failure, and going on without them would skew the result."""
     if capped := [reply for reply in replies if reply.capped]:
         raise Failed(capped[0].full_error)

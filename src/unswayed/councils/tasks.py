@@ -18,7 +18,7 @@ from unswayed.orgs.callers import Caller
 from unswayed.prompts import builder
 from unswayed.runs import service as runs
 from unswayed.runs.resources import Usage
-from unswayed.runs.run import Answer, Run
+from unswayed.runs.run import CallResult, Run
 from unswayed.runs.tables import runs as runs_table
 from unswayed.store.stamps import new_id
 from unswayed.store.tenant import Tx
@@ -50,7 +50,7 @@ def prepare(caller: Caller, asked: NewCouncil) -> Task:
     return Task(new_id(), model, prompt)
 
 
-async def perform(caller: Caller, models: Models, task: Task) -> tuple[Answer[str], Usage]:
+async def perform(caller: Caller, models: Models, task: Task) -> tuple[CallResult[str], Usage]:
     """Makes the call in a run of its own, which checks and charges it, and is then deleted."""
 
     def begin(tx: Tx) -> Run:

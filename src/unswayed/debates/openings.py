@@ -9,7 +9,7 @@ from unswayed.debates import channel
 from unswayed.debates.resources import DebateSeat
 from unswayed.debates.state import State, change
 from unswayed.models.replies import Unusable
-from unswayed.runs.run import Answer, Failed, Run, together
+from unswayed.runs.run import CallResult, Failed, Run, together
 from unswayed.store.tenant import Tx
 from unswayed.text.overlap import words
 
@@ -48,7 +48,7 @@ async def commit(run: Run, state: State) -> None:
     await change(run, reveal)
 
 
-async def _ask(run: Run, state: State, persona: DebateSeat) -> Answer[Opening]:
+async def _ask(run: Run, state: State, persona: DebateSeat) -> CallResult[Opening]:
     def check(opening: Opening) -> None:
         if set(words(_sentence(opening, persona, state))) <= set(words(persona.name)):
             raise Unusable("Give your position in one sentence.")

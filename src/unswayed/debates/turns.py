@@ -9,7 +9,7 @@ from pydantic import BaseModel, create_model
 from unswayed.crux import speech
 from unswayed.debates import channel, novelty, rooms
 from unswayed.debates.state import Offer, Post, State, change
-from unswayed.runs.run import Answer, Failed, Run
+from unswayed.runs.run import CallResult, Failed, Run
 from unswayed.store.tenant import Tx
 
 REPLY_CHOICES = 6
@@ -55,7 +55,7 @@ def _fault(content: str, earlier: list[str], state: State) -> str | None:
 
 async def _ask(
     run: Run, state: State, offer: Offer, card: Post | None, fault: str | None = None
-) -> Answer[Speech]:
+) -> CallResult[Speech]:
     persona, number = state.persona(offer.persona_id), state.progress.offers
     prompt, seen = channel.prompt(
         await run.models.profile(persona.model),
@@ -74,13 +74,13 @@ async def _ask(
     shape: type[Any] = Comment if card else _shape(*choices)
     answer = await run.ask(path, persona.model, prompt, shape)
     if (turn := answer.value) is None:
-        return Answer(error=answer.error, quote=answer.quote, capped=answer.capped)
+        return CallResult(error=answer.error, quote=answer.quote, capped=answer.capped)
     said = Speech(
         content=speech.own_words(turn.message, persona.name, state.names.values()),
         reply_to=card.id if card else choices.get(turn.reply_to),
         challenges=card is not None and turn.move == "challenge",
     )
-    return Answer(said)
+    return CallResult(said)
 
 
 @lru_cache(maxsize=256)
@@ -90,7 +90,7 @@ def _shape(*labels: str) -> type[Any]:
 
 
 def _record(
-    tx: Tx, state: State, offer: Offer, answer: Answer[Speech], earlier: list[str], retries: int
+    tx: Tx, state: State, offer: Offer, answer: CallResult[Speech], earlier: list[str], retries: int
 ) -> None:
     persona, progress = state.persona(offer.persona_id), state.progress
     progress.floor = None

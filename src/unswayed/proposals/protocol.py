@@ -11,7 +11,7 @@ from unswayed.proposals import crux, moves, record, seats
 from unswayed.proposals.resources import OpposingCase, Voter
 from unswayed.proposals.revealing import PendingVote
 from unswayed.proposals.state import SeatFailure, State
-from unswayed.runs.run import Answer, Failed, Run, together
+from unswayed.runs.run import CallResult, Failed, Run, together
 from unswayed.store.stamps import now
 from unswayed.store.tenant import Tx
 
@@ -40,7 +40,7 @@ async def _collect_opinions(run: Run, state: State, files: Sequence[Attached]) -
 
 async def _vote(run: Run, state: State, seat: Voter, files: Sequence[Attached]) -> bool:
     number = state.round.number
-    answer: Answer[seats.Ballot] = Answer(error=_GONE)
+    answer: CallResult[seats.Ballot] = CallResult(error=_GONE)
     if seat.can_vote and seat.model:
         profile = await run.models.profile(seat.model)
         answer = await run.ask(

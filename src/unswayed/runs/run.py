@@ -37,7 +37,7 @@ class Failed(Exception):
 
 
 @dataclass(frozen=True)
-class Answer(Generic[T]):
+class CallResult(Generic[T]):
     """A value or an error, so that one seat cannot cancel the others or pass as an answer."""
 
     value: T | None = None
@@ -97,7 +97,7 @@ class Run:
         *,
         check: Callable[[Shape], object] | None = None,
         tries: int = 2,
-    ) -> Answer[Shape]:
+    ) -> CallResult[Shape]:
         """The saved reply at `path`, or a new one. `check` raises `Unusable` to ask again."""
 
         def read(text: str) -> Shape:
@@ -116,7 +116,7 @@ class Run:
         *,
         on_text: OnText | None = None,
         tries: int = 2,
-    ) -> Answer[str]:
+    ) -> CallResult[str]:
         """As `ask`, for prose. `on_text` hears every try as it is written, but no saved reply."""
         return await self._answer(path, model, prompt, replies.prose, tries, None, on_text)
 
@@ -129,11 +129,11 @@ class Run:
         tries: int,
         schema: dict[str, Any] | None,
         on_text: OnText | None,
-    ) -> Answer[T]:
+    ) -> CallResult[T]:
         saved = self._saved[path]
         while True:
             # A failure from before the last retry no longer counts against the seat.
-            failures: list[Answer[T]] = []
+            failures: list[CallResult[T]] = []
             for call in saved:
                 if call.reply is None:
                     continue
@@ -154,9 +154,9 @@ class Run:
                     )
                     record.failed = reply.error is not None
             except caps.Refused as refusal:
-                return Answer(error=str(refusal), capped=refusal.by_cap)
+                return CallResult(error=str(refusal), capped=refusal.by_cap)
             except TooLarge as refusal:
-                return Answer(error=str(refusal), too_large=True)
+                return CallResult(error=str(refusal), too_large=True)
             saved.append(saved_calls.Saved(self.retries, reply))
 
     async def patiently(
@@ -203,15 +203,17 @@ def _schema(shape: type[BaseModel]) -> dict[str, Any]:
     return shape.model_json_schema()
 
 
-def _judged(reply: Reply, read: Callable[[str], T]) -> Answer[T]:
+def _judged(reply: Reply, read: Callable[[str], T]) -> CallResult[T]:
     if reply.error:
-        return Answer(error=reply.error, quote=reply.quote)
+        return CallResult(error=reply.error, quote=reply.quote)
     try:
-        return Answer(read(reply.text))
+        return CallResult(read(reply.text))
     except replies.Unusable as fault:
-        return Answer(error="The model's reply could not be used.", quote=str(fault), unusable=True)
+        return CallResult(
+            error="The model's reply could not be used.", quote=str(fault), unusable=True
+        )
 
 
-def _again(prompt: Prompt, failure: Answer[Any], number: int) -> Prompt:
+def _again(prompt: Prompt, failure: CallResult[Any], number: int) -> Prompt:
     again = prompt.adding(f"Your last try failed. {failure.full_error} Try again, and be brief.")
     return replace(again, seed=None if prompt.seed is None else prompt.seed + number)
