@@ -43,7 +43,7 @@ def iterating(
 
 
 class Calls:
-    _twin: ClassVar[type[AsyncCalls]] = AsyncCalls
+    _twin: ClassVar[type[AsyncCalls]]
 
     def __init__(
         self,
@@ -74,8 +74,6 @@ class Calls:
     def close(self) -> None:
         """On the data folder this interrupts unfinished runs, which `retry` resumes."""
         self._close()
-
-    events = iterating(AsyncCalls.events)
 
 
 def _run(loop: asyncio.AbstractEventLoop) -> None:

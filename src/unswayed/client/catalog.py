@@ -2,7 +2,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from unswayed.catalog.resources import Entry, ListedPersona, Pack, Persona, PersonaChoice, Strategy
-from unswayed.client.blocking import Calls, blocking
 from unswayed.client.calls import AsyncCalls, given, route
 
 _STRATEGIES, _PERSONAS, _PACKS = (
@@ -100,21 +99,3 @@ class AsyncCatalog(AsyncCalls):
 
 def _if_match(etag: str | None) -> dict[str, str]:
     return {} if etag is None else {"If-Match": etag}
-
-
-class Catalog(Calls):
-    list_strategies = blocking(AsyncCatalog.list_strategies)
-    list_personas = blocking(AsyncCatalog.list_personas)
-    list_packs = blocking(AsyncCatalog.list_packs)
-    get_strategy = blocking(AsyncCatalog.get_strategy)
-    get_persona = blocking(AsyncCatalog.get_persona)
-    get_pack = blocking(AsyncCatalog.get_pack)
-    create_strategy = blocking(AsyncCatalog.create_strategy)
-    create_persona = blocking(AsyncCatalog.create_persona)
-    create_pack = blocking(AsyncCatalog.create_pack)
-    update_strategy = blocking(AsyncCatalog.update_strategy)
-    update_persona = blocking(AsyncCatalog.update_persona)
-    update_pack = blocking(AsyncCatalog.update_pack)
-    delete_strategy = blocking(AsyncCatalog.delete_strategy)
-    delete_persona = blocking(AsyncCatalog.delete_persona)
-    delete_pack = blocking(AsyncCatalog.delete_pack)

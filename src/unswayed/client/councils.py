@@ -1,7 +1,6 @@
 from collections.abc import Sequence
 
 from unswayed.catalog.resources import PersonaChoice
-from unswayed.client.blocking import Calls, blocking
 from unswayed.client.calls import given, route
 from unswayed.client.results import Council
 from unswayed.client.runs import AsyncRuns
@@ -51,11 +50,3 @@ class AsyncCouncils(AsyncRuns):
         """Have the chair write again under a strategy, for one call. Returns at once."""
         path = route("/api/councils/{}/syntheses", id)
         return await self._one(Council, "POST", path, {"strategy": strategy})
-
-
-class Councils(Calls):
-    start_council = blocking(AsyncCouncils.start_council)
-    get_council = blocking(AsyncCouncils.get_council)
-    list_councils = blocking(AsyncCouncils.list_councils)
-    delete_council = blocking(AsyncCouncils.delete_council)
-    synthesise = blocking(AsyncCouncils.synthesise)

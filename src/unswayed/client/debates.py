@@ -2,7 +2,6 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from unswayed.catalog.resources import PersonaChoice
-from unswayed.client.blocking import Calls, blocking
 from unswayed.client.calls import given, route
 from unswayed.client.results import Debate
 from unswayed.client.runs import AsyncRuns
@@ -66,12 +65,3 @@ class AsyncDebates(AsyncRuns):
         """Open a new room on a card. Returns at once: `wait` for its `debate_id`."""
         path = route("/api/cards/{}/challenges", card)
         return await self._one(Challenge, "POST", path, {"content": content})
-
-
-class Debates(Calls):
-    start_debate = blocking(AsyncDebates.start_debate)
-    get_debate = blocking(AsyncDebates.get_debate)
-    list_debates = blocking(AsyncDebates.list_debates)
-    delete_debate = blocking(AsyncDebates.delete_debate)
-    post_message = blocking(AsyncDebates.post_message)
-    challenge = blocking(AsyncDebates.challenge)

@@ -1,4 +1,3 @@
-from unswayed.client.blocking import Calls, blocking
 from unswayed.client.calls import AsyncCalls, given, route
 from unswayed.orgs.resources import Agent, AgentWithKey, Invitation, Kind, OrgWithSpend, Role
 
@@ -48,13 +47,3 @@ class AsyncOrgs(AsyncCalls):
     async def invite(self, agent: str, *, org: str | None = None) -> Invitation:
         path = route("/api/agents/{}/invite", agent)
         return await self._one(Invitation, "POST", path, params=given(org=org))
-
-
-class Orgs(Calls):
-    me = blocking(AsyncOrgs.me)
-    add_org = blocking(AsyncOrgs.add_org)
-    change_org = blocking(AsyncOrgs.change_org)
-    list_agents = blocking(AsyncOrgs.list_agents)
-    add_agent = blocking(AsyncOrgs.add_agent)
-    renew_key = blocking(AsyncOrgs.renew_key)
-    invite = blocking(AsyncOrgs.invite)

@@ -2,7 +2,6 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
-from unswayed.client.blocking import Calls, blocking
 from unswayed.client.calls import given, route
 from unswayed.client.results import Proposal
 from unswayed.client.runs import AsyncRuns
@@ -170,21 +169,3 @@ def _as_read(proposal: Proposal | str, round: int | None) -> tuple[str, int | No
     if isinstance(proposal, str):
         return proposal, round
     return proposal.id, round or proposal.debate_round
-
-
-class Proposals(Calls):
-    list_projects = blocking(AsyncProposals.list_projects)
-    add_project = blocking(AsyncProposals.add_project)
-    propose = blocking(AsyncProposals.propose)
-    start_review = blocking(AsyncProposals.start_review)
-    get_proposal = blocking(AsyncProposals.get_proposal)
-    list_proposals = blocking(AsyncProposals.list_proposals)
-    inbox = blocking(AsyncProposals.inbox)
-    escalations = blocking(AsyncProposals.escalations)
-    vote = blocking(AsyncProposals.vote)
-    start_round = blocking(AsyncProposals.start_round)
-    escalate = blocking(AsyncProposals.escalate)
-    withdraw = blocking(AsyncProposals.withdraw)
-    decide = blocking(AsyncProposals.decide)
-    review_flag = blocking(AsyncProposals.review_flag)
-    delete_proposal = blocking(AsyncProposals.delete_proposal)

@@ -4,9 +4,9 @@ from os import PathLike
 from pathlib import Path
 
 from unswayed.attachments.resources import File, FileText
-from unswayed.client.blocking import Calls, blocking, iterating
 from unswayed.client.calls import AsyncCalls, given, route
 from unswayed.client.results import Council, Debate, Proposal, Result
+from unswayed.inbox.resources import StoppedRun
 from unswayed.runs.resources import RunCost, RunState
 from unswayed.store.resources import Event
 from unswayed.text import files
@@ -50,6 +50,14 @@ class AsyncRuns(AsyncCalls):
         """For admins: whose each council and debate is, and what it cost. The newest first."""
         return await self._many(RunCost, "/api/runs", limit)
 
+    async def stopped_runs(self, *, limit: int | None = None) -> list[StoppedRun]:
+        """My councils and debates that failed, reached a cap or were interrupted."""
+        return await self._many(StoppedRun, "/api/inbox/runs", limit)
+
+    async def dismiss(self, id: str) -> None:
+        """Take a stopped council or debate out of my inbox."""
+        await self._send("DELETE", route("/api/inbox/runs/{}", id))
+
     async def follow(self, id: str, after: int = 0) -> AsyncGenerator[Event]:
         """A run's events, until it has no model work left."""
         run = await self.get_run(id)
@@ -79,17 +87,3 @@ class AsyncRuns(AsyncCalls):
     async def get_file(self, id: str) -> FileText:
         """One of a result's `files`, with the text that was read from it."""
         return await self._one(FileText, "GET", route("/api/files/{}", id))
-
-
-class Runs(Calls):
-    get_result = blocking(AsyncRuns.get_result)
-    get_file = blocking(AsyncRuns.get_file)
-    get_run = blocking(AsyncRuns.get_run)
-    retry = blocking(AsyncRuns.retry)
-    cancel = blocking(AsyncRuns.cancel)
-    move = blocking(AsyncRuns.move)
-    delete = blocking(AsyncRuns.delete)
-    list_costs = blocking(AsyncRuns.list_costs)
-    follow = iterating(AsyncRuns.follow)
-    wait = blocking(AsyncRuns.wait)
-    upload = blocking(AsyncRuns.upload)

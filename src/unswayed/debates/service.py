@@ -13,7 +13,7 @@ from unswayed.debates.resources import (
     NewDebate,
     NewMessage,
 )
-from unswayed.debates.state import Progress, State, load
+from unswayed.debates.state import Post, Progress, State, load
 from unswayed.debates.tables import debates, messages
 from unswayed.errors import Conflict, Invalid, NotFound
 from unswayed.models import profiles
@@ -74,9 +74,8 @@ def listing(caller: Caller, paging: Paging, search: str | None = None) -> Page[D
 
 
 def post(caller: Caller, id: str, new: NewMessage) -> Message:
-    agent = caller.agent
     with caller.tenant.write() as tx:
-        run, state = runs.find(tx, id, "debate", agent), load(tx, id)
+        run, state = runs.find(tx, id, "debate", caller.agent), load(tx, id)
         caller.must_be_member("post in a debate")
         known = sa.select(messages.c.id).where(messages.c.debate_id == id)
         parent = known.where(messages.c.id == new.reply_to)
@@ -84,21 +83,12 @@ def post(caller: Caller, id: str, new: NewMessage) -> Message:
             raise Invalid(f"This debate has no message {new.reply_to!r}.", field="reply_to")
         if run.status != "running":
             raise Conflict("This debate has ended. Challenge one of its cards to reopen it.")
-        said = channel.post(
-            tx,
-            state,
-            "say",
-            new.content,
-            author=agent.name,
-            agent_id=agent.id,
-            reply_to=new.reply_to,
-        )
+        said = _say(tx, state, caller, new.content, reply_to=new.reply_to)
         runs.wake(tx, id, more_calls=2 * len(state.personas))
     return Message(**said.model_dump())
 
 
 def challenge(caller: Caller, card_id: str, new: NewChallenge) -> Challenge:
-    agent = caller.agent
     with caller.tenant.read() as tx:
         state = _debate_of(tx, caller, card_id)
     caller.must_be_member("challenge a card")
@@ -110,20 +100,17 @@ def challenge(caller: Caller, card_id: str, new: NewChallenge) -> Challenge:
                 "This card's personas are in a room together. Wait for it to end or, "
                 "if the debate was stopped, retry the debate first."
             )
-        said = channel.post(
-            tx,
-            state,
-            "say",
-            new.content,
-            author=agent.name,
-            agent_id=agent.id,
-            reply_to=channel.card_post(tx, state, card_id).id,
-            card_id=card_id,
-        )
+        card = channel.card_post(tx, state, card_id)
+        said = _say(tx, state, caller, new.content, reply_to=card.id, card_id=card_id)
         room_id = rooms.open_challenge(tx, state, card_id, said)
         _renew_allowance(tx, state)
         after = tx.last_event()
     return Challenge(**said.model_dump(), debate_id=state.id, room_id=room_id, after_event=after)
+
+
+def _say(tx: Tx, state: State, caller: Caller, content: str, **links: str | None) -> Post:
+    agent = caller.agent
+    return channel.post(tx, state, "say", content, author=agent.name, agent_id=agent.id, **links)
 
 
 def _panel(caller: Caller, new: NewDebate) -> panels.Panel:
