@@ -54,10 +54,12 @@ def shape(profile: Profile, state: State, seat: Voter) -> type[Ballot]:
 
     class ShortBallot(Ballot):
         rationale: str = Field(json_schema_extra={"maxLength": 2 * _SENTENCE_CHARACTERS})
-        concerns: list[Chosen] = Field(json_schema_extra={"minItems": 2, "maxItems": 2})
+        concerns: list[Chosen | SkipJsonSchema[str]] = Field(
+            json_schema_extra={"minItems": 2, "maxItems": 2}
+        )
 
     class FirstBallot(ShortBallot):
-        changed_because: SkipJsonSchema[None] = None
+        changed_because: SkipJsonSchema[str | None] = None
 
     return ShortBallot if state.earlier_opinion(seat.id) else FirstBallot
 
