@@ -43,7 +43,8 @@ unswayed() {
   case $code in 3 | 4 | 5) return 0 ;; *) return $code ;; esac  # Verdicts are not failures.
 }
 newest() {
-  curl "$UNSWAYED_URL/api/$1?limit=1" -H "Authorization: Bearer $UNSWAYED_KEY" | cut -d'"' -f4
+  curl "$UNSWAYED_URL/api/$1?limit=1" -H "Authorization: Bearer $UNSWAYED_KEY" |
+    python -c 'import json, sys; print(json.load(sys.stdin)[0]["id"])'
 }
 git() { printf '%s\\n' '--- a/prices.py' '+++ b/prices.py' '@@ -1 +1 @@' '-ttl = 0' '+ttl = 60'; }
 curl() { command curl --silent --show-error --fail-with-body "$@"; }
