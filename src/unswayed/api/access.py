@@ -21,7 +21,7 @@ Keyless = Callable[[Directory], Caller]
 
 
 class Gate:
-    """The limits are counted in each server process."""
+    """Identifies a request's caller. Its rate limits are counted in each server process."""
 
     def __init__(self, instance: Instance, keyless: Keyless | None) -> None:
         self.instance = instance
@@ -47,7 +47,7 @@ class Gate:
         return caller
 
     def count_failure(self, address: str) -> None:
-        """A valid key still works afterwards, so nobody can lock out those behind one proxy."""
+        """Limits an address's wrong keys. A valid one still works, since many may share a proxy."""
         if not self._limiter.hit(FAILED_SIGN_INS, address):
             raise TooFast("Too many failed sign-ins from this address. Wait a minute.")
 

@@ -64,7 +64,7 @@ class CouncilAnswer:
         return "".join([*as_chat.notices(report), as_chat.answer(report), as_chat.appendix(report)])
 
     async def pieces(self) -> AsyncGenerator[str]:
-        """What was sent cannot be taken back, so a try that fails is disowned in the text."""
+        """Streams the answer. Sent text cannot be taken back, so a note marks a try that failed."""
         sent = ""
         told: list[str] = []
         async with aclosing(self._drafts()) as drafts:

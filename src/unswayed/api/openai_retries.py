@@ -33,7 +33,7 @@ class Attempt:
         return cls(headers.get("idempotency-key"), None if retries is None else retries != "0")
 
     def continues(self, status: RunStatus, idle: timedelta, *, unanswered: bool) -> bool:
-        """Whether it is after the answer of an earlier council with the same question."""
+        """Whether this request should join an earlier council with the same question."""
         if self.key:
             return True
         if status == "running":

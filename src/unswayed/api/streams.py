@@ -18,7 +18,7 @@ _ACCESS_EVENTS = ("agent.changed", "key.renewed", "key.revoked")
 async def follow(
     request: Request, caller: Caller, recheck: Callable[[], object], subject: str | None, after: int
 ) -> AsyncGenerator[Event]:
-    """`recheck` raises once the reader may no longer read."""
+    """Yields the events that the caller sees. `recheck` raises once their access has ended."""
     waiting: asyncio.Queue[Event | None] = asyncio.Queue(maxsize=100)
 
     async def pump() -> None:

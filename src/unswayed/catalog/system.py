@@ -27,7 +27,7 @@ class Broken(Conflict):
 
 
 def ids(settings: Settings, kind: Kind[Any, Any]) -> set[str]:
-    """Those of files that do not parse, too."""
+    """The ids of all system entries, including those whose files do not parse."""
     names = [*_listed(PACKAGED, kind), *_listed(settings.defaults_folder, kind)]
     return {stem for stem, suffix in names if suffix in kind.suffixes and ID.fullmatch(stem)}
 
@@ -87,7 +87,7 @@ def problems(settings: Settings, kind: Kind[Any, Any]) -> Iterator[str]:
 
 @contextmanager
 def changing(settings: Settings) -> Iterator[None]:
-    """One writer at a time, among all servers that share the folder."""
+    """Locks the defaults folder against all other servers that share it."""
     folder = settings.defaults_folder
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -113,7 +113,7 @@ def write(settings: Settings, kind: Kind[Any, Any], id: str, content: Draft) -> 
 
 
 def write_file(path: Path, data: bytes) -> None:
-    """A reader sees the old file or the new one, and never a part."""
+    """Writes atomically: a reader sees the old file or the new one, and never a part."""
     path.parent.mkdir(exist_ok=True)
     partial = path.with_name(".partial")
     try:

@@ -17,7 +17,7 @@ from unswayed.store.resources import Event
 
 
 def watch(client: Client, id: str, after: int = 0) -> Proposal:
-    """Until the proposal has no model work left."""
+    """Prints progress until the proposal has no model work left."""
     with resumable(client, id), err.status("") as status:
         proposal, started = client.get_proposal(id), time.monotonic()
         if proposal.run == "running":

@@ -110,7 +110,7 @@ def _opened(file: Path) -> TextIO:
 
 @contextmanager
 def _written(file: Path, org: "Org") -> Iterator[TextIO]:
-    """Only its owner can read it, and an earlier export gives way only to a whole one."""
+    """Opens a file that only its owner can read. It replaces an earlier export only once whole."""
     if str(file) == "-":
         yield sys.stdout
     elif file.is_fifo() or file.is_char_device():

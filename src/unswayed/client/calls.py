@@ -20,7 +20,7 @@ Resource = TypeVar("Resource", bound=BaseModel)
 
 
 def route(template: str, *ids: str) -> str:
-    """An id stays one step of the path, whatever it holds."""
+    """Fills in a path. Each id is escaped, so it stays one segment whatever it holds."""
     if not all(id.strip(".") for id in ids):
         raise NotFound("The id is empty.")
     return template.format(*(quote(id, safe="", errors="replace") for id in ids))

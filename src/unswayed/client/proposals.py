@@ -165,7 +165,7 @@ class AsyncProposals(AsyncRuns):
 
 
 def _as_read(proposal: Proposal | str, round: int | None) -> tuple[str, int | None]:
-    """An id alone names no round: to look the round up would vouch for a text that nobody read."""
+    """The id and the round that was read. Looking a round up would vouch for an unread text."""
     if isinstance(proposal, str):
         return proposal, round
     return proposal.id, round or proposal.debate_round

@@ -25,7 +25,7 @@ def labels(drawn: list[str], reader: str) -> dict[str, str]:
 
 
 def chairs_labels(members: Iterable[str], seed: str) -> dict[str, str]:
-    """Numbers, so that none can be taken for a ranker's letter."""
+    """Labels the answers for the chair by number, so none is taken for a ranker's letter."""
     return {f"Answer {number}": member for number, member in enumerate(ring(members, seed), 1)}
 
 

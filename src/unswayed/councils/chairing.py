@@ -27,7 +27,7 @@ async def synthesise(run: Run, state: State, prompts: Prompts) -> None:
 
 
 def stand_ins(state: State) -> dict[str, str]:
-    """Each other model with its best-ranked member, best first. Failing that, the chair's own."""
+    """Who may replace the chair: each other model's best-ranked member, or else its own model's."""
     ranked = [place.member for place in tally.standing(state.said, state.orders)]
     best: dict[str, str] = {}
     for seat in map(state.seat, ranked or state.said):

@@ -102,7 +102,7 @@ def _followed(tx: Tx, caller: Caller, id: str, project: str | None) -> State:
 
 
 def _must_fit(tx: Tx, settings: Settings, state: State, files: list[str]) -> None:
-    """Where a window is known already, a council that is too large for it never starts."""
+    """Refuses a council that is too large for a window whose size is already known."""
     listed = {model: profiles.listed(model, settings) for model in state.models}
     if any(profile.window for profile in listed.values()):
         Prompts(state, attachments.uploaded(tx, files), listed)

@@ -101,7 +101,7 @@ class SynthesisStream:
             self._changed.set()
 
     def finish(self, tx: Tx, synthesis: str) -> None:
-        """A saved reply is not streamed, and thinking may show only now for what it was."""
+        """Sends the final text if it differs: it was a saved reply, or thinking was taken out."""
         if self._sent.strip() != synthesis:
             self._send(tx, synthesis)
         tx.emit("synthesis.finished", self._run.id, **self._heading)

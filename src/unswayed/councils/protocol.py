@@ -106,6 +106,6 @@ async def _enter(run: Run, state: State, stage: Stage) -> None:
 
 
 def _stop_at_a_cap(replies: list[CallResult[Any]]) -> None:
-    """A cap is no member's failure, and going on without them would skew the result."""
+    """Fails the run if a cap stopped a call: going on without that member would skew it."""
     if capped := [reply for reply in replies if reply.capped]:
         raise Failed(capped[0].full_error)

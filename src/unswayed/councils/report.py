@@ -56,7 +56,7 @@ def _dissent(state: State, ballot: Ballot, text: str) -> Dissent:
 
 
 def _counted(state: State) -> list[list[str]]:
-    """A standing from the first ballots alone would mislead."""
+    """The ballots to count: none until all are in, since the first alone would mislead."""
     return [] if state.stage == "rankings" else state.orders
 
 

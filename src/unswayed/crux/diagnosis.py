@@ -80,7 +80,7 @@ async def _ask_why(talk: Talk) -> None:
 
 
 async def _holds(talk: Talk, proposer: Seat, kind: DisagreementType) -> bool:
-    """A cause is the root if the quarrel goes away once it is granted."""
+    """Whether the others would agree once this cause is granted, which makes it the root."""
     for seat in talk.setting.seats:
         if seat != proposer:
             granted = await talk.ask(

@@ -45,7 +45,7 @@ async def take_sides(talk: Talk, question: str) -> dict[str, Side]:
 
 
 async def what_changed(talk: Talk, sides: dict[str, Side]) -> str | None:
-    """None while the positions differ."""
+    """The argument that brought the seats to agree, or None while their positions differ."""
     position, *others = {side.position for side in sides.values()}
     if others:
         return None

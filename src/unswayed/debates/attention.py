@@ -39,6 +39,6 @@ def pull(persona: DebateSeat, state: State) -> float:
 
 
 def _relevance(brief: str, text: str) -> float:
-    """Three terms in common are as good as any more."""
+    """From 0 to 1, by the terms that both share. Three give the full score."""
     first, second = terms(brief), terms(text)
     return min(len(first & second), 3) / 3

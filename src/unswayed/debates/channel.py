@@ -72,7 +72,7 @@ def _chat(profile: Profile, topic: str, messages: Sequence[str]) -> Fenced:
 def _newest(
     profile: Profile, said: Sequence[T], prompt_with: Callable[[Sequence[T]], Prompt], reserve: int
 ) -> Sequence[T]:
-    """The last message always stays. If the prompt is too large even so, its call is refused."""
+    """The newest messages that fit, and at least one. If that is too large, its call is refused."""
     counts = range(1, max(len(said), 1) + 1)
     count = fitting.most_that_fits(profile, counts, lambda n: prompt_with(said[-n:]), reserve)
     return said[-count:]
@@ -85,7 +85,7 @@ def card_post(tx: Tx, state: State, card_id: str) -> Post:
 
 
 def mentioned(content: str, names: dict[str, str]) -> list[str]:
-    """A name counts as it is spelt, or in any case after an @."""
+    """The ids of those named in the text: as the name is spelt, or in any case after an @."""
     letter = r"[\w--[\p{Han}\p{Hiragana}\p{Katakana}]]"
     cue = rf"(?V1)@((?i:\L<names>))(?!{letter})|(?<!{letter})(\L<names>)(?!{letter})"
     found = regex.findall(cue, content, names=list(names.values()))
@@ -126,7 +126,7 @@ def post(
 
 
 def warn(tx: Tx, state: State, warning: str) -> None:
-    """A notice that is posted once, whatever figures it comes with later."""
+    """Posts a notice, unless one that differs only in its figures was posted before."""
     if (gist := regex.sub(r"[\d,]+", "", warning)) not in state.progress.warnings:
         state.progress.warnings.append(gist)
         post(tx, state, "notice", warning)

@@ -14,7 +14,7 @@ EVERY = 3
 
 
 def unsourced(state: State) -> list[Post]:
-    """What those in the channel said of late, and has not been to a room."""
+    """The recent messages of personas outside the rooms that no room was opened for."""
     used = {id for room in state.rooms for id in room.source_messages}
     outside = {persona.id for persona in state.outside}
     posts = channel.window(state, state.last_number)
@@ -30,7 +30,7 @@ def is_due(state: State, *, silent: bool) -> bool:
 
 
 def shortfall(candidate: Candidate, threshold: float) -> str | None:
-    """Why it is not enough for a room."""
+    """Why the candidate is not enough for a room, or None if it is."""
     if len(candidate.personas) < MIN_PERSONAS:
         return "Fewer than two personas are opposed."
     if candidate.confidence <= threshold:

@@ -22,7 +22,7 @@ class Opening(BaseModel):
 
 
 async def commit(run: Run, state: State) -> None:
-    """All are stored in one transaction, which is the seal: until then there is none to read."""
+    """Asks for the openings, and stores all in one transaction, so none can be read earlier."""
     due = [persona for persona in state.working if persona.opening is None]
     if not due:
         return

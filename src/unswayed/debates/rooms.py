@@ -22,7 +22,7 @@ def is_open_for(state: State, personas: Iterable[str]) -> bool:
 
 
 def why_no_challenge(state: State, card_id: str, challenger: str) -> str | None:
-    """For a persona's challenge. A person's is held to neither cap."""
+    """Why a persona's challenge opens no room. A person's is held to neither cap."""
     room = state.room_of(card_id)
     if _at_cap(state):
         return "the debate is at its cap on rooms"
@@ -43,7 +43,7 @@ def open_for(tx: Tx, state: State, candidate: Candidate) -> str:
 
 
 def open_challenge(tx: Tx, state: State, card_id: str, challenge: Post) -> str:
-    """A persona takes the first seat, so that it puts the question."""
+    """Opens a room on a card. A persona who challenges sits first, and so puts the question."""
     room, posted = state.room_of(card_id), channel.card_post(tx, state, card_id)
     card = tx.execute(sa.select(rooms.c.card).where(rooms.c.id == room.id)).scalar_one()
     challenger = {challenge.persona_id: challenge.content} if challenge.persona_id else {}

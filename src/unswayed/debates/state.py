@@ -21,7 +21,7 @@ class Post(Message):
 
     @property
     def label(self) -> str:
-        """What a model calls it."""
+        """Its name in a prompt, such as m12."""
         return f"m{self.number}"
 
 
@@ -38,7 +38,7 @@ class RoomHead(BaseModel):
 
 
 class Offer(BaseModel):
-    """The floor. It is stored, so that a restart asks the same persona about the same messages."""
+    """A persona's turn to speak. It is stored, so a restart asks about the same messages."""
 
     persona_id: str
     upto: int

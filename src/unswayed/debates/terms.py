@@ -24,7 +24,7 @@ class Terms(BaseModel):
     judge: str
 
     def most_calls(self, personas: int) -> int:
-        """A bound that only a runaway debate reaches."""
+        """The cap on calls, which only a runaway debate reaches."""
         channel = (self.max_messages + 2) * (2 * personas + 2)
         return channel + (self.max_rooms + 1) * room.most_calls(personas)
 

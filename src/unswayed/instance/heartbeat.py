@@ -28,7 +28,7 @@ class Heartbeats:
                 connection.execute(workers.insert().values(id=process, **values))
 
     def stop(self, process: str) -> None:
-        """The next process need not wait out the silence."""
+        """Marks the process as dead now, so that the next need not wait for its timeout."""
         self.beat(process, ago=SILENCE)
 
     def is_alive(self, process: str) -> bool:
@@ -38,7 +38,7 @@ class Heartbeats:
             return connection.execute(query).first() is not None
 
     def silent(self) -> list[str]:
-        """To be called once for each beat."""
+        """The processes that have missed their heartbeats. Call it once for each beat."""
         with self._database.snapshot() as connection:
             unheard = workers.c.beat_at < self._database.clock(connection) - SILENCE
             found = list(connection.execute(sa.select(workers.c.id).where(unheard)).scalars())

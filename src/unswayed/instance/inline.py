@@ -55,7 +55,7 @@ class Inline:
             self._loop.call_soon_threadsafe(self._start, org, job)
 
     def catch_up(self) -> None:
-        """With no server, nothing else would notice passed deadlines and dead commands."""
+        """Handles passed deadlines and dead commands, which with no server nothing else would."""
         record.expire_overdue(self.instance.tenant(DEFAULT))
         self._beat()
         self._keeper.start()

@@ -60,7 +60,7 @@ TENANT = Shape(MIGRATIONS / "tenant", tables.TENANT)
 
 
 def migrate(database: Database, shape: Shape) -> None:
-    """All or nothing, and once, however many processes start together."""
+    """Creates or upgrades the tables: all or nothing, and once, however many start together."""
     with database.snapshot() as connection:
         if _revision(database, connection, shape) == shape.revisions[-1]:
             return

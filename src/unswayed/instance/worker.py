@@ -56,7 +56,7 @@ class Worker:
 
     @asynccontextmanager
     async def working(self) -> AsyncIterator[None]:
-        """DBOS is a singleton, so a process enters this once."""
+        """Takes jobs while the block runs. DBOS is a singleton, so a process enters this once."""
         loop = asyncio.get_running_loop()
         loop.set_default_executor(ThreadPoolExecutor(THREADS))
         await asyncio.to_thread(self._prepare)

@@ -33,12 +33,12 @@ class ConcurrencyLimit:
                 self._admit()
 
     def narrow(self) -> None:
-        """The provider took a call in flight as one too many."""
+        """Lowers the limit, after the provider refused a call as one too many."""
         self._width = max(1, min(self._width, self.in_flight - 1))
         self._narrowed_at = time.monotonic()
 
     def widen(self) -> None:
-        """A call went well. Once the refusals have stopped, each such call wins a place back."""
+        """Raises the limit by one after a call that went well, once the refusals have stopped."""
         if self._width < self._most and time.monotonic() - self._narrowed_at > CALM_SECONDS:
             self._width += 1
 

@@ -151,7 +151,7 @@ def _when(error: Exception) -> str:
 
 
 def _without_secrets(text: str, address: Address) -> str:
-    """Servers quote a wrong key back, whole or with its middle starred out."""
+    """Hides logins and keys. Servers quote a wrong key back, whole or partly starred out."""
     text = re.sub(r"(?<=://)[^/\s@]+@", "", text)
     text = re.sub(r"[\w-]{0,20}\*{4,}[\w-]{0,20}", "[key]", text)
     if not address.key:

@@ -15,7 +15,7 @@ from unswayed.models.names import Address
 if TYPE_CHECKING:
     from openai import AsyncOpenAI
 
-# A temperature or a seed is a wish, and a model that takes none is no news to the user.
+# A temperature or a seed is optional, so a model that takes none needs no warning.
 warnings.filterwarnings("ignore", category=UnsupportedSettingWarning)
 warnings.filterwarnings("ignore", message="Sampling parameters", category=UserWarning)
 

@@ -18,7 +18,7 @@ class TooLong(Exception):
 
 @dataclass
 class ReplySize:
-    """The libraries wrap what is raised inside them, so `is_past` is what tells."""
+    """Counts a reply as it arrives. Check `is_past`, since the libraries wrap `TooLong`."""
 
     tokens: int
     streamed: bool

@@ -143,7 +143,7 @@ def _managed(tx: Tx, caller: Caller, id: str, to: str) -> Agent:
 
 @contextmanager
 def _keys_of(caller: Caller, id: str, to: str, event: str) -> Iterator[tuple[Agent, sa.Connection]]:
-    """Whoever gets an agent's key can act as that agent, so the log says who asked."""
+    """Changes an agent's keys, and logs who asked: a key lets its holder act as that agent."""
     with caller.tenant.read() as tx:
         agent = _managed(tx, caller, id, to)
     if agent.kind == "model":

@@ -70,5 +70,5 @@ def must_be_affordable(
 
 
 def is_reached(limit: float, dollars: float) -> bool:
-    """Rounded, since ten times 0.1 falls just short of 1."""
+    """Whether the limit is spent. It rounds, since ten times 0.1 falls just short of 1."""
     return round(dollars, 9) >= limit

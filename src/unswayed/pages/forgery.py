@@ -14,7 +14,7 @@ def token(cookie: str) -> str:
 
 
 def check(request: Request, cookie: str | None = None, sent_token: str = "") -> None:
-    """The browser's own word decides. Where a proxy has stripped that, the form's token does."""
+    """Refuses a cross-site form, by its headers or, if a proxy stripped those, by its token."""
     if site := request.headers.get("sec-fetch-site"):
         is_ours = site in ("same-origin", "none")
     elif origin := request.headers.get("origin"):

@@ -66,7 +66,7 @@ class Sent:
             raise Invalid(error.detail, field="files") from None
 
     def deadline(self) -> datetime | None:
-        """It is chosen as hours from now, which needs no time zone."""
+        """The deadline, which the form gives as hours from now, so that it needs no time zone."""
         hours = self.text("deadline")
         if hours and not (hours.isdecimal() and len(hours) < 6):
             raise Invalid("Choose a deadline from the list.", field="deadline")
@@ -101,7 +101,7 @@ def is_scripted(request: Request) -> bool:
 
 
 def body(shape: type[B], /, **values: object) -> B:
-    """The first fault is shown beside its field, so it need not name it."""
+    """Validates a form. The first fault is shown beside its field, so it does not name that."""
     try:
         return shape.model_validate(values)
     except ValidationError as error:

@@ -10,7 +10,7 @@ _LEADING_QUOTE = re.compile(r"""\A\s*(?:“[^”]+”|"[^"]+"|'[^']+')[\s:—–
 
 
 def essence(text: str) -> str:
-    """Case, spacing and punctuation do not make a text another one."""
+    """The text without case, spacing and punctuation, for finding repeats."""
     folded = unicodedata.normalize("NFKC", text).casefold()
     return "".join(letter for letter in folded if unicodedata.category(letter)[0] in "LMNS")
 
@@ -38,7 +38,7 @@ def raised(opinions: Sequence[Opinion]) -> list[tuple[Opinion, str]]:
 
 
 def without_passage(text: str) -> str:
-    """Two concerns that quote one passage need not make one point."""
+    """Drops a leading quotation, since two concerns on one passage need not make one point."""
     return _LEADING_QUOTE.sub("", text) or text
 
 

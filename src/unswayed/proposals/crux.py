@@ -42,7 +42,7 @@ async def hold_room(
 
 
 def _speaker(state: State, vote: Vote) -> tuple[Seat, Opinion] | None:
-    """No model ever speaks for a person or an outside agent."""
+    """The first model seat with this vote. No model speaks for a person or an outside agent."""
     for voter in state.seats:
         opinion = state.round.opinion_of(voter.id)
         if voter.model and voter.can_vote and opinion and opinion.vote == vote:

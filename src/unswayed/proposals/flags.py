@@ -152,7 +152,7 @@ def _unanimous(state: State) -> Sequence[Opinion]:
 
 
 def _count_words(text: str) -> int:
-    """Where a script has no spaces, a word is taken for two characters."""
+    """Counts words. In a script without spaces, two characters count as one."""
     return sum(1 if run.isascii() else max(1, len(overlap.words(run)) // 2) for run in text.split())
 
 

@@ -1,4 +1,4 @@
-"""A project holds proposals, their policy, and where news of them goes."""
+"""A project holds proposals, their policy, and their notification targets."""
 
 import sqlalchemy as sa
 

@@ -37,7 +37,7 @@ def begin(tx: Tx, state: State, max_cost: float | None) -> None:
 
 
 def change(tx: Tx, id: str, move: Callable[[State], State], *, by_run: bool = False) -> State:
-    """A deadline that has passed comes first, whether or not its timer has fired."""
+    """Applies a move and saves it. A passed deadline applies first, even before its timer."""
     before = storage.load(tx, id)
     after = move(moves.expire(before, tx.now))
     if after != before:

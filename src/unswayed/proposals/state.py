@@ -121,7 +121,7 @@ class State(BaseModel):
 
     @property
     def awaited(self) -> list[str]:
-        """Those in whose inbox it lies."""
+        """The ids of the agents whose move it is."""
         if self.is_between_rounds and not self.has_only_seats:
             return [self.created_by]
         return [voter.id for voter in self.waiting_for if voter.kind != "model"]

@@ -70,7 +70,7 @@ async def drive(
 
 
 async def _advance(run: Run, advance: Advance) -> bool:
-    """Whether the run has ended."""
+    """Runs the protocol once, and says whether the run has ended."""
     error = None
     try:
         await advance(run)

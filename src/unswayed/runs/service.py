@@ -99,7 +99,7 @@ def wake(tx: Tx, id: str, *, more_calls: int = 0) -> None:
 
 
 def end(tx: Tx, id: str, status: RunStatus, error: str | None = None) -> None:
-    """Whoever is working on the run can write no more. All who see it can read `error`."""
+    """Ends the run, so that its holder can write no more. All who see it can read `error`."""
     kind = tx.execute(_END, {"run": id, "status": status, "error": error}).scalar_one()
     if status != "finished":
         forget_draft(tx, id)
@@ -119,7 +119,7 @@ def states(tx: Tx, ids: Collection[str]) -> dict[str, RunState]:
 
 
 def find(tx: Tx, id: str, kind: RunKind | None = None, reader: Agent | None = None) -> RunState:
-    """To a `reader` who may not see it, it does not exist."""
+    """Loads a run. Raises `NotFound` also if `reader` may not see it."""
     run = states(tx, [id]).get(id)
     if run and kind in (None, run.kind) and (not reader or visibility.may_see(reader, run)):
         return run

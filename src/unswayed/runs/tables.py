@@ -19,7 +19,7 @@ runs = sa.Table(
     sa.Column("holder", sa.Text),
     # Rises whenever the run changes hands, which fences off the worker that had it.
     sa.Column("epoch", sa.Integer, nullable=False),
-    # Rises whenever work falls due, so that a worker about to finish looks again.
+    # Rises whenever the run gets new work, so that a worker about to finish looks again.
     sa.Column("wakes", sa.Integer, nullable=False),
     # Rises with each retry, which asks again where an earlier call failed.
     sa.Column("retries", sa.Integer, nullable=False),

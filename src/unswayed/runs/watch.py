@@ -45,7 +45,7 @@ _watches: dict[Tenant, _Watch] = {}
 
 @asynccontextmanager
 async def watching(run: Run) -> AsyncIterator[None]:
-    """Cuts the block short with `Lost`."""
+    """Raises `Lost` in the block once the run is cancelled, deleted or taken over."""
     watch = _watches[run.tenant] = _watches.get(run.tenant) or _Watch(run.tenant)
     try:
         async with asyncio.timeout(None) as watch.held[run]:

@@ -13,7 +13,7 @@ def cores() -> int:
 
 
 def threads() -> int:
-    """Past four, half of a machine's cores are likely to be second threads or slow cores."""
+    """How many threads to use. Past four cores, half are likely second threads or slow cores."""
     return min(max(min(cores(), 4), cores() // 2), 16)
 
 
