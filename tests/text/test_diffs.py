@@ -43,6 +43,12 @@ def test_a_quoted_path_is_the_files_name(git, name):
     assert found.text.count("\\303") == 1  # The one that the file itself holds.
 
 
+def test_a_summarys_paths_are_unquoted_and_code_that_looks_like_one_is_not():
+    summary = ' "\\303\\266.bin" | Bin 0 -> 2 bytes\n a.txt => "\\303\\274\\t.txt" |   0\n'
+    assert diffs.readable(summary) == " ö.bin | Bin 0 -> 2 bytes\n a.txt => ü\\t.txt |   0\n"
+    assert diffs.readable(' "12" | 0\n') == ' "12" | 0\n'
+
+
 @pytest.mark.parametrize("options", [[], ["--attach"]])
 def test_a_patch_mail_is_decoded(git, options):
     subject = "Größe prüfen, " + "und zwar überall " * 4 + "sofort"

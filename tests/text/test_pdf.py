@@ -66,3 +66,24 @@ def test_a_logo_or_a_scan_with_its_text_is_no_scan():
     recognised = "The supplier delivers within five days. " * 4
     text = files.read("a.pdf", drawn_pdf([LOGO + writing("Yes"), SCAN + writing(recognised)]))
     assert text == f"Yes\n\n{recognised.strip()}"
+
+
+def at(x, y, text, size=12):
+    return f"BT {x} {y} Td /F1 {size} Tf ({text}) Tj ET ".encode()
+
+
+@pytest.mark.parametrize(
+    ("drawing", "read"),
+    [
+        (at(50, 700, "10") + at(63, 704.6, "6", 7) + at(67, 700, " units"), "10⁶ units"),
+        (at(50, 700, "CO") + at(67, 699, "2", 7), "CO₂"),
+        (at(50, 700, "S") + at(58, 700, "MALL", 9), "SMALL"),
+        (at(50, 700, "900") + b"50 703 m 70 703 l S " + at(70, 700, "7"), "[struck out: 900]7"),
+        (b"50 703 20 .6 re f " + at(50, 700, "900") + at(70, 700, "7"), "[struck out: 900]7"),
+        (at(50, 700, "Underlined") + b"50 698.8 m 110 698.8 l S", "Underlined"),
+        (at(50, 700, "On a grid") + b"10 703 m 300 703 l S", "On a grid"),
+        (b"50 697 40 14 re f " + at(50, 700, "Shaded"), "Shaded"),
+    ],
+)
+def test_raised_and_struck_text_does_not_run_into_its_neighbours(drawing, read):
+    assert files.read("a.pdf", drawn_pdf([drawing])) == read

@@ -5,7 +5,7 @@ import pytest
 
 from tests.documents import RELATIONS, WORD, docx, marked_up_docx, paragraph
 from unswayed.errors import Invalid
-from unswayed.text import files
+from unswayed.text import files, unread
 
 
 def run(text, look=""):
@@ -146,3 +146,25 @@ def test_the_title_style_gives_the_title():
     body = paragraph("Acme") + line(run("Backups"), look='<w:pStyle w:val="Title"/>')
     found = files.read_document("a.docx", marked_up_docx(body))
     assert (found.title, found.kind) == ("Backups", "plain")
+
+
+def test_a_look_counts_from_a_paragraphs_style_and_when_set_by_hand():
+    styles = (
+        '<w:style w:type="paragraph" w:styleId="Old"><w:rPr><w:strike/></w:rPr></w:style>'
+        '<w:style w:type="paragraph" w:styleId="Older"><w:basedOn w:val="Old"/></w:style>'
+    )
+    kept = run("Kept", '<w:strike w:val="0"/>')
+    body = line("<w:r><w:t>900</w:t></w:r>", kept, look='<w:pStyle w:val="Older"/>')
+    body += line(run("2"), run("10", '<w:position w:val="10"/>'))
+    assert read(body, styles=("styles", styles)) == "[struck out: 900]Kept\n\n2¹⁰"
+
+
+def test_comments_and_scanned_pages_are_named_as_not_read():
+    picture = '<w:drawing><w:extent cx="5760000" cy="7920000"/><w:blip/></w:drawing>'
+    scan = line(f"<w:r>{picture}</w:r>")
+    text = read(line(run("Cover"), '<w:r><w:commentReference w:id="0"/></w:r>') + scan)
+    assert unread.notices([("a.docx", text)]) == [
+        "In a.docx, this was not read: a comment, a full page picture."
+    ]
+    with pytest.raises(Invalid, match="is scanned"):
+        read(scan * 2)

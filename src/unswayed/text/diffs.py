@@ -12,10 +12,12 @@ from unidiff.patch import PatchSet
 # Git ends no header with a carriage return, so one there comes from how the diff was saved.
 _OWN_RETURN = re.compile(r"^(?:diff |@@ |Subject:|--- (?=.*\n\+\+\+ .*\n@@ )|\A(?!.*\n)).*\r", re.M)
 _UNSEEN = re.compile("[\x00\x1b\ufeff]")
-_QUOTED = re.compile(r'(?<!\\)"((?:[^"\\\n]|\\[0-3][0-7]{2}|\\["\\])++)"')
+_QUOTED = re.compile(r'(?<!\\)"((?:[^"\\\n]|\\[0-3][0-7]{2}|\\["\\abtnvfr])++)"')
 _NAMES_FILES = re.compile(
     r"^(?:(?:diff --git|(?:rename|copy) (?:from|to)|Binary files| (?:create|delete) mode \d+) .*"
-    r'|(?:---|\+\+\+) ".*| "[^"\n]*+" +\| +\d+ [+-]*)$',
+    r"| (?:rename|copy) .* \(\d+%\)"
+    r'|(?:---|\+\+\+) ".*'
+    r'| (?=.*\\[0-3])(?:[^"\n]*? => )?"[^"\n]*+"(?: => [^|\n]*+| +)\| +(?:\d+ [+-]*|0|Bin.*))$',
     re.MULTILINE,
 )
 _NEXT_MAIL = re.compile(r"^(?=From [0-9a-f]{40,64} Mon Sep 17 00:00:00 2001$)", re.MULTILINE)
@@ -75,7 +77,8 @@ def _recounted(hunk: re.Match[str]) -> str:
 
 
 def _unquoted(path: re.Match[str]) -> str:
-    return codecs.escape_decode(path[1].encode())[0].decode(errors="backslashreplace")
+    name = codecs.escape_decode(path[1].encode())[0].decode(errors="backslashreplace")
+    return re.sub("[\a-\r]", lambda control: ascii(control[0])[1:-1], name)
 
 
 def _decoded_mail(text: str) -> str:

@@ -9,12 +9,8 @@ from mammoth.docx import read  # type: ignore[import-untyped]
 
 from unswayed.errors import Invalid
 from unswayed.text import docx_markup
+from unswayed.text.marks import marked
 
-_SIGNS = "0123456789+-−=() "
-_SCRIPTS = {
-    "superscript": ("^", str.maketrans(_SIGNS, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾ ")),
-    "subscript": ("_", str.maketrans(_SIGNS, "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎ ")),
-}
 _MOST_COLUMNS = 63  # Word's own limit.
 
 
@@ -27,7 +23,7 @@ def extract(data: bytes) -> tuple[str, str | None]:
         blocks.append(f"[note {number}] {' '.join(note).strip()}")
     text = "\n\n".join(blocks)
     body = re.split(r"\[(?:Header|Footer)\] ", text)[0]
-    if "[picture]" in body and not body.replace("[picture]", "").strip():
+    if body.strip() and not docx_markup.PICTURES.sub("", body).strip():
         raise Invalid("is scanned: it has pictures and no text. Run OCR on it first.")
     return text, _title(document.children)
 
@@ -72,7 +68,7 @@ class _Writer:
                 return f" {' '.join(words)} |" + "  |" * (min(element.colspan, _MOST_COLUMNS) - 1)
         # Word splits a word into runs at will, so those that look alike are marked as one.
         runs = groupby(getattr(element, "children", ()), _look)
-        text = "".join(_marked("".join(map(self.text, alike)), *look) for look, alike in runs)
+        text = "".join(marked("".join(map(self.text, alike)), *look) for look, alike in runs)
         address = getattr(element, "href", None)
         return f"{text} ({address})" if address and text.strip() and address != text else text
 
@@ -82,10 +78,3 @@ def _look(element: Any) -> tuple[bool, str]:
         return False, ""
     is_note = any(isinstance(child, tree.NoteReference) for child in element.children)
     return element.is_strikethrough, "" if is_note else element.vertical_alignment
-
-
-def _marked(text: str, struck: bool, alignment: str) -> str:
-    if alignment in _SCRIPTS and text.strip():
-        mark, signs = _SCRIPTS[alignment]
-        text = f"{mark}({text})" if text.strip(_SIGNS) else text.translate(signs)
-    return f"[struck out: {text}]" if struck and text.strip() else text

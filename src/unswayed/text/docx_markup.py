@@ -25,6 +25,11 @@ _UNREAD = {
     "blip": "[picture]",
     "imagedata": "[picture]",
 }
+PICTURES = re.compile(r"\[picture\]|\[a full page picture, not read\]")
+# About half a page, in Word's unit of 360,000 to the centimetre. A picture so large may be a scan.
+_LARGE = 300 * 360_000**2
+_INHERITED = ("strike", "dstrike", "vanish", "vertAlign", "position")
+Looks = dict[str | None, list[Element]]
 
 
 def simplified(data: bytes) -> io.BytesIO:
@@ -42,10 +47,11 @@ def simplified(data: bytes) -> io.BytesIO:
     named = {_name(root): root for root in roots.values()}
     styles = {style.get(f"{W}styleId"): style for style in named.get("styles", ())}
     numbering = Numbering(named.get("numbering", Element("")), styles)
+    looks = {id: _looks(styles, id) for id in styles}
     margins = {}
     for root in roots.values():
         if _name(root) in ("document", "footnotes", "endnotes", "hdr", "ftr"):
-            _rewrite(root, styles, numbering)
+            _rewrite(root, looks, numbering)
         if _name(root) in ("hdr", "ftr") and (words := "".join(root.itertext()).strip()):
             margins[words] = root
     for words, root in margins.items():
@@ -53,7 +59,7 @@ def simplified(data: bytes) -> io.BytesIO:
             link.attrib.clear()  # Its address is listed for its own part alone.
         label = "[Header]" if _name(root) == "hdr" else "[Footer]"
         next(root.iter(f"{W}p")).insert(0, _run(f"{label} "))
-        if words != "[picture]":
+        if PICTURES.sub("", words):
             named["document"].findall(f"{W}body")[0].extend(root)
     copy = io.BytesIO()
     with zipfile.ZipFile(copy, "w") as archive:
@@ -62,7 +68,30 @@ def simplified(data: bytes) -> io.BytesIO:
     return copy
 
 
-def _rewrite(parent: Element, styles: dict[str | None, Element], numbering: Numbering) -> None:
+def _looks(styles: dict[str | None, Element], id: str | None) -> list[Element]:
+    """What a style makes of its text, and then what the styles that it is based on do."""
+    found: list[Element] = []
+    for _ in range(10):
+        style = styles.get(id or "", Element(""))
+        found += [look for look in style.iterfind(f"{W}rPr/*") if _name(look) in _INHERITED]
+        id = value(style, "basedOn")
+    return found
+
+
+def _restyle(run: Element, inherited: list[Element]) -> None:
+    if (look := run.find(f"{W}rPr")) is None:
+        look = SubElement(run, f"{W}rPr")
+    look.extend(inherited)  # The first of each property counts.
+    if value(look, "vanish", "on") not in (None, "0", "false", "off"):
+        run[:] = run.findall(f"{W}fldChar")
+    # A number that was raised by hand, by two points or more.
+    raised_by = value(look, "position") or ""
+    if raised_by.isdecimal() and int(raised_by) >= 4 and "".join(run.itertext()).isdecimal():
+        SubElement(look, f"{W}vertAlign", {f"{W}val": "superscript"})
+
+
+def _rewrite(parent: Element, looks: Looks, numbering: Numbering, style: str | None = None) -> None:
+    style = value(parent, "pPr/pStyle") if _name(parent) == "p" else style
     children = []
     for element in parent:
         name = _name(element)
@@ -73,17 +102,16 @@ def _rewrite(parent: Element, styles: dict[str | None, Element], numbering: Numb
             element = _run(f" {linear(element)} ")
         elif name in ("drawing", "pict", "object", "altChunk", "subDoc"):
             element = _figure(element, _name(parent))
-        elif name == "r" and (look := element.find(f"{W}rPr")) is not None:
-            style = styles.get(value(look, "rStyle") or "", Element(""))
-            look.extend(style.iterfind(f"{W}rPr/*"))  # The first of each property counts.
-            if value(look, "vanish", "on") not in (None, "0", "false", "off"):
-                element[:] = element.findall(f"{W}fldChar")
+        elif name == "commentReference":
+            element = _run("[a comment, not read]")[0]
+        elif name == "r" and (looks.get(style) or element.find(f"{W}rPr") is not None):
+            _restyle(element, looks.get(value(element, "rPr/rStyle"), []) + looks.get(style, []))
         elif name == "p" and (label := numbering.label(element)):
             element.insert(0, _run(label))
         elif name in _READ_AS:
             element.tag = W + _READ_AS[name]
         if name not in ("del", "moveFrom"):
-            _rewrite(element, styles, numbering)
+            _rewrite(element, looks, numbering, style)
         if name in ("p", "r", "t", "tr"):
             element.attrib.clear()
         if _name(parent) not in _LOOKS or _name(element) in _MEANINGFUL:
@@ -95,7 +123,10 @@ def _figure(figure: Element, inside: str) -> Element:
     """The text of its text boxes, or a word for what it shows."""
     names = {_name(element) for element in figure.iter()}
     found = Element(f"{W}smartTag" if inside in ("r", "p", "Fallback") else f"{W}p")
-    found.extend([_run(mark) for name, mark in _UNREAD.items() if name in names][:1])
+    marks = [mark for name, mark in _UNREAD.items() if name in names][:1]
+    sizes = (int(e.get("cx", 0)) * int(e.get("cy", 0)) for e in figure.iterfind(".//{*}extent"))
+    is_page = marks == ["[picture]"] and max(sizes, default=0) > _LARGE
+    found.extend(map(_run, ["[a full page picture, not read]"] if is_page else marks))
     nested = set(figure.iterfind(f".//{W}txbxContent//{W}txbxContent"))
     if boxes := [box for box in figure.iter(f"{W}txbxContent") if box not in nested]:
         SubElement(found, "textBoxes").extend(boxes)

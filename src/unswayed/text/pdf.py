@@ -12,6 +12,7 @@ from pypdf.errors import LimitReachedError
 from pypdf.generic import DictionaryObject
 
 from unswayed.errors import Invalid, TooLarge
+from unswayed.text.pdf_looks import Looks
 
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 _DIGITS = str.maketrans("", "", "0123456789")
@@ -48,14 +49,16 @@ def extract(data: bytes) -> tuple[str, None]:
 
 def _read(source: pypdf.PageObject) -> Page:
     page, area = Page(), abs(source.mediabox.width * source.mediabox.height) or 1
+    looks = Looks()
 
-    def note_drawing(operator: bytes, _: Any, matrix: list[float], __: Any) -> None:
+    def note_drawing(operator: bytes, operands: Any, matrix: list[float], _: Any) -> None:
+        looks.note_path(operator, operands, matrix)
         page.drawn |= operator in (b"Do", b"INLINE IMAGE", b"c")  # Curves may be outlined letters.
         if operator in (b"Do", b"INLINE IMAGE"):  # A picture fills the unit square.
             page.covered += abs(matrix[0] * matrix[3] - matrix[1] * matrix[2]) / area
 
-    text = source.extract_text(visitor_operand_before=note_drawing)
-    page.text = "\n".join([text.strip(), *dict.fromkeys(_filled_in(source))]).strip()
+    text = source.extract_text(visitor_operand_before=note_drawing, visitor_text=looks.note_text)
+    page.text = "\n".join([looks.marking(text).strip(), *dict.fromkeys(_filled_in(source))]).strip()
     return page
 
 
