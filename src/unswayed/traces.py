@@ -24,7 +24,7 @@ class Activity:
 
 
 def set_up() -> None:
-    """The provider is ours alone: under a global one, libraries would trace queries and prompts."""
+    """Sets up our own tracer: under a global one, libraries would trace queries and prompts."""
     global _tracer
     if not any(os.environ.get(f"OTEL_EXPORTER_OTLP{part}_ENDPOINT") for part in ("", "_TRACES")):
         return
@@ -49,7 +49,7 @@ def activity(
     kind: trace.SpanKind = trace.SpanKind.INTERNAL,
     parent: Context | None = None,
 ) -> Iterator[Activity]:
-    """Of an exception only the type is kept, since its message may quote a sealed opinion."""
+    """Traces and logs a block. Of an exception it keeps only the type: words may be sealed."""
     this, began = Activity(name, facts), time.perf_counter()
     with _tracer.start_as_current_span(
         name, parent, kind, record_exception=False, set_status_on_exception=False

@@ -1,13 +1,9 @@
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from unswayed.cli.running import AsJson, MaxCost, Pack, SharedWith
-
-if TYPE_CHECKING:
-    from unswayed.client import Client
-    from unswayed.councils.resources import Council
 
 app = typer.Typer()
 
@@ -38,7 +34,7 @@ def council(
 ) -> None:
     """Ask a council: members answer alone, rank each other blind, and a chair writes one answer."""
     from unswayed.catalog.pack_files import unpack
-    from unswayed.cli.connecting import connect, starting
+    from unswayed.cli import connecting, outcomes
     from unswayed.client.calls import given
     from unswayed.text import files
 
@@ -48,10 +44,12 @@ def council(
         piped = typer.get_binary_stream("stdin").read(files.MAX_BYTES + 1)
         found = files.read_document(files.STDIN, piped)
         question, asked["text_kind"] = found.text, found.kind
-    with connect() as client:
+    with connecting.connect() as client:
         asked |= {"files": [client.upload(path).id for path in file or []], "follows": follows}
-        started = starting(lambda: client.start_council(question, max_cost=max_cost, **asked))
-        _see_through(client, started, as_json)
+        started = connecting.starting(
+            lambda: client.start_council(question, max_cost=max_cost, **asked)
+        )
+        outcomes.see_through(client, "council", started.id, as_json)
 
 
 @app.command()
@@ -61,16 +59,8 @@ def synthesise(
     as_json: AsJson = False,
 ) -> None:
     """Have a council's chair write again under another strategy, for one call."""
-    from unswayed.cli.connecting import connect, starting
+    from unswayed.cli import connecting, outcomes
 
-    with connect() as client:
-        _see_through(client, starting(lambda: client.synthesise(id, strategy)), as_json)
-
-
-def _see_through(client: "Client", started: "Council", as_json: bool) -> None:
-    from unswayed.cli import council_progress, outcomes
-    from unswayed.cli.connecting import resumable
-
-    with resumable(client, started.id):
-        ended = council_progress.watch(client, started.id)
-    outcomes.finish(ended, as_json)
+    with connecting.connect() as client:
+        started = connecting.starting(lambda: client.synthesise(id, strategy))
+        outcomes.see_through(client, "council", started.id, as_json)

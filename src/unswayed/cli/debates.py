@@ -1,11 +1,8 @@
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
 from unswayed.cli.running import AsJson, MaxCost, Pack, SharedWith
-
-if TYPE_CHECKING:
-    from unswayed.client import Client
 
 app = typer.Typer()
 
@@ -37,11 +34,11 @@ def debate(
 ) -> None:
     """Let personas debate, and get a crux card for each real disagreement."""
     from unswayed.catalog.pack_files import seats
-    from unswayed.cli.connecting import connect, starting
+    from unswayed.cli import connecting, outcomes
 
     cast = seats(pack)
-    with connect() as client:
-        started = starting(
+    with connecting.connect() as client:
+        started = connecting.starting(
             lambda: client.start_debate(
                 topic,
                 models=model,
@@ -55,7 +52,7 @@ def debate(
                 **cast,
             )
         )
-        _see_through(client, started.id, 0, as_json)
+        outcomes.see_through(client, "debate", started.id, as_json)
 
 
 @app.command()
@@ -65,18 +62,8 @@ def challenge(
     as_json: AsJson = False,
 ) -> None:
     """Challenge a crux card: its personas go into a new room with your argument."""
-    from unswayed.cli.connecting import connect, starting
+    from unswayed.cli import connecting, outcomes
 
-    with connect() as client:
-        made = starting(lambda: client.challenge(card, text))
-        _see_through(client, made.debate_id, made.after_event, as_json)
-
-
-def _see_through(client: "Client", id: str, after: int, as_json: bool) -> None:
-    from unswayed.cli import debate_progress, outcomes, terminal
-    from unswayed.cli.connecting import resumable
-
-    with resumable(client, id):
-        ended = debate_progress.watch(client, id, after)
-    has_watched = terminal.out.is_terminal and terminal.err.is_terminal
-    outcomes.finish(ended, as_json, brief=has_watched)
+    with connecting.connect() as client:
+        made = connecting.starting(lambda: client.challenge(card, text))
+        outcomes.see_through(client, "debate", made.debate_id, as_json, made.after_event)

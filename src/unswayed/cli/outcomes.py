@@ -1,20 +1,21 @@
 """How a command ends on a result of any kind: what it prints, and its exit code."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NoReturn
 
 import typer
 
 from unswayed import reports
 from unswayed.cli import council_progress, debate_progress, printing, proposal_progress
-from unswayed.cli.terminal import out, plain, print_json, tell
+from unswayed.cli.connecting import resumable
+from unswayed.cli.terminal import err, out, plain, print_json, tell
 from unswayed.client import Client
 from unswayed.debates.resources import Debate
 from unswayed.proposals import gate, wording
 from unswayed.proposals.resources import Proposal
 from unswayed.reports import Result
 from unswayed.reports.outline import Depth
-from unswayed.runs.resources import RunState
+from unswayed.runs.resources import RunKind, RunState
 
 _EXITS: dict[gate.Outcome, int] = {
     "approved": 0,
@@ -25,14 +26,23 @@ _EXITS: dict[gate.Outcome, int] = {
     "escalated": 4,
     "pending": 5,
 }
+_WATCHERS: dict[RunKind, Callable[[Client, str, int], Result]] = {
+    "proposal": proposal_progress.watch,
+    "debate": debate_progress.watch,
+    "council": council_progress.watch,
+}
 
 
 def watch(client: Client, run: RunState) -> Result:
-    if run.kind == "proposal":
-        return proposal_progress.watch(client, run.id, run.last_event)
-    if run.kind == "debate":
-        return debate_progress.watch(client, run.id, run.last_event)
-    return council_progress.watch(client, run.id, run.last_event)
+    return _WATCHERS[run.kind](client, run.id, run.last_event)
+
+
+def see_through(client: Client, kind: RunKind, id: str, as_json: bool, after: int = 0) -> NoReturn:
+    """Shows a debate's or council's progress, and then finishes on its result."""
+    with resumable(client, id):
+        ended = _WATCHERS[kind](client, id, after)
+    # Whoever watched a debate has read its messages already.
+    finish(ended, as_json, brief=kind == "debate" and out.is_terminal and err.is_terminal)
 
 
 def finish(

@@ -29,18 +29,24 @@ class Disagreement:
 
 
 @dataclass(frozen=True)
-class Comparison:
-    """The model finds the two who are furthest apart."""
-
+class _Question:
     profile: Profile
     state: State
     posts: Sequence[Post]
+
+    def _prompt(self, task: str, **values: object) -> Prompt:
+        upto = self.state.last_number
+        return channel.prompt(self.profile, self.state, upto, task, None, **values)[0]
+
+
+class Comparison(_Question):
+    """The model finds the two who are furthest apart."""
 
     @property
     def prompt(self) -> Prompt:
         is_all = len(self.posts) == len(channel.window(self.state, self.state.last_number))
         only = [] if is_all else self.posts
-        return _prompt(self, "detector", only=only, names=_authors(self.posts))
+        return self._prompt("detector", only=only, names=_authors(self.posts))
 
     @property
     def shape(self) -> type[Any]:
@@ -50,13 +56,8 @@ class Comparison:
         return Disagreement(reply.personas, reply.topic, reply.confidence)
 
 
-@dataclass(frozen=True)
-class Poll:
+class Poll(_Question):
     """A small model sees a quarrel wherever it is asked for one, so code compares its stances."""
-
-    profile: Profile
-    state: State
-    posts: Sequence[Post]
 
     @property
     def claim(self) -> Post:
@@ -65,7 +66,7 @@ class Poll:
 
     @property
     def prompt(self) -> Prompt:
-        return _prompt(self, "stances", claim=self.claim)
+        return self._prompt("stances", claim=self.claim)
 
     @property
     def shape(self) -> type[Any]:
@@ -89,11 +90,6 @@ def question(profile: Profile, state: State, posts: Sequence[Post]) -> Compariso
 
 def _authors(posts: Sequence[Post]) -> list[str]:
     return list(dict.fromkeys(post.author or "" for post in posts))
-
-
-def _prompt(asked: Comparison | Poll, task: str, **values: object) -> Prompt:
-    state = asked.state
-    return channel.prompt(asked.profile, state, state.last_number, task, None, **values)[0]
 
 
 @lru_cache(maxsize=256)

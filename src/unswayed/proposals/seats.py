@@ -102,7 +102,7 @@ def _shared(profile: Profile, state: State, files: Sequence[Attached]) -> list[F
 
 
 def as_opinion(ballot: Ballot, state: State, seat: Voter) -> NewOpinion:
-    """Held to the same rules as a person's."""
+    """Turns a ballot into an opinion, under the same rules as a person's."""
     try:
         opinion = NewOpinion(
             vote=ballot.vote,

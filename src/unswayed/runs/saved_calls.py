@@ -83,7 +83,8 @@ class Recorder(Meter):
         )
         estimate = prices.forecast(self.model, settings, self.prompt.tokens, 0) or 0
         stopped = Reply(error="It was stopped.", cost=prices.if_unreported(self.model, settings))
-        messages, new = [], {}
+        messages = []
+        new: dict[str, str] = {}
         for message in self.prompt.messages if self._keeps_text else ():
             pieces = list(_pieces(message.text, run.file_digests))
             messages.append([message.role, *(digest for digest, _ in pieces)])
