@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from tests.councils import scripts as councils
 from tests.mcp.agents import over_http
-from tests.proposals.scripts import opinion, panel
+from tests.proposals.scripts import ballot, opinion, panel, seat_of
 from tests.proposals.teams import NO_FLAGS
 from unswayed.mcp.sizes import pages
 
@@ -78,6 +78,21 @@ async def test_a_review_gives_its_concerns_and_never_the_diff(agent, model):
 
     assert "3 reject" in waited["summary"] and "zqx" not in json.dumps([started, waited])
     assert all(one in waited["report"] for n in range(3) for one in opinion(n)["concerns"])
+
+
+async def test_the_majoritys_concerns_do_not_push_out_the_dissenters(agent, model):
+    def split(request):
+        if seat_of(request) == "Maintainer":
+            return ballot(request, "reject")
+        words = f"{seat_of(request)} thinks that the retry loop needs a name. " * 8
+        return ballot(request, concerns=[f"worker.py:{n} {words}" for n in range(10)])
+
+    model.script = split
+    waited = await agent.ok("wait", id=(await agent.ok("review", text=DIFF))["id"], seconds=50)
+
+    assert "no consensus" in waited["summary"] and "[`read` concerns]" in waited["report"]
+    dissent = opinion(2)
+    assert all(said in waited["report"] for said in [dissent["reasoning"], *dissent["concerns"]])
 
 
 async def test_a_long_synthesis_does_not_push_out_the_minority_report(agent, model):

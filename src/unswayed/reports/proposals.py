@@ -1,6 +1,6 @@
 """A proposal as a decision record: what was decided, by whom, and against what."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from unswayed.proposals import points, wording
 from unswayed.proposals.amendments import amendments
@@ -55,7 +55,7 @@ def outline(proposal: Proposal) -> Report:
         Section(
             "concerns",
             f"Concerns in round {number}",
-            _concerns(proposal, latest) if latest else [],
+            _concerns(proposal, latest, [one.agent_id for _, one in dissent]) if latest else [],
             Depth.SHORT,
         ),
         Section(
@@ -153,9 +153,9 @@ def _flag(proposal: Proposal, flag: Flag) -> Box:
 
 
 def _dissent(proposal: Proposal) -> list[tuple[int, Opinion]]:
-    """Each voter's last vote against the outcome or a held consensus, even if it gave it up."""
+    """Each voter's last vote against the outcome or the majority, even if it gave it up."""
     is_held = proposal.status == "escalated"
-    outcome = proposal.rounds[-1].consensus if is_held else proposal.resolution
+    outcome = _leaning(proposal.rounds[-1]) if is_held else proposal.resolution
     against = {"approved": "reject", "rejected": "approve"}.get(outcome or "")
     last = {
         opinion.agent_id: (round.round_number, opinion)
@@ -166,12 +166,23 @@ def _dissent(proposal: Proposal) -> list[tuple[int, Opinion]]:
     return list(last.values())
 
 
-def _concerns(proposal: Proposal, round: Round) -> list[Block]:
+def _leaning(round: Round) -> str | None:
+    """Its consensus, or else its majority. In a tie, those who reject are the dissent."""
+    if round.consensus or not round.revealed:
+        return round.consensus
+    votes = [opinion.vote for opinion in round.opinions]
+    return "approved" if votes.count("approve") >= votes.count("reject") else "rejected"
+
+
+def _concerns(proposal: Proposal, round: Round, dissenters: Sequence[str] = ()) -> list[Block]:
+    """The dissenters' own come first, so that a report which is cut short still has them."""
+
     def listed(point: points.Point) -> list[Block]:
         return items(*((proposal.names[id], text) for id in point for text in point[id]))
 
     shared, alone = points.of(round)
-    blocks: list[Block] = [
+    blocks = listed({id: alone.pop(id) for id in dissenters if id in alone})
+    blocks += [
         Box(f"Raised by {count(len(point), 'voter')}", listed(point), "may be one point")
         for point in shared
     ]
