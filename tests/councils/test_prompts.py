@@ -113,6 +113,15 @@ def test_a_thread_goes_on_past_the_window(client, model, window):
     assert "Question 0?" not in model.requests[-1].system
 
 
+def test_a_follow_up_loses_the_members_answers_before_their_question(client, model, window):
+    model.script = playing(lambda request: "At length. " * 260)
+    first = ask(client, "Which queue, then?", models=["openai:a"] * 3)
+    file = client.upload("terms.txt", b"The supplier delivers. " * 500)
+    ask(client, "And why?", follows=first.id, files=[file.id])
+    read = model.requests[-1].system
+    assert read.count('from="answer by') < 3 and "Which queue, then?" in read and SYNTHESIS in read
+
+
 def at_length(request):
     return "Brief." if request.model == "a" else f"{'At length. ' * 1500}{CLAUSE}"
 

@@ -30,8 +30,12 @@ def after(council: State) -> list[tuple[str, str]]:
 
 def newest(turns: Turns, count: int) -> Turns:
     """The last `count` turns. A system message holds for the whole conversation, so it stays."""
-    first = len(turns) - count
-    return [turn for place, turn in enumerate(turns) if place >= first or turn[0] == "system"]
+    by_age = list(range(len(turns)))
+    for place, (who, _) in enumerate(turns):
+        if who.startswith(_ANSWER):  # The members' answers go before their question does.
+            by_age[place - 1], by_age[place] = by_age[place], by_age[place - 1]
+    kept = set(by_age[len(turns) - count :])
+    return [turn for place, turn in enumerate(turns) if place in kept or turn[0] == "system"]
 
 
 def spoken(turns: Turns) -> list[str]:
