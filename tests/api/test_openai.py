@@ -135,6 +135,7 @@ def test_stream_disowns_a_synthesis_that_broke_off(sdk, model):
     [
         {"tools": [TOOL]},
         {"tools": [TOOL], "tool_choice": "none"},
+        {"tools": [TOOL], "tool_choice": {"type": "auto"}},
         {"tools": [TOOL], "tool_choice": "auto", "parallel_tool_calls": True},
         {"tools": [TOOL], "tool_choice": {"type": "allowed_tools", "allowed_tools": MAY_USE}},
         {"functions": [TOOL["function"]]},

@@ -71,7 +71,9 @@ def council_for(chat: ChatRequest, pack: str | None) -> NewCouncil:
 
 def _forces_a_tool(choice: object) -> bool:
     match choice:
-        case None | "none" | "auto" | {"type": "allowed_tools", "allowed_tools": {"mode": "auto"}}:
+        case None | "none" | "auto" | {"type": "none" | "auto"}:
+            return False
+        case {"type": "allowed_tools", "allowed_tools": {"mode": "auto"}}:
             return False
     return True
 
