@@ -1,10 +1,11 @@
 """The user's TOML file, which `UNSWAYED_CONFIG` names."""
 
+import re
 import tomllib
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, Field, ValidationError
 
 from unswayed.errors import Invalid
 
@@ -18,10 +19,17 @@ class ProfileOverride(BaseModel, extra="forbid", strict=True):
     structured_output: bool | None = None
 
 
+def _whole_name(model: str) -> str:
+    """A profile under any other name would fit no model, and be ignored."""
+    if not re.fullmatch(r"[^\s:]+:\S(.*\S)?", model):
+        raise ValueError('Name the model with its provider, as in [profiles."ollama:llama3.2"]')
+    return model
+
+
 class Config(BaseModel, extra="forbid"):
     models: list[str] = []
     fast_model: str | None = None
-    profiles: dict[str, ProfileOverride] = {}
+    profiles: dict[Annotated[str, AfterValidator(_whole_name)], ProfileOverride] = {}
 
 
 def read(path: Path) -> Config:
@@ -38,9 +46,10 @@ def read(path: Path) -> Config:
         raise Invalid(f"{path} is not valid TOML: {error}.") from None
     except ValidationError as error:
         fault = error.errors()[0]
-        cause = fault["msg"]
+        cause = fault["msg"].removeprefix("Value error, ")
         if fault["type"] == "extra_forbidden":
             cause = (
                 "There is no such setting. A model's name needs quotes, and keys go in variables"
             )
-        raise Invalid(f"In {path}, {'.'.join(map(str, fault['loc']))}: {cause}.") from None
+        place = ".".join(map(str, fault["loc"])).removesuffix(".[key]")
+        raise Invalid(f"In {path}, {place}: {cause}.") from None

@@ -51,6 +51,7 @@ def test_the_variables_win_over_the_users_file(config, monkeypatch):
         (b"models = [ollama:a]", "line 1"),
         (b'key = "sk-secret"', "key: There is no such setting"),
         (b'[profiles."ollama:a"]\nsize = "big"', "profiles.ollama:a.size"),
+        (b"[profiles.gpt-4o]\nwindow = 8000", "profiles.gpt-4o: Name the model with its provider"),
         ("models = []".encode("utf-16"), "UTF-8"),
     ],
 )
