@@ -51,7 +51,14 @@ def page(member, path):
 
 def test_a_diff_that_touches_a_code_fence_is_shown_as_a_diff(team, org):
     id = team.propose(description=DIFF)["id"]
-    assert "<del>-a\n</del><ins>+b\n</ins>" in page(org.admin, f"/proposals/{id}")
+    assert '-a\n</del><ins data-line="' in page(org.admin, f"/proposals/{id}")
+
+
+def test_a_page_numbers_a_diff_as_the_seats_read_it(team, org):
+    diff = "--- a/x.py\n+++ b/x.py\n@@ -40,2 +50,2 @@\n kept\n-old\n+new\n"
+    shown = page(org.admin, f"/proposals/{team.propose(description=diff)['id']}")
+    lines = '<span data-line="50"> kept\n</span><del data-line="">-old\n</del>'
+    assert lines + '<ins data-line="51">+new\n</ins></pre>' in shown
 
 
 @pytest.mark.parametrize("name", FILES)

@@ -8,10 +8,12 @@ from markupsafe import Markup
 
 from unswayed.reports import prose
 from unswayed.store.stamps import now
+from unswayed.text import diffs
 from unswayed.text.kinds import TextKind, readable
 from unswayed.text.showing import count
 
 _UNITS = (("day", 86_400), ("hour", 3600), ("minute", 60))
+_DIFF_LINE = Markup('<{tag} data-line="{number}">{line}\n</{tag}>')
 HUES = 8
 
 
@@ -27,8 +29,8 @@ def document(text: str, kind: TextKind) -> Markup:
         return Markup('<div class="as-written" dir="auto">{}</div>').format(text)
     tags = {"+": "ins", "-": "del"}
     lines = (
-        Markup("<{0}>{1}\n</{0}>").format(tags.get(line[:1], "span"), line)
-        for line in readable(text, kind).split("\n")
+        _DIFF_LINE.format(tag=tags.get(line[:1], "span"), number=number or "", line=line)
+        for number, line in diffs.numbered_lines(readable(text, kind).removesuffix("\n"))
     )
     return Markup('<pre class="diff">{}</pre>').format(Markup().join(lines))
 

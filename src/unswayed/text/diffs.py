@@ -41,15 +41,20 @@ def readable(text: str) -> str:
     return _UNSEEN.sub(lambda found: ascii(found[0])[1:-1], text).replace("\r", "␍")
 
 
-def numbered(text: str) -> str:
-    """With each line's number in the new file, since a model cannot count lines."""
+def numbered_lines(text: str) -> list[tuple[int | None, str]]:
+    """Each line, after its number in the new file if it has one."""
     numbers = {
-        line.diff_line_no: f"{line.target_line_no} "
+        line.diff_line_no: line.target_line_no
         for file in _parsed(text)
         for hunk in file
         for line in hunk.target_lines()
     }
-    return "\n".join(numbers.get(n, "") + line for n, line in enumerate(text.split("\n"), 1))
+    return [(numbers.get(n), line) for n, line in enumerate(text.split("\n"), 1)]
+
+
+def numbered(text: str) -> str:
+    """With each line's number in the new file, since a model cannot count lines."""
+    return "\n".join(line if n is None else f"{n} {line}" for n, line in numbered_lines(text))
 
 
 def added_lines(text: str) -> list[str]:
