@@ -7,7 +7,7 @@ import regex
 # Stands for the `</` of a template's own closing tag, until all values are in.
 _OWN = "\0"
 _CLOSING = regex.compile(r"</([a-z_]+)>")
-_INSIDE = regex.compile(r"<([a-z_]+)(?: [^<>\n]*+)?>\n?((?:[^<]++|<(?!/\1>))*+)")
+_OPENING = regex.compile(r"<([a-z_]+)(?: [^<>\n]*+)?>\n?")
 
 
 class Fenced(str):
@@ -35,9 +35,11 @@ class Fences:
 
 def split(prompt: str, shortest: int) -> Iterator[str]:
     """Each fenced text of that length or more, and what stands between. They join to the prompt."""
-    done = 0
-    for fence in _INSIDE.finditer(prompt):
-        if len(text := fence[2].removesuffix("\n")) >= shortest:
-            yield from (prompt[done : fence.start(2)], text)
-            done = fence.start(2) + len(text)
+    done = end = 0
+    while fence := _OPENING.search(prompt, end):
+        if (end := prompt.find(f"</{fence[1]}>", fence.end())) < 0:
+            break
+        if len(text := prompt[fence.end() : end].removesuffix("\n")) >= shortest:
+            yield from (prompt[done : fence.end()], text)
+            done = fence.end() + len(text)
     yield prompt[done:]
