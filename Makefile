@@ -1,8 +1,11 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest -q -n 3 --dist loadfile
+# The embedded model needs both cores to itself.
+ALONE := tests/cli/test_embedded.py
 # The tests whose subject depends on the database. They run once more, on PostgreSQL.
-ON_BOTH := tests/faults tests/store tests/instance tests/orgs tests/notify \
+ON_BOTH := tests/faults tests/store tests/instance tests/orgs tests/notify tests/runs \
+	--ignore tests/store/test_deleting.py tests/proposals/test_inbox.py \
 	tests/compatibility/test_releases.py tests/proposals/test_rounds.py tests/proposals/test_seats.py \
 	tests/councils/test_service.py tests/catalog/test_service.py tests/debates/test_api.py
 
@@ -19,7 +22,8 @@ test: .venv/installed-dev
 	$(PYTEST) -m 'not slow' $(TESTS)
 
 test-slow: .venv/installed-dev
-	$(PYTEST) -m slow
+	$(PYTEST) -m slow --ignore $(ALONE)
+	$(BIN)/pytest -q -m slow $(ALONE)
 	STORM_SEEDS=1 $(PYTEST) --database postgresql $(ON_BOTH)
 
 test-all: test test-slow

@@ -15,7 +15,7 @@ from tests.mcp.agents import over_stdio
 from tests.pages.readers import SCRIPTED, sign_in, stranger
 from tests.proposals.scripts import opinion
 from tests.proposals.teams import refused
-from tests.servers import MODEL, environment
+from tests.servers import MODEL
 from unswayed import AsyncClient, Client, errors
 from unswayed.orgs import keys
 from unswayed.orgs.tables import agents
@@ -140,8 +140,8 @@ def test_a_spent_budget_does_not_stop_the_roster(server):
     assert org.admin.ok("POST", "/api/agents", name="Seat", kind="model", model=MODEL)["model"]
 
 
-def test_each_printed_link_ends_the_last_and_none_follows_the_owners_sign_in(home):
-    with Server(environment(home)) as server:
+def test_each_printed_link_ends_the_last_and_none_follows_the_owners_sign_in(model):
+    with Server(dict(os.environ)) as server:
         first = server.owner_link
         server.stop()
         server.start()

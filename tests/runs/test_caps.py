@@ -84,8 +84,9 @@ def test_usage_that_a_stream_repeats_counts_once(proxy, owner):
     assert ask(owner).usage == once
 
 
-def test_fifty_councils_at_once_keep_to_the_budget(proxy, monkeypatch):
-    monkeypatch.setenv("UNSWAYED_MODEL_CONCURRENCY", "2")
+@pytest.mark.parametrize(("in_flight", "most"), [("2", 1.1), ("", 1.3)])
+def test_fifty_councils_at_once_keep_to_the_budget(proxy, monkeypatch, in_flight, most):
+    monkeypatch.setenv("UNSWAYED_MODEL_CONCURRENCY", in_flight)
     proxy.script = held = Held()
     with Client() as client:
         client.change_org("default", monthly_budget=1)
@@ -93,7 +94,7 @@ def test_fifty_councils_at_once_keep_to_the_budget(proxy, monkeypatch):
         held.released.set()
         assert {client.wait(council.id).status for council in councils} == {"failed"}
 
-        assert 1 <= spend(client) == round(0.1 * len(proxy.requests), 2) <= 1.2
+        assert 1 <= spend(client) == round(0.1 * len(proxy.requests), 2) <= most
         for more in (lambda: client.start_council("More?"), lambda: client.retry(councils[0].id)):
             with pytest.raises(Forbidden, match="budget"):
                 more()

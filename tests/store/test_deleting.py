@@ -1,4 +1,4 @@
-"""What is deleted is gone from the data folder, while the server still runs."""
+"""What is deleted is gone from SQLite's files, while the server still runs."""
 
 import sqlite3
 import uuid
@@ -10,12 +10,6 @@ import pytest
 from tests.compatibility import sample
 from tests.debates import scripts as debates
 from tests.servers import eventually
-
-
-@pytest.fixture(autouse=True)
-def on_sqlite(database):
-    if database != "sqlite":
-        pytest.skip("PostgreSQL keeps deleted rows until it vacuums.")
 
 
 @pytest.fixture

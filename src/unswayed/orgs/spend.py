@@ -2,8 +2,11 @@
 
 import sqlalchemy as sa
 
-from unswayed.orgs.tables import spend, unpriced
+from unswayed.orgs.tables import latest_costs, spend
 from unswayed.store.tenant import Tx
+
+_THIS = latest_costs.c.model == sa.bindparam("name")
+_LATEST, _NOTE = sa.select(latest_costs.c.dollars).where(_THIS), latest_costs.update().where(_THIS)
 
 
 def this_month(tx: Tx) -> float:
@@ -19,10 +22,14 @@ def add(tx: Tx, dollars: float) -> None:
 
 
 def is_unpriced(tx: Tx, model: str) -> bool:
-    return tx.execute(sa.select(unpriced).where(unpriced.c.model == model)).first() is not None
+    """Whether the model's latest reply was of unknown cost."""
+    return tx.execute(_LATEST, {"name": model}).all() == [(None,)]
 
 
-def note_unpriced(tx: Tx, model: str, is_so: bool) -> None:
-    if is_so != is_unpriced(tx, model):
-        forget = unpriced.delete().where(unpriced.c.model == model)
-        tx.execute(unpriced.insert().values(model=model) if is_so else forget)
+def latest_cost(tx: Tx, model: str) -> float | None:
+    return tx.execute(_LATEST, {"name": model}).scalar()
+
+
+def note_cost(tx: Tx, model: str, dollars: float | None) -> None:
+    if not tx.execute(_NOTE, {"name": model, "dollars": dollars}).rowcount:
+        tx.execute(latest_costs.insert().values(model=model, dollars=dollars))

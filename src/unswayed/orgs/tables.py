@@ -45,8 +45,13 @@ spend = sa.Table(
     sa.Column("dollars", sa.Float, nullable=False),
 )
 
-# Models with no price whose latest reply did not say what it cost.
-unpriced = sa.Table("unpriced_models", TENANT, sa.Column("model", sa.Text, primary_key=True))
+# What each model's latest reply cost. Null if that is not known.
+latest_costs = sa.Table(
+    "latest_costs",
+    TENANT,
+    sa.Column("model", sa.Text, primary_key=True),
+    sa.Column("dollars", sa.Float),
+)
 
 projects = sa.Table(
     "projects",

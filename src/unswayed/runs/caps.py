@@ -5,15 +5,22 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 
 from unswayed.errors import Forbidden, Invalid
-from unswayed.orgs import allowance
+from unswayed.orgs import allowance, spend
 from unswayed.orgs.resources import Org
-from unswayed.runs.tables import runs
+from unswayed.runs.tables import calls, runs
 from unswayed.settings import Settings
 from unswayed.store.tenant import Tx
 
 _LIMITS = sa.select(*runs.c["models", "max_calls", "max_cost"]).where(
     runs.c.id == sa.bindparam("id")
 )
+_PAID_IN_FLIGHT = (
+    sa.select(sa.func.count())
+    .select_from(calls.join(runs))
+    .where(calls.c.open_in > 0, calls.c.open_in == runs.c.epoch, calls.c.cost.is_(None))
+)
+# So many calls may always be in flight, which lets one panel answer at once.
+FEW = 4
 
 
 @dataclass
@@ -50,3 +57,16 @@ def check(tx: Tx, run: str, used: Used, org: Org, settings: Settings, model: str
     if used.calls >= max_calls:
         cause = f"The run reached its cap of {max_calls} calls. Retry to allow as many more."
         raise Refused(cause, by_cap=True)
+
+
+def must_wait(tx: Tx, org: Org, model: str, forecast: float | None) -> bool:
+    """Whether the calls in flight may spend the rest of the budget, at this one's cost each."""
+    if org.monthly_budget is None or forecast == 0:
+        return False
+    in_flight = tx.execute(_PAID_IN_FLIGHT).scalar_one()
+    if in_flight < FEW:
+        return False
+    each = [cost for cost in (forecast, spend.latest_cost(tx, model)) if cost is not None]
+    if not each:
+        return True
+    return allowance.is_reached(org.monthly_budget, spend.this_month(tx) + in_flight * max(each))

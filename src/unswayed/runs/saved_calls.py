@@ -5,6 +5,7 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 import sqlalchemy as sa
@@ -14,6 +15,7 @@ from unswayed.models import prices
 from unswayed.models.calls import Meter, Prompt, Reply
 from unswayed.orgs import service as orgs
 from unswayed.orgs import spend
+from unswayed.orgs.resources import Org
 from unswayed.prompts import fences
 from unswayed.runs import caps
 from unswayed.runs.tables import calls, texts
@@ -24,6 +26,9 @@ if TYPE_CHECKING:
 
 # In characters. A shorter text is not worth a row of its own.
 _SHORTEST_PIECE, _LONGEST_PIECE = 200, 4096
+
+# How often a call that is held back by the budget looks again.
+WAIT_SECONDS = 0.5
 
 _REPLY = [calls.c[field.name] for field in fields(Reply)]
 _SAVED = (
@@ -78,9 +83,7 @@ class Recorder(Meter):
 
     async def start(self) -> None:
         run, settings = self.run, self.run.settings
-        org = await run.patiently(
-            lambda: asyncio.to_thread(orgs.find, run.directory, run.tenant.org)
-        )
+        at_most = prices.forecast(self.model, settings, self.prompt.tokens, self.prompt.max_tokens)
         estimate = prices.forecast(self.model, settings, self.prompt.tokens, 0) or 0
         stopped = Reply(error="It was stopped.", cost=prices.if_unreported(self.model, settings))
         messages = []
@@ -101,27 +104,32 @@ class Recorder(Meter):
             "messages": messages,
         }
 
-        def leave(tx: Tx) -> None:
+        def leave(org: Org, tx: Tx) -> bool:
             caps.check(tx, run.id, run.used, org, settings, self.model)
+            if caps.must_wait(tx, org, self.model, at_most):
+                return False
             tx.execute(_OPEN, row | {"at": tx.now})
             _keep_once(tx, run.id, new)
             self._charge(tx, estimate)
             run.used.calls += 1
+            return True
 
-        await run.write(leave)
+        find_org = partial(asyncio.to_thread, orgs.find, run.directory, run.tenant.org)
+        while not await run.write(partial(leave, await run.patiently(find_org))):
+            await asyncio.sleep(WAIT_SECONDS)
 
     async def finish(self, reply: Reply) -> None:
         if not self._keeps_text:
             reply = replace(reply, text="", quote=None)
         charged = self._charged if reply.cost is None else reply.cost
-        shows_pricing = not reply.error and prices.may_report_cost(self.model, self.run.settings)
+        shows_pricing = not reply.error and not prices.is_free(self.model, self.run.settings)
 
         def close(tx: Tx) -> None:
             ended = {"charged": charged, "open_in": None, "at": tx.now}
             tx.execute(_CLOSE, self._key | vars(reply) | ended)
             self._charge(tx, charged)
             if shows_pricing:
-                spend.note_unpriced(tx, self.model, reply.cost is None)
+                spend.note_cost(tx, self.model, reply.cost)
 
         await self.run.write(close)
 

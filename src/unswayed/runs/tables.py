@@ -46,7 +46,7 @@ calls = sa.Table(
     # What caps count: the cost, or an estimate for the prompt where that is unknown.
     sa.Column("charged", sa.Float, nullable=False),
     # The run's epoch as the call left, until it ends. In any other epoch, the call was stopped.
-    sa.Column("open_in", sa.Integer),
+    sa.Column("open_in", sa.Integer, index=True),
     sa.Column("ask_again", sa.Boolean, nullable=False),
     sa.Column("error", sa.Text),
     sa.Column("quote", sa.Text),

@@ -29,9 +29,10 @@ def upgrade() -> None:
 
 def _add_tables() -> None:
     op.create_table(
-        "unpriced_models",
+        "latest_costs",
         sa.Column("model", KEY, nullable=False),
-        sa.PrimaryKeyConstraint("model", name=op.f("pk_unpriced_models")),
+        sa.Column("dollars", sa.Float()),
+        sa.PrimaryKeyConstraint("model", name=op.f("pk_latest_costs")),
     )
     op.create_table(
         "prompt_texts",
@@ -52,6 +53,7 @@ def _add_columns() -> None:
     op.add_column("calls", sa.Column("messages", sa.JSON()))
     op.add_column("calls", sa.Column("charged", sa.Float()))
     op.add_column("calls", sa.Column("open_in", sa.Integer()))
+    op.create_index(op.f("ix_calls_open_in"), "calls", ["open_in"])
     op.add_column("files", sa.Column("created_by", sa.Text()))
     op.add_column("councils", sa.Column("stand_in", sa.JSON()))
     op.add_column("councils", sa.Column("rewrite", sa.JSON()))
