@@ -16,21 +16,38 @@ SLOW_TESTS = [
     # Fault storms.
     "faults/test_storm.py",
     "faults/test_commits.py",
-    "faults/test_takeover.py::test_a_frozen_worker",
-    "faults/test_takeover.py::test_on_four_processes",
+    "faults/test_takeover.py",
     "api/test_restart.py",
     # A language model, and outside programs.
-    "cli/test_embedded.py::test_a_review_runs_on_a_real_model",
+    "cli/test_embedded.py",
     "manual/test_proxy.py",
     "cli/test_gate.py::test_workflow_passes_actionlint",
     # More of what a quick test does: all routes, the released examples, another way to upgrade.
     "api/test_fuzz.py::test_no_generated_request_gets_a_500",
     "compatibility/test_examples.py",
     "compatibility/test_releases.py::*export",
+    # The same at full size, or through a process that is killed.
+    "mcp/test_context.py::test_an_outside_voter_reads_every_word",
+    "mcp/test_context.py::test_the_majoritys_concerns",
+    "mcp/test_stdio.py::test_sigterm",
+    "api/test_fuzz.py::test_generated_councils",
+    "api/test_openai.py::test_late_failure",
+    "api/test_seal.py::test_another_organisations_id",
+    "cli/test_review.py::test_ctrl_c",
+    "debates/test_api.py::test_a_debate_killed",
+    "pages/test_queries.py",
+    "test_logs.py::test_a_command_that_waits_across_a_restart",
+    "transfer/test_moving.py::test_an_organisation_is_never_in_memory_whole",
 ]
+# Each case of a test that uses one of these makes a store, so only its first case is quick.
+STORE_FIXTURES = {"model", "server"}
 
 
 def is_slow(test):
-    return bool(SLOW_FIXTURES & set(test.fixturenames)) or any(
-        fnmatchcase(test.nodeid, f"tests/{start}*") for start in SLOW_TESTS
+    fixtures = set(test.fixturenames)
+    is_later_case = hasattr(test, "callspec") and any(test.callspec.indices.values())
+    return (
+        bool(SLOW_FIXTURES & fixtures)
+        or (is_later_case and bool(STORE_FIXTURES & fixtures))
+        or any(fnmatchcase(test.nodeid, f"tests/{start}*") for start in SLOW_TESTS)
     )

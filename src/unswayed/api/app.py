@@ -1,10 +1,12 @@
 """The API as an ASGI application."""
 
 import asyncio
+from functools import cache
 from importlib.metadata import version
 
 import sqlalchemy as sa
-from fastapi import FastAPI
+from fastapi import APIRouter, FastAPI
+from starlette.routing import BaseRoute
 
 from unswayed.api import (
     catalog,
@@ -32,6 +34,16 @@ _REFUSAL = {
 }
 
 
+@cache
+def _routes() -> list[BaseRoute]:
+    """Shared by a process's applications, since preparing them takes longer than most calls."""
+    router = APIRouter(responses={"4XX": _REFUSAL}, generate_unique_id_function=lambda r: r.name)
+    for door in (proposals, projects, debates, councils, files, catalog, runs, events, orgs):
+        router.include_router(door.router)
+    router.include_router(openai.router)
+    return router.routes
+
+
 def create_app(instance: Instance, *, keyless: Keyless | None = None) -> FastAPI:
     """`keyless` lets in a request with no key: never give that app a port."""
     app = FastAPI(
@@ -40,8 +52,6 @@ def create_app(instance: Instance, *, keyless: Keyless | None = None) -> FastAPI
         # Both pages would load their scripts from another host.
         docs_url=None,
         redoc_url=None,
-        responses={"4XX": _REFUSAL},
-        generate_unique_id_function=lambda route: route.name,
         # Its own would record queries and the words of exceptions.
         telemetry={"tracing": False, "metrics": False, "logs": False},
     )
@@ -50,11 +60,9 @@ def create_app(instance: Instance, *, keyless: Keyless | None = None) -> FastAPI
     for middleware in (Guard, OpenAIErrors, Traced):
         app.add_middleware(middleware)
     problems.install(app)
-    for door in (proposals, projects, debates, councils, files, catalog, runs, events, orgs):
-        app.include_router(door.router)
-    app.include_router(openai.router)
+    app.router.routes.extend(_routes())
 
-    @app.get("/healthz", tags=["health"])
+    @app.get("/healthz", tags=["health"], operation_id="health")
     def health() -> dict[str, str]:
         """503, with the cause, if the database does not answer or a disk is full."""
         if not instance.settings.database_url:
