@@ -22,9 +22,10 @@ SLOW_TESTS = [
     "cli/test_embedded.py",
     "manual/test_proxy.py",
     "cli/test_gate.py::test_workflow_passes_actionlint",
-    # More of what a quick test does: all routes, the released examples, another way to upgrade.
+    # More of what a quick test does: all routes, examples past the README's, another way to upgrade.
     "api/test_fuzz.py::test_no_generated_request_gets_a_500",
     "compatibility/test_examples.py",
+    "manual/test_examples.py::test_examples_run[[][a-z]",
     "compatibility/test_releases.py::*export",
     # The same at full size, or through a process that is killed.
     "mcp/test_context.py::test_an_outside_voter_reads_every_word",
@@ -36,6 +37,7 @@ SLOW_TESTS = [
     "cli/test_review.py::test_ctrl_c",
     "debates/test_api.py::test_a_debate_killed",
     "pages/test_queries.py",
+    "text/test_files.py::test_a_small_file_that_swells",
     "test_logs.py::test_a_command_that_waits_across_a_restart",
     "transfer/test_moving.py::test_an_organisation_is_never_in_memory_whole",
 ]

@@ -1,6 +1,8 @@
 """A pipeline's timeout or a closed terminal ends a command as Ctrl-C does, so that it cleans up."""
 
+import os
 import signal
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -11,7 +13,7 @@ import typer
 @contextmanager
 def as_interrupts() -> Iterator[None]:
     """Turns SIGTERM and SIGHUP into `KeyboardInterrupt`. The exit code still names the signal."""
-    received = []
+    received: list[int] = []
 
     def interrupt(number: int, _: object) -> None:
         received.append(number)
@@ -19,7 +21,17 @@ def as_interrupts() -> Iterator[None]:
         if len(received) == 1:
             raise KeyboardInterrupt
 
+    def signal_again(lost: "sys.UnraisableHookArgs") -> None:
+        """Python drops an exception that is raised inside a finaliser."""
+        if lost.exc_type is KeyboardInterrupt and received:
+            threading.Timer(0.05, os.kill, [os.getpid(), received.pop()]).start()
+            received.clear()
+        else:
+            report(lost)
+
     with ExitStack() as restore:
+        report, sys.unraisablehook = sys.unraisablehook, signal_again
+        restore.callback(setattr, sys, "unraisablehook", report)
         for number in _endings():
             restore.callback(signal.signal, number, signal.signal(number, interrupt))
         try:
