@@ -22,7 +22,7 @@ SLOW_TESTS = [
     "cli/test_embedded.py",
     "manual/test_proxy.py",
     "cli/test_gate.py::test_workflow_passes_actionlint",
-    # More of what a quick test does: all routes, examples past the README's, another way to upgrade.
+    # More of what a quick test does: all routes, all examples, another way to upgrade.
     "api/test_fuzz.py::test_no_generated_request_gets_a_500",
     "compatibility/test_examples.py",
     "manual/test_examples.py::test_examples_run[[][a-z]",
