@@ -40,6 +40,24 @@ SLOW_TESTS = [
     "text/test_files.py::test_a_small_file_that_swells",
     "test_logs.py::test_a_command_that_waits_across_a_restart",
     "transfer/test_moving.py::test_an_organisation_is_never_in_memory_whole",
+    "api/test_private.py::test_no_route_or_page",
+    "compatibility/test_releases.py::test_work_that_0_1_0_left_half_done",
+    "proposals/test_revealing.py::test_a_long_round",
+    # One more rule of a feature, which takes a process of its own or a long wait to show.
+    "cli/test_review.py::test_piped_output",
+    "cli/test_review.py::test_a_full_disk",
+    "client/test_example_pm.py",
+    "compatibility/test_http.py::test_the_other_reasons_to_escalate",
+    "debates/test_channel.py::test_a_prompt_does_not_grow",
+    "debates/test_rooms.py::test_challenges_to_challenges",
+    "instance/test_schema.py::test_a_store_",
+    "mcp/test_stdio.py::test_review_runs_with_no_server",
+    "notify/test_sending.py::test_a_webhook_that_answers_404",
+    "orgs/test_access.py::test_budgets_hold",
+    "orgs/test_ending_access.py::test_mcp_with_no_key_works_in_default",
+    "runs/test_holders.py::test_a_review_that_was_killed",
+    "test_logs.py::test_clients_that_leave",
+    "transfer/test_backups.py::test_sigterm",
 ]
 # Each case of a test that uses one of these makes a store, so only its first case is quick.
 STORE_FIXTURES = {"model", "server"}
