@@ -43,7 +43,7 @@ def pytest_configure(config):
 def pytest_itemcollected(item):
     if tiers.is_slow(item):
         item.add_marker("slow")
-        item.add_marker(pytest.mark.timeout(900))
+        item.add_marker(pytest.mark.timeout(1200))
 
 
 @pytest.hookimpl(wrapper=True)

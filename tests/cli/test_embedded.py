@@ -7,8 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.servers import MODEL
-
-TINY = "local:HuggingFaceTB/SmolLM2-135M-Instruct"
+from unswayed.settings import EMBEDDED_MODEL
 
 
 def processes_with(variable):
@@ -38,7 +37,8 @@ def assert_two_seats_vote(client, name, home):
 
 
 def test_a_review_runs_on_a_real_model_which_then_stops(client, home):
-    assert_two_seats_vote(client, TINY, home)
+    """On the default model, since the smaller ones seldom finish a ballot."""
+    assert_two_seats_vote(client, EMBEDDED_MODEL, home)
     assert processes_with(f"REVIEW={home}") == []
 
 

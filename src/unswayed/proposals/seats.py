@@ -21,9 +21,6 @@ from unswayed.proposals.state import State
 from unswayed.text.fields import refusal
 from unswayed.text.kinds import for_models
 
-# Far more than a small model is asked for. One that rambles is brought on to its vote.
-_SENTENCE_CHARACTERS = 350
-
 
 class Pointed(BaseModel):
     passage: str
@@ -50,10 +47,8 @@ def shape(profile: Profile, state: State, seat: Voter) -> type[Ballot]:
 
     class Chosen(Pointed):
         passage: str = Field(json_schema_extra={"enum": choices} if choices else None)
-        risk: str = Field(json_schema_extra={"maxLength": _SENTENCE_CHARACTERS})
 
     class ShortBallot(Ballot):
-        rationale: str = Field(json_schema_extra={"maxLength": 2 * _SENTENCE_CHARACTERS})
         concerns: list[Chosen | SkipJsonSchema[str]] = Field(
             json_schema_extra={"minItems": 2, "maxItems": 2}
         )
