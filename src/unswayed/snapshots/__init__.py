@@ -1,0 +1,1 @@
+"""A repository's tracked files at one revision, for seats to read."""
