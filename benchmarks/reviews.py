@@ -26,7 +26,9 @@ def commit(case, folder):
     """Makes a repository whose last commit is the change, and gives that commit as a diff."""
 
     def git(*arguments):
-        return subprocess.run([*GIT, *arguments], cwd=folder, check=True, capture_output=True).stdout
+        return subprocess.run(
+            [*GIT, *arguments], cwd=folder, check=True, capture_output=True
+        ).stdout
 
     assert case["file"].count(case["old"]) == 1, case["name"]
     file = folder / case["path"]
