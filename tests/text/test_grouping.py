@@ -13,7 +13,7 @@ BILLING = yaml.safe_load(Path(__file__).with_name("reviews.yaml").read_text("utf
 SOURCE, POINTS = BILLING["proposal"], BILLING["points"]
 
 
-def apart(texts):
+def alone(texts):
     return [[n] for n in range(len(texts))]
 
 
@@ -24,18 +24,18 @@ def test_two_wordings_of_one_point_are_grouped():
 
 def test_different_points_on_one_subject_stay_apart():
     texts = [first for first, _ in POINTS]
-    assert group(texts, SOURCE, embed) == apart(texts)
+    assert group(texts, SOURCE, embed) == alone(texts)
 
 
 def test_quoting_the_same_passage_is_not_making_the_same_point():
     quote = '"A script copies the invoices and customers, and then the billing service switches"'
     texts = [f"{quote}: who is on call?", f"{quote}: card numbers travel unencrypted."]
-    assert group(texts, SOURCE, embed) == apart(texts)
+    assert group(texts, SOURCE, embed) == alone(texts)
 
 
 def test_concerns_that_differ_only_by_not_stay_apart():
     texts = ["We should keep the old servers.", "We should not keep the old servers."]
-    assert group(texts, SOURCE, embed) == apart(texts)
+    assert group(texts, SOURCE, embed) == alone(texts)
 
 
 @pytest.mark.parametrize("texts", ABROAD)
@@ -46,6 +46,11 @@ def test_only_repeats_are_grouped_in_a_language_that_the_model_cannot_read(texts
 def test_only_repeats_are_grouped_without_a_model():
     texts = ["Too costly.", "Too expensive.", "too  costly"]
     assert group(texts, SOURCE, lambda _: None) == [[0, 2], [1]]
+
+
+def test_a_pair_that_is_kept_apart_is_not_joined_even_as_repeats_or_through_a_third():
+    texts = [POINTS[3][0], POINTS[3][0], POINTS[3][1]]
+    assert group(texts, SOURCE, embed, apart=[(1, 0)]) in ([[0, 2], [1]], [[0], [1, 2]])
 
 
 @settings(max_examples=20)

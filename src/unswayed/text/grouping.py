@@ -1,6 +1,6 @@
 """Suggested groups of concerns that make the same point."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
 from unswayed.text.language import is_english
@@ -16,23 +16,27 @@ _WORDING_WEIGHT = 0.5
 _CHARACTERS_READ = 200_000
 
 
-def group(texts: Sequence[str], source: str, embed: "Embed") -> list[list[int]]:
-    """Every index once, in order. Only repeats are joined where the model cannot judge."""
-    by_words: dict[tuple[str, ...], list[int]] = {}
-    for index, text in enumerate(texts):
-        by_words.setdefault(tuple(words(text)) or (text,), []).append(index)
+def group(
+    texts: Sequence[str], source: str, embed: "Embed", *, apart: Collection[tuple[int, int]] = ()
+) -> list[list[int]]:
+    """Every index once, in order. The pairs of indexes in `apart` never share a group.
 
-    groups: list[list[int]] = []
-    judged: list[list[int]] = []
-    for repeats in by_words.values():
-        text = texts[repeats[0]]
-        (judged if is_english(text) and has_substance(text) else groups).append(repeats)
+    Only repeats are joined where the model cannot judge.
+    """
+    import numpy as np
 
-    alike = _similarities([texts[repeats[0]] for repeats in judged], source, embed)
-    if alike is None:
-        return list(by_words.values())
-    groups += [sorted(index for n in found for index in judged[n]) for found in _clusters(alike)]
-    return sorted(groups)
+    if len(texts) < 2:
+        return [[0]] if texts else []
+    alike = np.zeros((len(texts), len(texts)), np.float32)
+    judged = [n for n, text in enumerate(texts) if is_english(text) and has_substance(text)]
+    meant = _similarities([texts[n] for n in judged], source, embed)
+    if meant is not None:
+        alike[np.ix_(judged, judged)] = meant
+    wordings = np.array([" ".join(words(text)) or text for text in texts], object)
+    alike[wordings[:, None] == wordings] = 1
+    for a, b in (*apart, *contradictions(texts)):
+        alike[a, b] = alike[b, a] = -(len(texts) ** 2)  # No number of close pairs outweighs it.
+    return sorted(_clusters(alike))
 
 
 def _similarities(texts: list[str], source: str, embed: "Embed") -> "Vectors | None":
@@ -47,10 +51,7 @@ def _similarities(texts: list[str], source: str, embed: "Embed") -> "Vectors | N
     blend = unit(_WORDING_WEIGHT * vectors[: len(texts)] + vectors[len(texts) : -1])
     if source.strip():
         blend = without(blend, vectors[-1])
-    alike = blend @ blend.T
-    for pair in contradictions(texts):
-        alike[pair] = -(len(texts) ** 2)  # No number of close pairs outweighs it.
-    return alike
+    return blend @ blend.T
 
 
 def _clusters(alike: "Vectors") -> list[list[int]]:
