@@ -1,0 +1,1 @@
+"""Seats played by a coding agent on `PATH`, on the user's own login."""
