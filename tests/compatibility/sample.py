@@ -18,6 +18,7 @@ from unswayed.client import Client
 from unswayed.instance import offline
 from unswayed.orgs import spend
 from unswayed.orgs.keys import identify
+from unswayed.snapshots import archive
 
 UNFINISHED = "Which region should we leave?"
 ODD_TEXT = 'Ünïcödé, 风险官, 🚀, a "quote", a \\ and\r\na line\u2028break.'
@@ -63,10 +64,16 @@ def fill(server, model, hook):
         propose("Debating", "approve", "reject")
         propose("Escalated", "approve", "approve")
         notes = root.upload("notes.md", ODD_TEXT.encode())
+        code, _unused = (
+            server.root.post("/api/snapshots", content=archive.pack([file]).data).json()["id"]
+            for file in (("notes.md", ODD_TEXT.encode()), ("logo.png", None))
+        )
         for started in (
             root.propose("Finished", "Move billing to events.", pack="review"),
             root.start_debate(debates.TOPIC, personas=debates.PERSONAS, **debates.LIVELY),
-            root.start_council("Which queue should we use?", files=[notes.id], strategy="own"),
+            root.start_council(
+                "Which queue should we use?", files=[notes.id], strategy="own", snapshot=code
+            ),
         ):
             assert root.wait(started.id).status == "finished"
         asked = [{"role": "user", "content": "Which cache should we use?"}]

@@ -20,6 +20,7 @@ from unswayed.api import (
     projects,
     proposals,
     runs,
+    snapshots,
 )
 from unswayed.api.access import Gate, Keyless
 from unswayed.api.guard import Guard
@@ -38,9 +39,9 @@ _REFUSAL = {
 def _routes() -> list[BaseRoute]:
     """Shared by a process's applications, since preparing them takes longer than most calls."""
     router = APIRouter(responses={"4XX": _REFUSAL}, generate_unique_id_function=lambda r: r.name)
-    for door in (proposals, projects, debates, councils, files, catalog, runs, events, orgs):
+    doors = (proposals, projects, debates, councils, files, snapshots, catalog, runs, events, orgs)
+    for door in (*doors, openai):
         router.include_router(door.router)
-    router.include_router(openai.router)
     return router.routes
 
 

@@ -7,6 +7,7 @@ from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from unswayed.api.problems import problem
+from unswayed.snapshots.archive import MAX_PACKED
 from unswayed.text.files import MAX_BYTES
 
 MAX_BODY = 2 * 1024 * 1024
@@ -29,6 +30,8 @@ class Guard:
         takes_files = scope["path"] == "/api/files" or not scope["path"].startswith("/api/")
         is_upload = takes_files and headers.get("content-type", "").startswith("multipart/")
         limit = MAX_UPLOAD if is_upload else MAX_BODY
+        if scope["path"] == "/api/snapshots":
+            is_upload, limit = True, MAX_PACKED
         cause = f"The {'upload' if is_upload else 'body'} is past the limit of {limit >> 20} MB"
         if int(headers.get("content-length", 0)) > limit:
             return await problem(413, f"{cause}.")(scope, receive, send)

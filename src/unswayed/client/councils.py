@@ -24,6 +24,7 @@ class AsyncCouncils(AsyncRuns):
         max_cost: float | None = None,
         text_kind: TextKind | None = None,
         project: str | None = None,
+        snapshot: str | None = None,
     ) -> Council:
         """Returns at once: `wait` for it, or `follow` it. `files` are ids that `upload` gave.
 
@@ -31,7 +32,7 @@ class AsyncCouncils(AsyncRuns):
         """
         body = given(question=question, pack=pack, personas=personas, models=models, chair=chair)
         body |= given(strategy=strategy, files=files, follows=follows, history=history)
-        body |= given(max_cost=max_cost, text_kind=text_kind, project=project)
+        body |= given(max_cost=max_cost, text_kind=text_kind, project=project, snapshot=snapshot)
         return await self._one(Council, "POST", "/api/councils", body)
 
     async def get_council(self, id: str) -> Council:

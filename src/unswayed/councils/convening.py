@@ -14,7 +14,7 @@ from unswayed.councils.state import State, load
 from unswayed.errors import Conflict, Invalid, NotFound
 from unswayed.models import profiles
 from unswayed.orgs.callers import Caller
-from unswayed.runs import headers
+from unswayed.runs import headers, snapshots
 from unswayed.runs import service as runs
 from unswayed.settings import Settings
 from unswayed.store.stamps import new_id
@@ -74,6 +74,14 @@ def convene(tx: Tx, caller: Caller, new: NewCouncil) -> tuple[State, list[str]]:
     headers.check_files(tx, caller, files)
     _must_fit(tx, settings, state, files)
     return state, files
+
+
+def snapshot_of(tx: Tx, caller: Caller, new: NewCouncil) -> str | None:
+    """A follow-up reads what the council before it read, unless it brings a snapshot."""
+    snapshots.check(tx, caller, new.snapshot)
+    if new.snapshot is None and new.follows is not None:
+        return runs.find(tx, new.follows, "council", caller.agent).snapshot_id
+    return new.snapshot
 
 
 def copy_of(tx: Tx, settings: Settings, strategy: str) -> dict[str, Any]:

@@ -32,6 +32,7 @@ def of(state: State, run: RunState, usage: Usage, files: list[File], draft: str 
         rewrite=rewrite,
         distinct_models=len({answer.model for answer in state.answers if answer.content}),
         files=files,
+        snapshot=run.snapshot_id,
         members=state.seats,
         rankings=[_ranking(state, ballot) for ballot in state.ballots],
         standing=tally.standing(state.said, _counted(state)),

@@ -5,6 +5,7 @@ from pydantic import BaseModel, Field
 from unswayed.attachments.resources import File
 from unswayed.catalog.resources import MAX_PERSONAS, PersonaChoice, Seat
 from unswayed.runs.resources import Header, RunStatus, SharedWith, Usage
+from unswayed.snapshots.resources import SnapshotId
 from unswayed.text.fields import Body, Document, Dollars, Id, ModelName
 from unswayed.text.kinds import TextKind
 
@@ -31,6 +32,7 @@ class NewCouncil(Body):
     chair: ModelName | None = None
     strategy: Id | None = None
     files: list[Id] | None = Field(default=None, max_length=20)
+    snapshot: SnapshotId = None
     follows: Id | None = Field(default=None, description="The council that this one follows up.")
     history: list[Turn] | None = Field(
         default=None, max_length=1000, description="Earlier turns of a conversation held elsewhere."
@@ -97,6 +99,7 @@ class Council(Header):
     strategy_name: str
     chair: str = Field(description="The model that writes the synthesis: a stand-in, if one did.")
     files: list[File]
+    snapshot: SnapshotId = None
     follows: str | None
     members: list[Seat]
     distinct_models: int = Field(description="Among the members who answered.")

@@ -12,7 +12,7 @@ from unswayed.councils.tables import councils
 from unswayed.errors import Conflict
 from unswayed.orgs.allowance import check_models
 from unswayed.orgs.callers import Caller
-from unswayed.runs import headers
+from unswayed.runs import headers, snapshots
 from unswayed.runs import service as runs
 from unswayed.store.paging import Page, Paging
 from unswayed.store.tenant import Tx
@@ -29,6 +29,7 @@ def start(
     caller.must_be_member("ask a council")
     with caller.tenant.read() as tx:
         state, files = convening.convene(tx, caller, new)
+        snapshot = convening.snapshot_of(tx, caller, new)
     check_models(caller, state.models, max_cost=new.max_cost)
     with caller.tenant.write() as tx:
         most = 4 * len(state.seats) + _SYNTHESIS_CALLS
@@ -46,6 +47,7 @@ def start(
         if within:
             within(tx, state.id)
         headers.attach(tx, caller, state.id, files)
+        snapshots.attach(tx, caller, state.id, snapshot)
         tx.emit("council.started", state.id, by=caller.agent.id)
         tx.emit("stage.started", state.id, stage=state.stage)
     return get(caller, state.id)

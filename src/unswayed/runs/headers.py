@@ -13,7 +13,7 @@ from unswayed.errors import Conflict, Forbidden, Invalid, NotFound
 from unswayed.orgs.agents import row_named
 from unswayed.orgs.callers import Caller
 from unswayed.orgs.tables import projects
-from unswayed.runs import service, visibility
+from unswayed.runs import service, snapshots, visibility
 from unswayed.runs.resources import Move, RunCost, RunKind, RunState
 from unswayed.runs.tables import runs
 from unswayed.store.paging import Page, Paging
@@ -96,6 +96,7 @@ def delete(caller: Caller, id: str, kind: RunKind | None = None) -> None:
             raise Forbidden(f"Only its author or an admin may delete a {run.kind}.")
         attachments.detach_all(tx, id)
         tx.execute(runs.delete().where(runs.c.id == id))
+        snapshots.delete_unused(tx)
         tx.forget_events(id)
         # With its header gone, this event is all that says who may hear of it.
         tx.emit(f"{run.kind}.deleted", id, created_by=run.created_by, project_id=run.project_id)

@@ -53,6 +53,7 @@ class RunState(Header):
     kind: RunKind
     error: str | None
     max_cost: float | None
+    snapshot_id: str | None = None
     last_event: int = Field(default=0, description="The id of its latest event.")
 
 

@@ -1,5 +1,6 @@
 import sqlalchemy as sa
 
+from unswayed.snapshots.tables import snapshots
 from unswayed.store.tables import TENANT, Json, Moment, part_of
 
 # The header of a proposal, debate or council: whose it is, and how its model work stands.
@@ -26,6 +27,7 @@ runs = sa.Table(
     sa.Column("created_at", Moment, nullable=False),
     # With none, it is its author's alone.
     sa.Column("project_id", sa.Text, sa.ForeignKey("projects.id")),
+    sa.Column("snapshot_id", sa.Text, sa.ForeignKey(snapshots.c.id), index=True),
     sa.Index(None, "project_id", "id"),
 )
 

@@ -1,5 +1,6 @@
 """The export file: JSON lines. A header, one line for each row, and a checksum of all before it."""
 
+import base64
 import hashlib
 import json
 from collections.abc import Iterable, Iterator, Mapping
@@ -39,7 +40,7 @@ def write(file: TextIO, header: Header, rows: Iterable[Row]) -> int:
     checksum, count = hashlib.sha256(), 0
 
     def put(value: object) -> None:
-        line = json.dumps(value, separators=(",", ":"), default=to_jsonable_python)
+        line = json.dumps(value, separators=(",", ":"), default=_as_json)
         checksum.update(line.encode())
         file.write(f"{line}\n")
 
@@ -49,6 +50,10 @@ def write(file: TextIO, header: Header, rows: Iterable[Row]) -> int:
         count += 1
     put({"rows": count, "sha256": checksum.hexdigest()})
     return count
+
+
+def _as_json(value: object) -> Any:
+    return to_jsonable_python(value, bytes_mode="base64")
 
 
 class Reader:
@@ -117,7 +122,12 @@ def stored(table: sa.Table, row: Mapping[str, Any]) -> dict[str, Any]:
         for name, value in row.items()
         if value is not None and isinstance(table.c[name].type, sa.DateTime)
     }
-    return {**row, **moments}
+    binary = {
+        name: base64.urlsafe_b64decode(value)
+        for name, value in row.items()
+        if isinstance(table.c[name].type, sa.LargeBinary)
+    }
+    return {**row, **moments, **binary}
 
 
 def refusal(cause: str) -> Invalid:

@@ -15,6 +15,7 @@ KEY = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
 def upgrade() -> None:
     """Adds all, fills it from the old columns, then drops those, so each table is rebuilt once."""
     _add_tables()
+    _add_snapshots()
     _add_columns()
     op.execute("UPDATE calls SET charged = COALESCE(cost, 0)")
     # A notice said that the model had read only part of its prompt, which is now a failure.
@@ -46,6 +47,33 @@ def _add_tables() -> None:
     )
 
 
+def _add_snapshots() -> None:
+    op.create_table(
+        "snapshots",
+        sa.Column("id", KEY, nullable=False),
+        sa.Column("files", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_snapshots")),
+    )
+    for table, key, value in (
+        ("snapshot_parts", ("position", sa.Integer()), ("data", sa.LargeBinary())),
+        ("snapshot_uploads", ("agent_id", KEY), ("at", sa.DateTime())),
+    ):
+        op.create_table(
+            table,
+            sa.Column("snapshot_id", KEY, nullable=False),
+            sa.Column(*key, nullable=False),
+            sa.Column(*value, nullable=False),
+            sa.ForeignKeyConstraint(
+                ["snapshot_id"],
+                ["snapshots.id"],
+                op.f(f"fk_{table}_snapshot_id"),
+                ondelete="CASCADE",
+            ),
+            sa.PrimaryKeyConstraint("snapshot_id", key[0], name=op.f(f"pk_{table}")),
+        )
+    op.add_column("runs", sa.Column("snapshot_id", KEY))
+
+
 def _add_columns() -> None:
     op.add_column("runs", sa.Column("models", sa.JSON()))
     op.add_column("runs", sa.Column("created_at", sa.DateTime()))
@@ -75,6 +103,8 @@ def _rebuild_tables() -> None:
         runs.drop_column("providers")
         runs.create_foreign_key(op.f("fk_runs_project_id"), "projects", ["project_id"], ["id"])
         runs.create_index(op.f("ix_runs_project_id_id"), ["project_id", "id"])
+        runs.create_foreign_key(op.f("fk_runs_snapshot_id"), "snapshots", ["snapshot_id"], ["id"])
+        runs.create_index(op.f("ix_runs_snapshot_id"), ["snapshot_id"])
     with op.batch_alter_table("calls") as calls:
         calls.alter_column("charged", nullable=False)
         calls.alter_column("messages", nullable=False)
