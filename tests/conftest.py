@@ -82,6 +82,7 @@ def home(tmp_path, monkeypatch):
 def config(tmp_path, monkeypatch):
     """The user's TOML file, for the test to write."""
     monkeypatch.setenv("UNSWAYED_CONFIG", str(tmp_path / "config.toml"))
+    (tmp_path / "config.toml").touch()
     return tmp_path / "config.toml"
 
 

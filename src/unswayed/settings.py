@@ -1,6 +1,8 @@
 """The `UNSWAYED_*` variables."""
 
-from functools import cached_property
+import logging
+from collections.abc import Sequence
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
@@ -8,7 +10,7 @@ import platformdirs
 from pydantic import BaseModel, Field, SecretStr, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict, SettingsError
 
-from unswayed.config import Config, read
+from unswayed.config import Config, panel_sized, read
 from unswayed.errors import Invalid
 
 EMBEDDED_MODEL = "local:HuggingFaceTB/SmolLM3-3B"
@@ -66,6 +68,11 @@ class Settings(BaseSettings):
         listed = given.split(",") if isinstance(given, str) else given
         return [item.strip() for item in listed if item.strip()]
 
+    @field_validator("chosen_models")
+    @classmethod
+    def _panel_sized(cls, models: list[str]) -> list[str]:
+        return panel_sized(models)
+
     @field_validator("webhook_hosts")
     @classmethod
     def _lower_case(cls, hosts: list[str]) -> list[str]:
@@ -108,8 +115,13 @@ class Settings(BaseSettings):
         """The model for detection and other small judgements."""
         return self.fast_model or self.file.fast_model or self.model
 
+    def with_panel(self, models: Sequence[str], judge: str | None = None) -> Self:
+        """A copy with another default panel. With no `judge`, its first model judges."""
+        panel = {"chosen_models": list(models), "fast_model": judge or models[0]}
+        return self.model_copy(update=panel)
 
-def load() -> Settings:
+
+def load(*, needs_file: bool = True) -> Settings:
     """Read the environment. An error names the variable, and never its value: it may be a key."""
     try:
         settings = Settings()
@@ -118,8 +130,23 @@ def load() -> Settings:
         cause = fault["msg"].removeprefix("Value error, ")
         variable, *inside = map(str, fault["loc"])
         place = f" at {'.'.join(inside)}" if inside else ""
-        raise Invalid(f"UNSWAYED_{variable.upper()} is not valid{place}: {cause}.") from None
+        variable = variable.upper().removeprefix("UNSWAYED_")
+        raise Invalid(f"UNSWAYED_{variable} is not valid{place}: {cause}.") from None
     except SettingsError:
         raise Invalid('UNSWAYED_ENDPOINTS must be JSON such as {"lab": {"url": "…"}}.') from None
     _ = settings.file  # A fault in it is told at the start, and not in the middle of a run.
+    if needs_file and "config" in settings.model_fields_set and not settings.config.exists():
+        absent = (
+            f"UNSWAYED_CONFIG names {settings.config}, which does not exist. "
+            "Mend the path, or make the file with: unswayed setup"
+        )
+        # Where the panel comes from elsewhere, the run can go on without the file.
+        if not (settings.chosen_models or settings.url):
+            raise Invalid(absent)
+        _warn_once(absent)
     return settings
+
+
+@cache
+def _warn_once(problem: str) -> None:
+    logging.getLogger(__name__).warning(problem)

@@ -70,7 +70,7 @@ def test_a_task_that_fails_gives_its_cause(org, model):
 
 
 def test_a_task_needs_a_member_and_an_allowed_model(org, server, model):
-    strict = server.org(allowed_models=["openai:other"]).admin
+    strict = server.org(allowed_models=[]).admin
     for caller in (org.add("Guest", role="viewer"), strict):
         assert caller.post(PATH, json=TASK).status_code == 403
     assert not model.requests

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from unswayed.catalog import panels
-from unswayed.catalog.resources import ID, InlinePersona
+from unswayed.catalog.resources import ID, InlinePersona, PersonaOnModel
 from unswayed.errors import Invalid
 from unswayed.settings import EMBEDDED_MODEL, Settings
 
@@ -52,3 +52,37 @@ def test_ids_and_names_are_distinct_and_ids_are_plain(words):
     seats = assemble(personas=inline(*names), models=["x:a"] * 12).seats
     assert len({seat.id for seat in seats}) == len({seat.name for seat in seats}) == 12
     assert all(ID.fullmatch(seat.id) for seat in seats)
+
+
+@given(
+    st.sampled_from(["review", "council", "debate"]),
+    st.lists(
+        st.sampled_from(["x:big", "y:big", "z:big", "ollama:a:1b", "ollama:b:3b"]),
+        min_size=1,
+        max_size=8,
+    ),
+)
+def test_every_default_model_gets_a_seat_in_order_and_the_first_chairs(pack, models):
+    panel = assemble(",".join(models), pack)
+
+    assert [seat.model for seat in panel.seats][: len(models)] == models
+    assert 3 <= len(panel.seats) <= max(4, len(models))
+    assert panel.model_for_role(models[0]) == models[0]
+
+
+def test_a_default_pack_that_names_all_its_models_keeps_the_defaults_out(home):
+    (packs := home / "defaults" / "packs").mkdir(parents=True)
+    seats = "personas:\n- {persona: tester, model: x:own}\n- {persona: sceptic%s}"
+
+    (packs / "council.yaml").write_text(seats % ", model: x:own")
+    assert [seat.model for seat in assemble("y:a,y:b").seats] == ["x:own", "x:own"]
+    (packs / "council.yaml").write_text(seats % "")
+    assert [seat.model for seat in assemble("y:a,y:b").seats] == ["x:own", "y:a", "y:b"]
+
+
+def test_a_saved_persona_takes_a_model_and_keeps_its_brief():
+    plain, moved = (
+        assemble(personas=[choice]).seats[0]
+        for choice in ("tester", PersonaOnModel(persona="tester", model="x:a"))
+    )
+    assert moved == plain.model_copy(update={"model": "x:a"})

@@ -141,6 +141,14 @@ def test_limits_that_were_set_here_stay(here, there, backup, limits):
     assert ("900" in told) == bool(limits)
 
 
+def test_the_default_panel_travels(here, there, backup):
+    unswayed(here, "org", "add", "legal", "--model", "ollama:a", "--model", "ollama:b")
+    unswayed(here, "export", backup, "--org", "legal")
+    unswayed(there, "import", backup)
+    with sample.opened(there) as instance:
+        assert orgs.find(instance, "legal").default_models == ["ollama:a", "ollama:b"]
+
+
 @pytest.fixture
 def edited(here, backup):
     with client_of(here) as owner:

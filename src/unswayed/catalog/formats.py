@@ -20,6 +20,7 @@ _FRONT_MATTER = re.compile(r"(\s*---[ \t]*\n(?:.*?\n)??)---[ \t]*(?:\n|\Z)", re.
 # Where YAML needs a space. It comes with text that is copied from a web page, and looks the same.
 _NO_BREAK_SPACE = re.compile(r"^ *(?:- *)?(?:[a-z_]+:)?\xa0", re.MULTILINE)
 _CUT_AT_A_NUMBER = re.compile(r" #\d")  # As in: brief: Weigh risk #2 first.
+_BRANCHES = ("Id", "InlinePersona", "PersonaOnModel")
 _UNCLOSED = re.compile(r"\s*---[ \t]*\n\s*\w+:")
 
 
@@ -43,7 +44,7 @@ def parse(name: str, data: bytes, draft: type[D]) -> D:
     except ValidationError as error:
         # A misspelt field explains a missing one, so it is told first.
         fault = min(error.errors(), key=lambda fault: fault["type"] == "missing")
-        place = tuple(step for step in fault["loc"] if step not in ("Id", "InlinePersona"))
+        place = tuple(step for step in fault["loc"] if step not in _BRANCHES)
         while place and place not in lines:
             place = place[:-1]
         where = f"{name}, line {lines[place]}" if place else name

@@ -3,11 +3,11 @@
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import cycle
+from itertools import chain, cycle, islice
 
 from unswayed.catalog import entries, slugs
 from unswayed.catalog.kinds import PACKS, PERSONAS
-from unswayed.catalog.resources import PersonaChoice, Seat
+from unswayed.catalog.resources import PersonaChoice, PersonaOnModel, Seat
 from unswayed.errors import Invalid
 from unswayed.models import profiles
 from unswayed.settings import Settings
@@ -33,6 +33,8 @@ class Panel:
     chair: str | None
     # Whether the request or a persona chose a model for some seat.
     names_models: bool
+    # The names of the personas that got no seat, since fewer models were named.
+    left_out: list[str]
 
     def model_for_role(self, *defaults: str) -> str:
         """The model for a role such as the chair or the judge, from `defaults`, the best first.
@@ -64,16 +66,30 @@ def assemble(
     if models:
         chosen = [_on(seat, model) for seat, model in zip(cycle(described or [_PLAIN]), models)]
     else:
+        if not (pack or personas or default_models):
+            described = _fitted(described, settings)
         spare = cycle(default_models or settings.models)
         chosen = [_on(seat, seat.model or next(spare)) for seat in described]
-    if not (models or pack or personas or default_models):
-        most = [profiles.of(seat.model, settings).limits.default_seats for seat in chosen]
-        chosen = chosen[: max((count or len(chosen) for count in most), default=0)]
     strategy, chair = (found.strategy, found.chair) if found else (None, None)
     if models and pack is None:
         chair = None  # Nobody asked for the default pack, so its chair was not chosen either.
     names_models = bool(models) or any(seat.model for seat in described)
-    return Panel(_distinct(chosen), strategy, chair, names_models)
+    left_out = [seat.name for seat in described[len(chosen) :] if pack or personas]
+    return Panel(_distinct(chosen), strategy, chair, names_models, left_out)
+
+
+def _fitted(seats: list[Unassigned], settings: Settings) -> list[Unassigned]:
+    """The default pack, cut for small models, and then grown until each default model has a seat.
+
+    It does not grow if each persona names its own model: the defaults were kept out of it.
+    """
+    vacant = [seat for seat in seats if not seat.model]
+    models = [seat.model for seat in seats if seat.model] + (settings.models if vacant else [])
+    most = [profiles.of(model, settings).limits.default_seats or len(seats) for model in models]
+    count = max(most, default=0)
+    next_up = chain((seat for seat in seats[count:] if not seat.model), cycle(vacant))
+    unseated = len(settings.models) - sum(not seat.model for seat in seats[:count])
+    return [*seats[:count], *islice(next_up, max(unseated, 0))]
 
 
 def persona(tx: Tx | None, settings: Settings, id: str, field: str = "persona") -> Unassigned:
@@ -90,6 +106,9 @@ def cast(
     for number, choice in enumerate(choices, 1):
         if isinstance(choice, str):
             seat = persona(tx, settings, choice, "personas")
+        elif isinstance(choice, PersonaOnModel):
+            seat = persona(tx, settings, choice.persona, "personas")
+            seat.model = choice.model or seat.model
         else:
             id = slugs.slug(choice.name) or f"seat_{number}"
             seat = Unassigned(**{"id": id} | choice.model_dump())

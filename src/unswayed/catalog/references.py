@@ -4,7 +4,7 @@ from typing import Any
 
 from unswayed.catalog import entries, panels, system
 from unswayed.catalog.kinds import PACKS, PERSONAS, STRATEGIES, Kind
-from unswayed.catalog.resources import Draft, NewPack, NewPersona
+from unswayed.catalog.resources import Draft, NewPack, NewPersona, PersonaOnModel
 from unswayed.errors import Conflict, Invalid
 from unswayed.models import names
 from unswayed.settings import Settings
@@ -31,12 +31,16 @@ def must_be_unused(tx: Tx, settings: Settings, kind: Kind[Any, Any], id: str) ->
     users = [
         f"{pack.content.display_name} ({pack.id})"
         for pack in entries.every(tx, settings, PACKS)
-        if id in (pack.content.personas if kind is PERSONAS else [pack.content.strategy])
+        if id in (_personas_in(pack.content) if kind is PERSONAS else [pack.content.strategy])
     ]
     if users:
         raise Conflict(
             f"The {kind.noun} {id!r} is in use. First take it out of: {', '.join(users)}."
         )
+
+
+def _personas_in(pack: NewPack) -> list[object]:
+    return [one.persona if isinstance(one, PersonaOnModel) else one for one in pack.personas]
 
 
 def _check_model(model: str | None, field: str) -> None:

@@ -41,10 +41,26 @@ class InlinePersona(Body):
     model: ModelName | None = None
 
 
+class PersonaOnModel(Body):
+    """A saved persona, on this model."""
+
+    persona: Id = Field(validation_alias=AliasChoices("persona", "id"))
+    model: ModelName | None = None
+
+
+def _form_of(choice: Any) -> str:
+    if isinstance(choice, str):
+        return "Id"
+    is_saved = {"persona", "id"} & choice.keys() if isinstance(choice, dict) else False
+    return "PersonaOnModel" if is_saved or isinstance(choice, PersonaOnModel) else "InlinePersona"
+
+
 PersonaChoice = Annotated[
-    Annotated[Id, Tag("Id")] | Annotated[InlinePersona, Tag("InlinePersona")],
+    Annotated[Id, Tag("Id")]
+    | Annotated[InlinePersona, Tag("InlinePersona")]
+    | Annotated[PersonaOnModel, Tag("PersonaOnModel")],
     # With this, a fault is told once, and not once for each branch.
-    Discriminator(lambda value: "Id" if isinstance(value, str) else "InlinePersona"),
+    Discriminator(_form_of),
 ]
 Personas = Annotated[list[PersonaChoice], Field(min_length=1, max_length=MAX_PERSONAS)]
 

@@ -24,6 +24,10 @@ def add_org(
     allow: Annotated[
         list[str] | None, typer.Option(metavar="MODEL", help="Allow only these. Repeatable.")
     ] = None,
+    model: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PROVIDER:NAME", help="Seat this on its default panel. Repeatable."),
+    ] = None,
     budget: Annotated[
         float | None, typer.Option(min=0, metavar="DOLLARS", help="For each month.")
     ] = None,
@@ -33,7 +37,9 @@ def add_org(
     from unswayed.cli import connecting, terminal
 
     with connecting.connect() as client:
-        added = client.add_org(org, allowed_models=allow or None, monthly_budget=budget)
+        added = client.add_org(
+            org, allowed_models=allow or None, default_models=model or None, monthly_budget=budget
+        )
     if as_json:
         terminal.print_json(added)
         return

@@ -13,13 +13,15 @@ class AsyncOrgs(AsyncCalls):
         id: str,
         *,
         allowed_models: list[str] | None = None,
+        default_models: list[str] | None = None,
         monthly_budget: float | None = None,
     ) -> OrgWithSpend:
         body = given(id=id, allowed_models=allowed_models, monthly_budget=monthly_budget)
+        body |= given(default_models=default_models)
         return await self._one(OrgWithSpend, "POST", "/api/orgs", body)
 
     async def change_org(self, /, id: str, **limits: list[str] | float | None) -> OrgWithSpend:
-        """Sets `allowed_models` or `monthly_budget`. None lifts a limit."""
+        """Sets `allowed_models`, `default_models` or `monthly_budget`. None unsets one."""
         return await self._one(OrgWithSpend, "PATCH", route("/api/orgs/{}", id), limits)
 
     async def list_agents(self, *, org: str | None = None) -> list[Agent]:

@@ -41,6 +41,7 @@ class Inline:
         # Set when the database failed a run, which then could not even record that.
         self.broken: asyncio.Future[Unavailable] = loop.create_future()
         self.instance = Instance(settings, self)
+        self.instance.is_command = True
         self._heartbeats = heartbeat.Heartbeats(self.instance.database)
 
     def enqueue(self, org: str, job: Job) -> None:

@@ -30,6 +30,7 @@ def _announce(name: str) -> None:
 class Instance:
     def __init__(self, settings: Settings, dispatcher: Dispatcher) -> None:
         self.settings = settings
+        self.is_command = False
         self.models = Models(settings)
         # Where links point. A server that has no public URL puts its own address here.
         self.address = settings.public_url or "http://127.0.0.1:8000"

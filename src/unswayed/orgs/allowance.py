@@ -27,7 +27,8 @@ def check_name(caller: Caller, model: str) -> None:
     # Before the name is checked, or the answer would tell which files the server has.
     must_be_allowed(caller.org, model)
     settings = caller.settings
-    known = (*(caller.org.allowed_models or ()), EMBEDDED_MODEL, *settings.models, settings.judge)
+    known = {*(caller.org.allowed_models or ()), EMBEDDED_MODEL, *settings.models}
+    known |= {*caller.directory.settings.models, caller.directory.settings.judge}
     if names.is_embedded(model) and model not in known and not caller.agent.instance_admin:
         raise Forbidden(
             f"Only an instance admin may name a new local model, such as {model}. "

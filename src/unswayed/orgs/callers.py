@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from typing import Protocol
 
 from unswayed.errors import Forbidden
+from unswayed.orgs import default_panel
 from unswayed.orgs.resources import Agent, Org
 from unswayed.settings import Settings
 from unswayed.store.databases import Database
@@ -16,6 +18,8 @@ class Directory(Protocol):
 
     settings: Settings
     database: Database
+    # Whether a command works on the data folder, and no server.
+    is_command: bool
 
     def tenant(self, org: str) -> Tenant: ...
 
@@ -35,9 +39,11 @@ class Caller:
     def tenant(self) -> Tenant:
         return self.directory.tenant(self.org.id)
 
-    @property
+    @cached_property
     def settings(self) -> Settings:
-        return self.directory.settings
+        """The server's, with the organisation's default panel."""
+        directory = self.directory
+        return default_panel.applied(directory.settings, self.org, is_command=directory.is_command)
 
     @property
     def is_admin(self) -> bool:

@@ -1,8 +1,9 @@
 from datetime import datetime
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field
 
+from unswayed.config import panel_sized
 from unswayed.text.fields import Body, Dollars, Id, ModelName, Name
 
 Kind = Literal["person", "external", "model"]
@@ -18,6 +19,7 @@ OrgId = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]{0,58}$")]
 class Org(BaseModel):
     id: str
     allowed_models: list[str] | None
+    default_models: list[str] | None = Field(default=None, description="Null is the server's.")
     monthly_budget: float | None
     created_at: datetime
 
@@ -27,9 +29,10 @@ class OrgWithSpend(Org):
 
 
 class OrgChange(Body):
-    """Null lifts a limit."""
+    """Null lifts a limit, or goes back to the server's default panel."""
 
     allowed_models: Annotated[list[ModelName], Field(max_length=200)] | None = None
+    default_models: Annotated[list[ModelName], AfterValidator(panel_sized)] | None = None
     monthly_budget: Dollars | None = None
 
 

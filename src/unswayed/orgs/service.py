@@ -5,8 +5,8 @@ from itertools import chain, count
 
 import sqlalchemy as sa
 
-from unswayed.errors import Conflict, NotFound, Unauthorized
-from unswayed.orgs import agents, spend
+from unswayed.errors import Conflict, Forbidden, Invalid, NotFound, Unauthorized
+from unswayed.orgs import agents, allowance, spend
 from unswayed.orgs.callers import Caller, Directory
 from unswayed.orgs.resources import MCP_AGENT, OWNER, NewAgent, NewOrg, Org, OrgChange, OrgWithSpend
 from unswayed.orgs.tables import orgs
@@ -76,6 +76,7 @@ def listing(caller: Caller, paging: Paging) -> Page[OrgWithSpend]:
 def add(caller: Caller, new: NewOrg) -> OrgWithSpend:
     caller.must_be_instance_admin("add an organisation")
     org = Org(created_at=now(), **new.model_dump())
+    _check_panel(caller, org)
     caller.directory.tenant(org.id)
     try:
         with caller.directory.database.transaction() as connection:
@@ -86,11 +87,30 @@ def add(caller: Caller, new: NewOrg) -> OrgWithSpend:
 
 
 def change(caller: Caller, id: str, change: OrgChange) -> OrgWithSpend:
-    caller.must_be_instance_admin("change an organisation")
-    if values := change.model_dump(exclude_unset=True):
+    """Its own admins may set its default panel. The limits are for instance admins."""
+    values = change.model_dump(exclude_unset=True)
+    if not (caller.is_admin and id == caller.org.id and values.keys() == {"default_models"}):
+        caller.must_be_instance_admin("change an organisation")
+    org = find(caller.directory, id).model_copy(update=values)
+    if "default_models" in values:
+        _check_panel(caller, org)
+    elif org.default_models and org.allowed_models is not None:
+        kept = [model for model in org.default_models if model in org.allowed_models]
+        values["default_models"] = kept or None
+    if values:
         with caller.directory.database.transaction() as connection:
             connection.execute(orgs.update().where(orgs.c.id == id).values(values))
     return _with_spend(caller.directory, find(caller.directory, id))
+
+
+def _check_panel(caller: Caller, org: Org) -> None:
+    # Without the new panel, which would vouch for its own local models.
+    asker = replace(caller, org=org.model_copy(update={"default_models": None}))
+    for model in org.default_models or ():
+        try:
+            allowance.check_name(asker, model)
+        except (Forbidden, Invalid) as error:
+            raise Invalid(error.detail, field="default_models") from None
 
 
 def _with_spend(directory: Directory, org: Org) -> OrgWithSpend:

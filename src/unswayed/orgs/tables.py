@@ -9,6 +9,7 @@ orgs = sa.Table(
     sa.Column("allowed_models", Json),
     sa.Column("monthly_budget", sa.Float),
     sa.Column("created_at", Moment, nullable=False),
+    sa.Column("default_models", Json),
 )
 
 keys = sa.Table(

@@ -73,7 +73,7 @@ class Sent:
         return now() + timedelta(hours=int(hours)) if hours else None
 
     def personas(self) -> list[Any]:
-        """Those ticked in the catalog, then those typed in."""
+        """Those ticked in the catalog, those given a model, and then those typed in."""
         parts = ("name", "brief", "model")
         rows = zip(*(self.texts(f"persona_{part}") for part in parts), strict=False)
         typed = [
@@ -81,7 +81,10 @@ class Sent:
             for name, brief, model in rows
             if (name + brief + model).strip()
         ]
-        return [*self.texts("personas"), *typed]
+        pairs = zip(self.texts("saved_persona"), self.texts("saved_model"), strict=False)
+        on_models = {id: {"persona": id, "model": model.strip() or None} for id, model in pairs}
+        ticked = [on_models.pop(id, id) for id in self.texts("personas")]
+        return [*ticked, *on_models.values(), *typed]
 
     def done(self, url: str, notice: str = "") -> Response:
         """Go to this page."""

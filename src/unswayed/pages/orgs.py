@@ -23,6 +23,13 @@ def dashboard(visit: AdminVisit) -> Response:
     )
 
 
+@router.post("/panel")
+def save_panel(visit: AdminVisit, sent: Form) -> Response:
+    change = body(OrgChange, default_models=sent.lines("default_models"))
+    service.change(visit.me, visit.me.org.id, change)
+    return sent.stay("/admin", "Saved.")
+
+
 @router.get("/costs")
 def costs(visit: AdminVisit) -> Response:
     return visit.page(
@@ -58,4 +65,8 @@ def save_limits(visit: AdminVisit, id: str, sent: Form) -> Response:
 
 def _limits(sent: Sent) -> dict[str, object]:
     models = [] if sent.ticked("no_models") else sent.lines("allowed_models")
-    return {"allowed_models": models, "monthly_budget": sent.optional("monthly_budget")}
+    return {
+        "allowed_models": models,
+        "default_models": sent.lines("default_models"),
+        "monthly_budget": sent.optional("monthly_budget"),
+    }

@@ -1,0 +1,11 @@
+"""Give each organisation a default panel."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0002"
+down_revision = "0001"
+
+
+def upgrade() -> None:
+    op.add_column("orgs", sa.Column("default_models", sa.JSON()))
