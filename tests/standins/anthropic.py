@@ -1,8 +1,7 @@
 """A server that speaks Anthropic's Messages API, and refuses what its documentation rules out."""
 
-import json
-
-from tests.standins.loopback import Refusal, Request, StandIn, event, nodes
+from tests.standins import loopback
+from tests.standins.loopback import Call, Refusal, Request, StandIn, event, nodes
 
 ERRORS = {
     400: "invalid_request_error",
@@ -21,16 +20,24 @@ class AnthropicStandIn(StandIn):
 
     def read(self, body, http):
         schema = body.get("output_config", {}).get("format", {}).get("schema")
-        if tools := body.get("tools"):
-            schema = tools[0]["input_schema"]
+        offered = {tool["name"]: tool["input_schema"] for tool in body.get("tools", ())}
         system, user = _text(body.get("system", "")), _text(body["messages"][0]["content"])
-        stream = bool(body.get("stream"))
-        return Request(body["model"], system, user, schema, stream, body, as_tool=bool(tools))
+        request = Request(body["model"], system, user, schema, bool(body.get("stream")), body)
+        results = {b["tool_use_id"]: _text(b["content"]) for b in _blocks(body, "tool_result")}
+        calls = [
+            Call(block["name"], block["input"], block["id"], results.get(block["id"]))
+            for block in _blocks(body, "tool_use")
+        ]
+        return loopback.with_tools(request, offered, calls)
 
     def objection(self, request):
         if "max_tokens" not in request.body or "seed" in request.body:
             return Refusal(400, "The request has a missing or an extra field.")
-        if request.as_tool and not request.body["tools"][0].get("strict"):
+        if None in request.results or (request.calls and not request.tools):
+            return Refusal(400, "Each tool_use needs its tool and a tool_result.")
+        if any(block["signature"] != "s" for block in _blocks(request.body, "thinking")):
+            return Refusal(400, "Invalid signature in thinking block.")
+        if request.as_tool and not request.body["tools"][-1].get("strict"):
             return None
         for node in nodes(request.schema):
             is_open = node.get("type") == "object" and node.get("additionalProperties") is not False
@@ -46,18 +53,18 @@ class AnthropicStandIn(StandIn):
         content = []
         if answer.thinking:
             content.append({"type": "thinking", "thinking": answer.thinking, "signature": "s"})
-        if request.as_tool:
-            call = {"name": request.body["tools"][0]["name"], "input": json.loads(answer.text)}
-            content.append({"type": "tool_use", "id": "toolu_1", **call})
-        elif answer.text:
-            content.append({"type": "text", "text": answer.text})
+        if text := loopback.content(answer, request):
+            content.append({"type": "text", "text": text})
+        for call in (calls := loopback.tool_calls(answer, request)):
+            given = loopback.decoded(call.arguments)
+            content.append({"type": "tool_use", "id": call.id, "name": call.name, "input": given})
         return {
             "id": "msg_1",
             "type": "message",
             "role": "assistant",
             "model": request.model,
             "content": content,
-            "stop_reason": "tool_use" if request.as_tool else STOPS.get(answer.finish),
+            "stop_reason": "tool_use" if calls else STOPS.get(answer.finish),
             "usage": {
                 "input_tokens": (answer.input_tokens or request.tokens) - answer.cached_tokens,
                 "cache_read_input_tokens": answer.cached_tokens,
@@ -85,6 +92,11 @@ class AnthropicStandIn(StandIn):
             delta = {"stop_reason": whole["stop_reason"]}
             yield named("message_delta", delta=delta, usage={"output_tokens": answer.tokens})
             yield named("message_stop")
+
+
+def _blocks(body, kind):
+    contents = [turn["content"] for turn in body["messages"] if isinstance(turn["content"], list)]
+    return [block for content in contents for block in content if block["type"] == kind]
 
 
 def _text(content):

@@ -1,8 +1,7 @@
 """A server that speaks the Gemini API's generateContent."""
 
-import json
-
-from tests.standins.loopback import Refusal, Request, StandIn, event
+from tests.standins import loopback
+from tests.standins.loopback import Call, Refusal, Request, StandIn, event
 
 STATUSES = {
     400: "INVALID_ARGUMENT",
@@ -10,6 +9,7 @@ STATUSES = {
     429: "RESOURCE_EXHAUSTED",
     503: "UNAVAILABLE",
 }
+SIGNATURE = "c2lnbmVk"
 FINISHES = {"stop": "STOP", "length": "MAX_TOKENS", "content_filter": "SAFETY"}
 
 
@@ -18,16 +18,31 @@ class GoogleStandIn(StandIn):
 
     def read(self, body, http):
         schema = body.get("generationConfig", {}).get("responseJsonSchema")
-        if tools := body.get("tools"):
-            function = tools[0]["functionDeclarations"][0]
-            schema = function.get("parametersJsonSchema") or function["parameters_json_schema"]
+        offered = {
+            one["name"]: one.get("parametersJsonSchema") or one["parameters_json_schema"]
+            for tool in body.get("tools", ())
+            for one in tool["functionDeclarations"]
+        }
         system, user = _text(body.get("systemInstruction", {})), _text(body["contents"][0])
         model, stream = http.match_info["model"], http.match_info["method"] != "generateContent"
-        return Request(model, system, user, schema, stream, body, as_tool=bool(tools))
+        calls = [
+            Call(call["name"], call["args"], call.get("id"), *result["response"].values())
+            for call, result in zip(
+                _parts(body, "functionCall"), _parts(body, "functionResponse"), strict=True
+            )
+        ]
+        request = Request(model, system, user, schema, stream, body)
+        return loopback.with_tools(request, offered, calls)
 
     def objection(self, request):
         if request.body.get("generationConfig", {}).get("seed", 0) >= 2**31:
             return Refusal(400, "Invalid value at 'generation_config.seed' (TYPE_INT32)")
+        if request.tools and "responseJsonSchema" in request.body.get("generationConfig", {}):
+            return Refusal(400, "Function calling with a response mime type is unsupported")
+        for turn in request.body["contents"]:
+            calls = [part for part in turn["parts"] if "functionCall" in part]
+            if calls and calls[0].get("thoughtSignature") != SIGNATURE:
+                return Refusal(400, "Function call is missing a thought_signature")
         return None
 
     def refuse(self, refusal):
@@ -37,11 +52,12 @@ class GoogleStandIn(StandIn):
 
     def whole(self, answer, request):
         parts = [{"text": answer.thinking, "thought": True}] if answer.thinking else []
-        if request.as_tool:
-            name = request.body["tools"][0]["functionDeclarations"][0]["name"]
-            parts.append({"functionCall": {"name": name, "args": json.loads(answer.text)}})
-        elif answer.text:
-            parts.append({"text": answer.text})
+        if text := loopback.content(answer, request):
+            parts.append({"text": text})
+        for number, call in enumerate(loopback.tool_calls(answer, request)):
+            function = {"name": call.name, "args": loopback.decoded(call.arguments)}
+            signed = {} if number else {"thoughtSignature": SIGNATURE}
+            parts.append({"functionCall": function} | signed)
         return _response(parts, answer.finish, answer, request)
 
     def events(self, answer, request):
@@ -68,6 +84,10 @@ def _response(parts, finish, answer, request):
             "totalTokenCount": read + answer.tokens,
         },
     }
+
+
+def _parts(body, kind):
+    return [part[kind] for turn in body["contents"] for part in turn["parts"] if kind in part]
 
 
 def _text(content):

@@ -4,7 +4,7 @@ import asyncio
 import inspect
 import json
 import threading
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from aiohttp import web
 
@@ -19,6 +19,14 @@ class Request:
     body: dict
     headers: dict = field(default_factory=dict)
     as_tool: bool = False
+    # The schema of each tool's arguments, by its name. The tool for the answer is not among them.
+    tools: dict = field(default_factory=dict)
+    # The tool calls so far, each a `Call` with its `result`.
+    calls: list = field(default_factory=list)
+
+    @property
+    def results(self):
+        return [call.result for call in self.calls]
 
     @property
     def text(self):
@@ -30,7 +38,44 @@ class Request:
 
     @property
     def tokens(self):
-        return len(self.text) // 4 + 1
+        return len("".join([self.text, *self.results])) // 4 + 1
+
+
+@dataclass
+class Call:
+    """A tool call. Arguments that are a str go to an OpenAI client as they are."""
+
+    name: str
+    arguments: dict | str = field(default_factory=dict)
+    id: str | None = None
+    result: str | None = None
+
+
+def with_tools(request, offered, calls):
+    """Completes a request with the tools that it offers, of which `answer` holds the schema."""
+    request.as_tool, request.calls = "answer" in offered, calls
+    request.schema = offered.pop("answer", request.schema)
+    request.tools = offered
+    return request
+
+
+def tool_calls(answer, request):
+    """With ids. Where the schema came as a tool, a text is sent as a call of that tool."""
+    calls = list(answer.calls)
+    if request.as_tool and not calls and not answer.as_content:
+        calls = [Call("answer", answer.text)]
+    return [
+        replace(call, id=call.id or f"call_{number}")
+        for number, call in enumerate(calls, len(request.calls) + 1)
+    ]
+
+
+def content(answer, request):
+    return answer.text if answer.calls or not tool_calls(answer, request) else None
+
+
+def decoded(arguments):
+    return json.loads(arguments) if isinstance(arguments, str) else arguments
 
 
 @dataclass
@@ -52,6 +97,9 @@ class Answer:
     refusal: str | None = None
     input_tokens: int | None = None
     cached_tokens: int = 0
+    calls: tuple = ()
+    # Sends the text as it is, though a tool for the answer was offered.
+    as_content: bool = False
 
     @property
     def tokens(self):
@@ -91,7 +139,8 @@ class StandIn:
     """A subclass speaks one provider's protocol: `read`, `objection`, `refuse`, `whole`, `events`.
 
     The script gets a `Request`, and returns a str, a dict (sent as JSON text), an `Answer`, a
-    `Refusal` or a `Raw`. It runs on the server's own loop, so one that waits must be async.
+    `Call` or a list of them, a `Refusal` or a `Raw`. It runs on the server's own loop, so one
+    that waits must be async.
     """
 
     base = ""
@@ -150,6 +199,10 @@ class StandIn:
         if isinstance(played, Refusal):
             body = self.refuse(played)
             return web.json_response(body, status=played.status, headers=played.headers)
+        if isinstance(played, Call):
+            played = [played]
+        if isinstance(played, list) and played and isinstance(played[0], Call):
+            played = Answer(None, calls=played)
         if not isinstance(played, Answer | Raw):
             played = Answer(played if isinstance(played, str) else json.dumps(played))
         if isinstance(played, Answer):

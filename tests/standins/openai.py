@@ -1,8 +1,11 @@
 """A server that speaks OpenAI's Chat Completions, with a script for a model."""
 
-from tests.standins.loopback import Answer, Raw, Refusal, Request, StandIn, event, nodes
+import json
 
-__all__ = ["Answer", "OpenAIStandIn", "Raw", "Refusal", "Request"]
+from tests.standins import loopback
+from tests.standins.loopback import Answer, Call, Raw, Refusal, Request, StandIn, event, nodes
+
+__all__ = ["Answer", "Call", "OpenAIStandIn", "Raw", "Refusal", "Request"]
 
 
 class OpenAIStandIn(StandIn):
@@ -18,13 +21,16 @@ class OpenAIStandIn(StandIn):
             )
 
         schema = body.get("response_format", {}).get("json_schema", {}).get("schema")
-        if tools := body.get("tools"):
-            schema = tools[0]["function"]["parameters"]
+        offered = {
+            t["function"]["name"]: t["function"]["parameters"] for t in body.get("tools", ())
+        }
         system, user = said("system", "developer"), said("user")
-        stream = bool(body.get("stream"))
-        return Request(body["model"], system, user, schema, stream, body, as_tool=bool(tools))
+        request = Request(body["model"], system, user, schema, bool(body.get("stream")), body)
+        return loopback.with_tools(request, offered, _earlier_calls(body["messages"]))
 
     def objection(self, request):
+        if None in request.results:
+            return Refusal(400, "Each tool_call_id must be followed by a tool message.")
         if not request.body.get("response_format", {}).get("json_schema", {}).get("strict"):
             return None
         for node in nodes(request.schema):
@@ -52,8 +58,8 @@ class OpenAIStandIn(StandIn):
         message = {"role": "assistant", "content": answer.text, "refusal": answer.refusal}
         if answer.thinking:
             message["reasoning"] = answer.thinking
-        if request.as_tool:
-            message |= {"content": None, "tool_calls": [_tool_call(answer, request)]}
+        if calls := _tool_calls(answer, request):
+            message |= {"content": loopback.content(answer, request), "tool_calls": calls}
         return self.envelope(request, "chat.completion") | {
             "choices": [{"index": 0, "message": message, "finish_reason": answer.finish}],
             "usage": self.usage(answer, request),
@@ -69,10 +75,10 @@ class OpenAIStandIn(StandIn):
         yield chunk({"role": "assistant", "content": ""})
         if answer.thinking:
             yield chunk({"reasoning": answer.thinking})
-        if request.as_tool:
-            yield chunk({"tool_calls": [{"index": 0, **_tool_call(answer, request)}]})
-        else:
+        if loopback.content(answer, request):
             yield from (chunk({"content": piece}) for piece in answer.pieces)
+        for index, call in enumerate(_tool_calls(answer, request)):
+            yield chunk({"tool_calls": [{"index": index, **call}]})
         if answer.finish:
             yield chunk({}, answer.finish)
             if request.body.get("stream_options", {}).get("include_usage"):
@@ -80,10 +86,25 @@ class OpenAIStandIn(StandIn):
             yield b"data: [DONE]\n\n"
 
 
-def _tool_call(answer, request):
-    name = request.body["tools"][0]["function"]["name"]
-    return {
-        "id": "call_1",
-        "type": "function",
-        "function": {"name": name, "arguments": answer.text},
-    }
+def _tool_calls(answer, request):
+    def function(call):
+        as_it_is = call.arguments is None or isinstance(call.arguments, str)
+        arguments = call.arguments if as_it_is else json.dumps(call.arguments)
+        return {"name": call.name, "arguments": arguments}
+
+    return [
+        {"id": call.id, "type": "function", "function": function(call)}
+        for call in loopback.tool_calls(answer, request)
+    ]
+
+
+def _earlier_calls(messages):
+    calls = []
+    for turn in messages:
+        for call in turn.get("tool_calls", ()):
+            function = call["function"]
+            calls.append(Call(function["name"], json.loads(function["arguments"]), call["id"]))
+        if turn["role"] == "tool":
+            waiting = (call for call in calls if call.result is None)
+            next(c for c in waiting if c.id == turn["tool_call_id"]).result = turn["content"]
+    return calls

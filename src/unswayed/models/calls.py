@@ -1,9 +1,10 @@
 """What goes to a model, and what comes back."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 
 def estimate_tokens(text: str) -> int:
@@ -13,10 +14,18 @@ def estimate_tokens(text: str) -> int:
 
 @dataclass(frozen=True)
 class Message:
-    role: Literal["system", "user", "assistant"]
+    # `tool_calls` holds a `Reply.tool_calls`. A `tool` message follows for each call, in order.
+    role: Literal["system", "user", "assistant", "tool_calls", "tool"]
     text: str
     # Other calls begin with the same text, so a cache may keep it.
     cacheable: bool = False
+
+
+@dataclass(frozen=True)
+class ToolSpec:
+    name: str
+    description: str
+    parameters: dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -25,6 +34,7 @@ class Prompt:
     max_tokens: int = 1024
     temperature: float | None = None
     seed: int | None = None
+    tools: tuple[ToolSpec, ...] = ()
 
     @classmethod
     def of(
@@ -46,11 +56,13 @@ class Prompt:
 
     @property
     def task(self) -> str:
-        return "\n\n".join(message.text for message in self.messages if not message.cacheable)
+        own = (one for one in self.messages if not one.cacheable and one.role != "tool_calls")
+        return "\n\n".join(message.text for message in own)
 
     @cached_property
     def tokens(self) -> int:
-        return sum(estimate_tokens(message.text) for message in self.messages)
+        specs = (json.dumps(vars(tool)) for tool in self.tools)
+        return sum(map(estimate_tokens, [*(message.text for message in self.messages), *specs]))
 
     def adding(self, text: str) -> Self:
         """With one more paragraph at its end."""
@@ -73,6 +85,10 @@ class Reply:
     output_tokens: int = 0
     # In US dollars. None is unknown, which is not zero.
     cost: float | None = 0.0
+    # In place of a text: the model's whole turn as JSON, with its ids and thinking signatures.
+    tool_calls: str | None = None
+    # What the server minded about a prompt with tools. It may still answer one without.
+    refused: Literal["tools", "length"] | None = None
 
     @property
     def full_error(self) -> str:

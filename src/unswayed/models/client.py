@@ -18,7 +18,7 @@ from pydantic_ai.messages import (
 )
 from pydantic_ai.models import Model
 
-from unswayed.models import failures, outcomes, prices
+from unswayed.models import failures, outcomes, prices, tool_turns
 from unswayed.models.calls import Message, Meter, Prompt, Reply, estimate_tokens
 from unswayed.models.concurrency import ConcurrencyLimit
 from unswayed.models.names import Address
@@ -102,14 +102,14 @@ class ProviderClient:
             self.concurrency.widen()
             if attempts.worth_keeping:
                 self.style = style
-            return self._reply(response, prompt)
+            return self._reply(response, prompt, has_schema=schema is not None)
 
         if size.is_past:
             endless = (
                 f"{self.name} wrote far past its limit of {size.tokens:,} tokens, and was stopped."
             )
             return Reply(error=f"{endless} Use another model or server.", cost=unreported)
-        both_ways = schema is not None and style.as_tool
+        both_ways = schema is not None and style.as_tool and not prompt.tools
         failure = failures.explained(error, self.name, self.address, both_ways=both_ways)
         if thinking.has_spoken:  # Another try here would say the beginning twice.
             return replace(failure, ask_again=True, cost=unreported)
@@ -117,6 +117,10 @@ class ProviderClient:
             attempts.style = other
             attempts.worth_keeping &= not failures.is_too_long(error)
             return 0
+        if prompt.tools and failures.is_too_long(error):
+            return replace(failure, refused="length")
+        if prompt.tools and failures.is_about_the_request(error):
+            return replace(failure, refused="tools")
         if not failures.is_busy(error):
             return replace(failure, cost=unreported) if failures.may_be_billed(error) else failure
         if crowded := failures.is_rate_limit(error) and (crowded or self.concurrency.in_flight > 1):
@@ -140,12 +144,12 @@ class ProviderClient:
         messages = style.messages(replace(prompt, messages=defused))
         how: dict[str, Any] = {
             "model_settings": style.settings(prompt, self.extra_body),
-            "model_request_parameters": style.output(schema),
+            "model_request_parameters": style.output(prompt, schema),
             "instrument": False,  # Its traces would carry sealed opinions.
         }
         if on_text is None:
             response = await direct.model_request(self.model, messages, **how)
-            size.add(characters=len(outcomes.answer(response)))
+            size.add(characters=len(outcomes.answer(response, has_schema=True)))
             return response
         async with direct.model_request_stream(self.model, messages, **how) as stream:
             async for event in stream:
@@ -164,8 +168,9 @@ class ProviderClient:
             return replace(response, finish_reason="error")
         return response
 
-    def _reply(self, response: ModelResponse, prompt: Prompt) -> Reply:
-        usage, text = response.usage, outcomes.answer(response)
+    def _reply(self, response: ModelResponse, prompt: Prompt, *, has_schema: bool) -> Reply:
+        usage, looks_up = response.usage, outcomes.looks_up(response, prompt, has_schema=has_schema)
+        text = outcomes.answer(response, has_schema=has_schema or looks_up)
         spent = Reply(
             input_tokens=usage.input_tokens,
             cached_tokens=max(usage.cache_read_tokens - self.read_ahead, 0),
@@ -181,7 +186,9 @@ class ProviderClient:
                 f"{self.name} did not read it all: {usage.input_tokens:,} tokens of about {sent:,}."
                 f" Raise {window} on its server."
             )
-            return replace(spent, error=error)
+            return replace(spent, error=error, refused="length" if prompt.tools else None)
+        if looks_up:
+            return replace(spent, tool_calls=tool_turns.dumped(response))
         return replace(spent, text=text)
 
     def _cost(self, response: ModelResponse, prompt: Prompt, text: str) -> float | None:
@@ -198,7 +205,8 @@ class ProviderClient:
 
 def _defused(message: Message, model: Model) -> Message:
     """pydantic-ai breaks up control tokens only in a user's turn, but documents are in others."""
-    if message.role == "user" or not model.profile.get("may_tokenize_special_tokens_in_content"):
+    is_own = message.role in ("user", "tool_calls")
+    if is_own or not model.profile.get("may_tokenize_special_tokens_in_content"):
         return message
     [turn] = model.prepare_messages([ModelRequest([UserPromptPart(message.text)])])
     text = next(str(part.content) for part in turn.parts if isinstance(part, UserPromptPart))

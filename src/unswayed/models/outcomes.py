@@ -8,10 +8,20 @@ from unswayed.models.calls import Prompt
 from unswayed.models.replies import clean
 from unswayed.models.thinking import from_closing_tag, without_thinking
 
+# The tool by which a model gives a structured answer.
+ANSWER_TOOL = "answer"
 
-def answer(response: ModelResponse) -> str:
-    if response.tool_calls:
-        return clean(response.tool_calls[0].args_as_json_str())
+
+def looks_up(response: ModelResponse, prompt: Prompt, *, has_schema: bool) -> bool:
+    """Whether it calls tools, as against answering."""
+    names = {call.tool_name for call in response.tool_calls}
+    return bool(prompt.tools and names) and not (has_schema and ANSWER_TOOL in names)
+
+
+def answer(response: ModelResponse, *, has_schema: bool) -> str:
+    if has_schema and response.tool_calls:
+        call = max(response.tool_calls, key=lambda call: call.tool_name == ANSWER_TOOL)
+        return clean(call.args_as_json_str())
     text = "".join(part.content for part in response.parts if isinstance(part, TextPart))
     return from_closing_tag(clean(text))
 

@@ -100,6 +100,10 @@ class Profile:
         """In tokens, if it is known."""
         return self.features.get("context_window")
 
+    @property
+    def uses_tools(self) -> bool:
+        return self.features.get("supports_tools", self.size == "capable")
+
     def with_window(self, tokens: int | None) -> "Profile":
         return replace(self, features=self.features | {"context_window": tokens})
 

@@ -87,7 +87,7 @@ def _is_another(answer: BaseModel, value: dict[str, Any]) -> bool:
 
 def _validated(value: dict[str, Any], shape: type[T]) -> T:
     try:
-        value = _cleaned(value)
+        value = cleaned(value)
         try:
             return shape.model_validate(value)
         except ValidationError:
@@ -100,11 +100,11 @@ def _validated(value: dict[str, Any], shape: type[T]) -> T:
         raise Unusable("The reply's JSON is nested too deeply.") from None
 
 
-def _cleaned(value: Any) -> Any:
+def cleaned(value: Any) -> Any:
     if isinstance(value, dict):
-        return {clean(key): _cleaned(item) for key, item in value.items()}
+        return {clean(key): cleaned(item) for key, item in value.items()}
     if isinstance(value, list):
-        return [_cleaned(item) for item in value]
+        return [cleaned(item) for item in value]
     if isinstance(value, float) and value - value != 0:
         return None  # NaN and Infinity are not JSON, and could not be stored as JSON.
     return clean(value) if isinstance(value, str) else value
@@ -147,7 +147,7 @@ def _unpacked(text: str) -> Any:
         value = _DECODER.decode(text)
     except ValueError:
         return text
-    return _cleaned(value) if isinstance(value, list | dict) else text
+    return cleaned(value) if isinstance(value, list | dict) else text
 
 
 def _fault(details: ErrorDetails) -> str:

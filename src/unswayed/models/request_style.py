@@ -18,8 +18,9 @@ from pydantic_ai.output import OutputObjectDefinition
 from pydantic_ai.settings import ModelSettings
 from pydantic_ai.tools import ToolDefinition
 
-from unswayed.models import failures
+from unswayed.models import failures, tool_turns
 from unswayed.models.calls import Message, Prompt
+from unswayed.models.outcomes import ANSWER_TOOL
 
 # Providers count a model's hidden reasoning against the same limit as its answer.
 HEADROOM = 8192
@@ -36,6 +37,8 @@ class RequestStyle:
     system_role: bool = True
     limit_renamed: bool = False
     as_tool: bool = False
+    # Whether a model that has tools and a schema is told that it must call one.
+    forces_call: bool = True
 
     def messages(self, prompt: Prompt) -> list[ModelMessage]:
         """Neighbours of one role are joined, since many chat templates want roles to alternate."""
@@ -44,7 +47,8 @@ class RequestStyle:
             return "user" if message.role == "system" and not self.system_role else message.role
 
         turns: list[ModelMessage] = []
-        for name, alike in groupby(prompt.messages, role):
+        spoken = (one for one in prompt.messages if one.role not in ("tool_calls", "tool"))
+        for name, alike in groupby(spoken, role):
             text = "\n\n".join(message.text for message in alike)
             if name == "assistant":
                 turns.append(ModelResponse([TextPart(text)]))
@@ -54,7 +58,7 @@ class RequestStyle:
                 last.parts = [*last.parts, part]
             else:
                 turns.append(ModelRequest([part]))
-        return turns
+        return turns + tool_turns.history(prompt.messages)
 
     def token_limit(self, prompt: Prompt) -> int:
         return prompt.max_tokens + (HEADROOM if self.headroom else 0)
@@ -72,20 +76,33 @@ class RequestStyle:
         }
         return cast(ModelSettings, {key: v for key, v in wanted.items() if v is not None})
 
-    def output(self, schema: dict[str, Any] | None) -> ModelRequestParameters:
+    def output(self, prompt: Prompt, schema: dict[str, Any] | None) -> ModelRequestParameters:
+        """Beside tools the answer is a tool too: under a forced schema, many servers call none."""
+        tools = [
+            ToolDefinition(
+                name=tool.name,
+                description=tool.description,
+                parameters_json_schema=tool.parameters,
+                strict=False,
+            )
+            for tool in prompt.tools
+        ]
         if schema is None:
-            return ModelRequestParameters()
-        if not self.as_tool:
-            shape = OutputObjectDefinition(schema, name="answer", strict=True)
+            return ModelRequestParameters(function_tools=tools)
+        if not self.as_tool and not tools:
+            shape = OutputObjectDefinition(schema, name=ANSWER_TOOL, strict=True)
             return ModelRequestParameters(output_mode="native", output_object=shape)
-        tool = ToolDefinition(
-            name="answer",
+        answer = ToolDefinition(
+            name=ANSWER_TOOL,
             description="Give your answer by calling this.",
             parameters_json_schema=schema,
             kind="output",
         )
         return ModelRequestParameters(
-            output_mode="tool", output_tools=[tool], allow_text_output=False
+            function_tools=tools,
+            output_mode="tool",
+            output_tools=[answer],
+            allow_text_output=bool(tools) and not self.forces_call,
         )
 
     def after(self, error: Exception, prompt: Prompt, *, has_schema: bool) -> "RequestStyle | None":
@@ -97,17 +114,18 @@ class RequestStyle:
         words = failures.said(error).lower()
         renamed = "max_tokens" in words and "use 'max_completion_tokens'" in words
         hot, seeded = prompt.temperature is not None, prompt.seed is not None
+        reshaped = replace(self, forces_call=False) if prompt.tools else replace(self, as_tool=True)
         ways = [
             (hot and "temperature" in words, replace(self, temperature=False)),
             (seeded and "seed" in words, replace(self, seed=False)),
             (renamed, replace(self, limit_renamed=True)),
             (_ABOUT_LIMIT.search(words), replace(self, headroom=False)),
             (_ABOUT_SYSTEM.search(words), replace(self, system_role=False)),
-            (has_schema and failures.ABOUT_SCHEMA.search(words), replace(self, as_tool=True)),
+            (has_schema and failures.ABOUT_SCHEMA.search(words), reshaped),
         ]
         if not any(named for named, _ in ways):  # It does not say what it minds.
             ways = [
                 (hot or seeded, replace(self, temperature=False, seed=False)),
-                (has_schema, replace(self, as_tool=True)),
+                (has_schema, reshaped),
             ]
         return next((way for fits, way in ways if fits and way != self), None)

@@ -15,10 +15,15 @@ from unswayed.errors import TooLarge, Unavailable
 from unswayed.models import replies
 from unswayed.models.calls import Prompt, Reply
 from unswayed.models.gateway import Models
+from unswayed.models.profiles import Profile
+from unswayed.models.thinking import without_thinking
 from unswayed.orgs.callers import Directory
 from unswayed.prompts import fitting
-from unswayed.runs import caps, saved_calls
+from unswayed.runs import caps, looking, saved_calls
+from unswayed.runs.results import CallResult as CallResult
 from unswayed.runs.tables import runs
+from unswayed.runs.tools import Tools
+from unswayed.snapshots.files import Snapshot
 from unswayed.store.tenant import Tenant, Tx
 
 T = TypeVar("T")
@@ -37,22 +42,16 @@ class Failed(Exception):
 
 
 @dataclass(frozen=True)
-class CallResult(Generic[T]):
-    """A value or an error, so that one seat cannot cancel the others or pass as an answer."""
+class Question(Generic[T]):
+    """What to ask at one path, and how to read the reply. `read` may raise `Unusable`."""
 
-    value: T | None = None
-    # In our own words. `quote` adds what came from the model or its provider, which may be sealed.
-    error: str | None = None
-    quote: str | None = None
-    # The model replied, but not as it was asked to.
-    unusable: bool = False
-    capped: bool = False
-    # The prompt does not fit the model's window, so it was not sent.
-    too_large: bool = False
-
-    @property
-    def full_error(self) -> str:
-        return " ".join(filter(None, [self.error, self.quote]))
+    path: str
+    model: str
+    prompt: Prompt
+    read: Callable[[Reply], T]
+    tries: int
+    schema: dict[str, Any] | None = None
+    on_text: OnText | None = None
 
 
 class Run:
@@ -88,6 +87,11 @@ class Run:
     async def write(self, change: Callable[[Tx], T]) -> T:
         return await self._fenced(self.tenant.writing, change)
 
+    def tools(self, profile: Profile, snapshot: Snapshot | None) -> Tools | None:
+        """None if there is nothing to offer, or the model takes no tools."""
+        tools = Tools(snapshot, self.settings.file)
+        return tools if profile.uses_tools and tools.names else None
+
     async def ask(
         self,
         path: str,
@@ -97,16 +101,20 @@ class Run:
         *,
         check: Callable[[Shape], object] | None = None,
         tries: int = 2,
+        tools: Tools | None = None,
     ) -> CallResult[Shape]:
-        """The saved reply at `path`, or a new one. `check` raises `Unusable` to ask again."""
+        """The saved reply at `path`, or a new one. `check` raises `Unusable` to ask again.
 
-        def read(text: str) -> Shape:
-            value = replies.parse(text, shape)
+        With `tools` it takes up to `MOST_STEPS` steps, and each has its `tries`.
+        """
+
+        def read(reply: Reply) -> Shape:
+            value = replies.parse(reply.text, shape)
             if check:
                 check(value)
             return value
 
-        return await self._answer(path, model, prompt, read, tries, _schema(shape), None)
+        return await self.answer(Question(path, model, prompt, read, tries, _schema(shape)), tools)
 
     async def say(
         self,
@@ -116,41 +124,38 @@ class Run:
         *,
         on_text: OnText | None = None,
         tries: int = 2,
+        tools: Tools | None = None,
     ) -> CallResult[str]:
         """As `ask`, for prose. `on_text` hears every try as it is written, but no saved reply."""
-        return await self._answer(path, model, prompt, replies.prose, tries, None, on_text)
 
-    async def _answer(
-        self,
-        path: str,
-        model: str,
-        prompt: Prompt,
-        read: Callable[[str], T],
-        tries: int,
-        schema: dict[str, Any] | None,
-        on_text: OnText | None,
-    ) -> CallResult[T]:
+        def read(reply: Reply) -> str:
+            return replies.prose(reply.text)
+
+        return await self.answer(Question(path, model, prompt, read, tries, None, on_text), tools)
+
+    async def answer(self, question: Question[T], tools: Tools | None = None) -> CallResult[T]:
+        if tools:
+            return await looking.answer(self, question, tools)
+        path, model, prompt = question.path, question.model, question.prompt
         saved = self._saved[path]
         while True:
-            # A failure from before the last retry no longer counts against the seat.
-            failures: list[CallResult[T]] = []
-            for call in saved:
-                if call.reply is None:
-                    continue
-                answer = _judged(call.reply, read)
-                if answer.error is None:
-                    return answer
-                if call.retry == self.retries:
-                    failures.append(answer)
-                    if len(failures) >= tries or (call.reply.error and not call.reply.ask_again):
-                        return answer
+            result, failures = self._judge_saved(question)
+            if result:
+                return result
             asked = _again(prompt, failures[-1], len(saved)) if failures else prompt
             meter = saved_calls.Recorder(self, path, len(saved), model, asked)
+            # Only its end shows whether a step with tools is the answer, so it is heard whole.
+            on_text = None if prompt.tools else question.on_text
             try:
                 fitting.must_fit(await self.models.profile(model), prompt)
                 with traces.model_call(self.id, model) as record:
                     reply = await self.models.call(
-                        model, asked, schema, on_text=on_text, queue=self.tenant.org, meter=meter
+                        model,
+                        asked,
+                        question.schema,
+                        on_text=on_text,
+                        queue=self.tenant.org,
+                        meter=meter,
                     )
                     record.failed = reply.error is not None
             except caps.Refused as refusal:
@@ -158,6 +163,31 @@ class Run:
             except TooLarge as refusal:
                 return CallResult(error=str(refusal), too_large=True)
             saved.append(saved_calls.Saved(self.retries, reply))
+            if prompt.tools and question.on_text and reply.text:
+                await question.on_text(without_thinking(reply.text))
+
+    def replayed(self, question: Question[T]) -> CallResult[T] | None:
+        """What `answer` would give, if that takes no call."""
+        return self._judge_saved(question)[0]
+
+    def _judge_saved(
+        self, question: Question[T]
+    ) -> tuple[CallResult[T] | None, list[CallResult[T]]]:
+        """The result if the saved calls settle it, and the tries that failed."""
+        failures: list[CallResult[T]] = []
+        for call in self._saved[question.path]:
+            if call.reply is None:
+                continue
+            result = _judged(call.reply, question.read)
+            if result.error is None:
+                return result, failures
+            # A failure from before the last retry no longer counts against the seat.
+            if call.retry == self.retries:
+                failures.append(result)
+                is_final = call.reply.error and not call.reply.ask_again
+                if is_final or len(failures) >= question.tries:
+                    return result, failures
+        return None, failures
 
     async def patiently(
         self, attempt: Callable[[], Awaitable[T]], is_safe: Callable[[], bool] = lambda: True
@@ -203,11 +233,16 @@ def _schema(shape: type[BaseModel]) -> dict[str, Any]:
     return shape.model_json_schema()
 
 
-def _judged(reply: Reply, read: Callable[[str], T]) -> CallResult[T]:
+def _judged(reply: Reply, read: Callable[[Reply], T]) -> CallResult[T]:
     if reply.error:
-        return CallResult(error=reply.error, quote=reply.quote)
+        return CallResult(
+            error=reply.error,
+            quote=reply.quote,
+            too_large=reply.refused == "length",
+            tools_refused=reply.refused == "tools",
+        )
     try:
-        return CallResult(read(reply.text))
+        return CallResult(read(reply))
     except replies.Unusable as fault:
         return CallResult(
             error="The model's reply could not be used.", quote=str(fault), unusable=True

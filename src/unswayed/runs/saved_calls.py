@@ -18,7 +18,7 @@ from unswayed.orgs import spend
 from unswayed.orgs.resources import Org
 from unswayed.prompts import fences
 from unswayed.runs import caps
-from unswayed.runs.tables import calls, texts
+from unswayed.runs.tables import calls, lookups, texts
 from unswayed.store.tenant import Tx
 
 if TYPE_CHECKING:
@@ -68,6 +68,24 @@ def load(tx: Tx, run: str, retries: int) -> tuple[dict[str, list[Saved]], caps.U
 
 def file_digests(tx: Tx, run: str) -> set[str]:
     return {_digest(file.text) for file in attachments.texts(tx, run)}
+
+
+def lookup(tx: Tx, run: str, path: str, number: int) -> tuple[str, bool] | None:
+    """What a tool returned, and whether it failed."""
+    this = (lookups.c.run_id == run, lookups.c.path == path, lookups.c.number == number)
+    if (row := tx.execute(sa.select(lookups).where(*this)).first()) is None:
+        return None
+    found = tx.execute(_KEPT.add_columns(texts.c.text), {"run": run, "these": row.digests})
+    pieces = {piece.digest: piece.text for piece in found}
+    return "".join(pieces[digest] for digest in row.digests), row.failed
+
+
+def save_lookup(tx: Tx, run: str, path: str, number: int, text: str, failed: bool) -> None:
+    """In the same pieces as the prompts that will hold it, so it is stored once."""
+    pieces = list(_cut(text))
+    _keep_once(tx, run, dict(pieces))
+    key = {"run_id": run, "path": path, "number": number}
+    tx.execute(lookups.insert(), key | {"failed": failed, "digests": [one for one, _ in pieces]})
 
 
 @dataclass
@@ -120,7 +138,7 @@ class Recorder(Meter):
 
     async def finish(self, reply: Reply) -> None:
         if not self._keeps_text:
-            reply = replace(reply, text="", quote=None)
+            reply = replace(reply, text="", quote=None, tool_calls=None)
         charged = self._charged if reply.cost is None else reply.cost
         shows_pricing = not reply.error and not prices.is_free(self.model, self.run.settings)
 
@@ -162,10 +180,14 @@ def _pieces(message: str, files: set[str]) -> Iterator[tuple[str, str]]:
     for text in fences.split(message, _SHORTEST_PIECE):
         if (digest := _digest(text)) in files:
             yield digest, text
-            continue
-        for start in range(0, len(text), _LONGEST_PIECE):
-            piece = text[start : start + _LONGEST_PIECE]
-            yield _digest(piece), piece
+        else:
+            yield from _cut(text)
+
+
+def _cut(text: str) -> Iterator[tuple[str, str]]:
+    for start in range(0, len(text), _LONGEST_PIECE):
+        piece = text[start : start + _LONGEST_PIECE]
+        yield _digest(piece), piece
 
 
 def _digest(text: str) -> str:
