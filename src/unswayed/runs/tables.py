@@ -52,8 +52,10 @@ calls = sa.Table(
     sa.Column("ask_again", sa.Boolean, nullable=False),
     sa.Column("error", sa.Text),
     sa.Column("quote", sa.Text),
+    sa.Column("refused", sa.Text),
     # The long columns come last, so that SQLite need not read past them for the others.
     sa.Column("text", sa.Text, nullable=False),
+    sa.Column("tool_calls", sa.Text),
     # The prompt: for each message, its role and then the digests of the texts that join to it.
     sa.Column("messages", Json, nullable=False),
 )
@@ -66,4 +68,16 @@ texts = sa.Table(
     sa.Column("run_id", sa.Text, part_of("runs.id"), primary_key=True),
     sa.Column("digest", sa.Text, primary_key=True),
     sa.Column("text", sa.Text, nullable=False),
+)
+
+# What a tool returned to the call at `path`, for the tool call at that place in its reply.
+lookups = sa.Table(
+    "lookups",
+    TENANT,
+    sa.Column("run_id", sa.Text, part_of("runs.id"), primary_key=True),
+    sa.Column("path", sa.Text, primary_key=True),
+    sa.Column("number", sa.Integer, primary_key=True),
+    sa.Column("failed", sa.Boolean, nullable=False),
+    # Of the rows of `prompt_texts` that join to it.
+    sa.Column("digests", Json, nullable=False),
 )

@@ -45,6 +45,18 @@ def _add_tables() -> None:
         ),
         sa.PrimaryKeyConstraint("run_id", "digest", name=op.f("pk_prompt_texts")),
     )
+    op.create_table(
+        "lookups",
+        sa.Column("run_id", KEY, nullable=False),
+        sa.Column("path", KEY, nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("failed", sa.Boolean(), nullable=False),
+        sa.Column("digests", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["run_id"], ["runs.id"], name=op.f("fk_lookups_run_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("run_id", "path", "number", name=op.f("pk_lookups")),
+    )
 
 
 def _add_snapshots() -> None:
@@ -81,6 +93,8 @@ def _add_columns() -> None:
     op.add_column("calls", sa.Column("messages", sa.JSON()))
     op.add_column("calls", sa.Column("charged", sa.Float()))
     op.add_column("calls", sa.Column("open_in", sa.Integer()))
+    op.add_column("calls", sa.Column("refused", sa.Text()))
+    op.add_column("calls", sa.Column("tool_calls", sa.Text()))
     op.create_index(op.f("ix_calls_open_in"), "calls", ["open_in"])
     op.add_column("files", sa.Column("created_by", sa.Text()))
     op.add_column("councils", sa.Column("stand_in", sa.JSON()))
