@@ -4,7 +4,7 @@ import difflib
 import re
 import tomllib
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import AfterValidator, BaseModel, Field, ValidationError, model_validator
 
@@ -74,10 +74,65 @@ def panel_sized(models: list[str]) -> list[str]:
 _Model = Annotated[str, AfterValidator(_whole_name)]
 
 
+def _variable(name: str) -> str:
+    if not re.fullmatch(r"[A-Z_][A-Z0-9_]*", name):
+        raise ValueError("Give the name of a variable, such as WIKI_TOKEN, and never its value")
+    return name
+
+
+def _server_name(name: str) -> str:
+    """It begins the names of its tools, which must differ from `read_file` and `list_files`."""
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]{0,23}", name) or name in ("read", "list"):
+        raise ValueError("Name it with up to 24 letters, digits, - or _, and not read or list")
+    return name
+
+
+Variable = Annotated[str, AfterValidator(_variable)]
+
+
+class ToolServer(Table, strict=True):
+    """An MCP server, and those of its tools that seats are offered."""
+
+    offer: list[Annotated[str, Field(min_length=1)]] = Field(min_length=1, max_length=32)
+    command: list[str] | None = Field(default=None, min_length=1)
+    # The variables that the command gets, besides the few that any program needs.
+    env: list[Variable] = []
+    url: str | None = None
+    # The variable whose value the URL gets as a bearer token.
+    key_variable: Variable | None = None
+    timeout: float = Field(default=60, gt=0, le=3600)
+
+    @model_validator(mode="after")
+    def _one_way_to_reach_it(self) -> Self:
+        if (self.command is None) == (self.url is None):
+            raise ValueError("Give either command or url")
+        if self.env if self.url else self.key_variable:
+            raise ValueError("env goes with command, and key_variable with url")
+        if self.url is not None and not re.fullmatch(r"https?://[^\s/@]+(/\S*)?", self.url):
+            raise ValueError("The url must start with http:// or https://, and hold no login")
+        return self
+
+
 class Config(Table):
     models: Annotated[list[_Model], AfterValidator(panel_sized)] = []
     fast_model: _Model | None = None
     profiles: dict[_Model, ProfileOverride] = {}
+    tools: dict[Annotated[str, AfterValidator(_server_name)], ToolServer] = {}
+
+    @property
+    def offered_tools(self) -> dict[str, tuple[str, str]]:
+        """Each server and tool, by a name that every provider takes."""
+        return {
+            re.sub(r"[^A-Za-z0-9_-]", "_", f"{name}_{tool}")[:64]: (name, tool)
+            for name, server in self.tools.items()
+            for tool in server.offer
+        }
+
+    @model_validator(mode="after")
+    def _tools_differ(self) -> Self:
+        if len(self.offered_tools) < sum(len(set(server.offer)) for server in self.tools.values()):
+            raise ValueError("Two tools would be offered under one name. Rename a [tools] entry")
+        return self
 
 
 T = TypeVar("T", bound=Table)

@@ -12,6 +12,7 @@ from tests.councils import scripts as councils
 from tests.debates import scripts as debates
 from tests.proposals import scripts as proposals
 from tests.servers import eventually
+from tests.standins.loopback import Call
 from unswayed import settings
 from unswayed.api.app import create_app
 from unswayed.client import Client
@@ -26,6 +27,8 @@ ODD_TEXT = 'Ünïcödé, 风险官, 🚀, a "quote", a \\ and\r\na line\u2028bre
 
 def everyone(request):
     """A model for proposals, debates and councils alike."""
+    if "read_file" in request.tools and not request.calls:
+        return Call("read_file", {"path": "notes.md"})
     if debates.step(request):
         return debates.lively(request)
     if "vote" in request.fields:

@@ -1,6 +1,7 @@
 """A run with no protocol, for a test to ask through."""
 
-from contextlib import asynccontextmanager
+import asyncio
+from contextlib import ExitStack, asynccontextmanager
 
 from tests.models.seats import PROMPT, Opinion, seated
 from unswayed.instance import offline
@@ -50,5 +51,6 @@ class Bench:
 async def benched(monkeypatch, provider="openai", max_calls=100):
     name = "qwen3:32b" if provider == "ollama" else None
     async with seated(monkeypatch, provider, name) as seat:
-        with offline.opened(Settings()) as instance:
-            yield Bench(instance, seat, max_calls)
+        with ExitStack() as held:
+            yield Bench(held.enter_context(offline.opened(Settings())), seat, max_calls)
+            await asyncio.to_thread(held.close)  # It runs an event loop of its own.

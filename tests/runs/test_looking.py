@@ -4,6 +4,7 @@ import pytest
 
 from tests.models.seats import OPINION, PROVIDERS
 from tests.runs.bench import FILES, benched
+from tests.runs.test_saved_calls import times
 from tests.standins.loopback import Answer, Call, Refusal
 from unswayed.models import profiles
 from unswayed.runs.looking import MOST_STEPS
@@ -95,7 +96,7 @@ async def test_at_the_last_step_the_model_answers_from_what_it_has_and_texts_are
     last = bench.server.requests[-1]
     assert result.value and len(bench.server.requests) == MOST_STEPS
     assert not last.as_tool and "Line 7 of" in last.user and "look up nothing more" in last.user
-    assert str([bench.rows(table) for table in (calls, lookups, texts)]).count("Line 7 of") == 1
+    assert times("Line 7 of", *map(bench.rows, (calls, lookups, texts))) == 1
     assert await bench.ask() == result and len(bench.server.requests) == MOST_STEPS
 
 
@@ -118,7 +119,8 @@ async def test_a_full_window_ends_the_lookups(config, monkeypatch):
     ids=["too long", "no tool role", "prose"],
 )
 async def test_a_later_step_that_cannot_be_taken_with_tools_is_taken_without(bench, trouble):
-    bench.server.script = lambda r: trouble if r.calls else after(READ)(r)
+    steps = [LONG, READ, trouble]
+    bench.server.script = lambda request: steps[len(request.calls)] if request.tools else OPINION
     result = await bench.ask()
     assert result.value and not result.tools_refused
     assert "pay_back" in bench.server.requests[-1].user

@@ -57,7 +57,7 @@ class _Steps(Generic[T]):
         self._prompt = question.prompt.adding(notice)
         self._number = 0
         self._lookups: dict[tuple[int, int], Lookup] = {}
-        # The size of the last prompt that the server took.
+        # A window that is known to be enough, by the last prompt that the server took.
         self._taken = 0
         self.result = CallResult[T]()
 
@@ -71,13 +71,13 @@ class _Steps(Generic[T]):
         self._number += 1
         step = await self._with_tools()
         if step and isinstance(step.value, _NoAnswer) and step.value.tool_calls:
-            self._taken = self._prompt.tokens
+            self._taken = fitting.needs(self._prompt, self._reserve)
             self._extend(Message("tool_calls", step.value.tool_calls))
             return step.value.tool_calls
         if step is None or isinstance(step.value, _NoAnswer):
             step = await self._closing(self._profile)
         elif self._number > 1 and (step.tools_refused or step.too_large):
-            window = self._taken + self._reserve if step.too_large else self._profile.window
+            window = self._taken if step.too_large else self._profile.window
             step = await self._closing(self._profile.with_window(window))
         self.result = step
         return None

@@ -19,7 +19,7 @@ from unswayed.models.profiles import Profile
 from unswayed.models.thinking import without_thinking
 from unswayed.orgs.callers import Directory
 from unswayed.prompts import fitting
-from unswayed.runs import caps, looking, saved_calls
+from unswayed.runs import caps, looking, saved_calls, snapshots
 from unswayed.runs.results import CallResult as CallResult
 from unswayed.runs.tables import runs
 from unswayed.runs.tools import Tools
@@ -74,6 +74,7 @@ class Run:
         self._patience = patience
         self._saved, self.used = saved_calls.load(tx, self.id, self.retries)
         self.file_digests = saved_calls.file_digests(tx, self.id)
+        self.snapshot = snapshots.Loader(row["snapshot_id"], self.read)
 
     def has_asked(self, path: str) -> bool:
         return bool(self._saved.get(path))
