@@ -20,8 +20,11 @@ Personas = Sequence[str | Mapping[str, Any]]
 
 
 async def areview(
-    text: str,
+    text: str | None = None,
     *,
+    git: str | None = None,
+    staged: bool = False,
+    repo: File | None = None,
     title: str | None = None,
     context: Sequence[File] = (),
     pack: File | None = None,
@@ -32,13 +35,16 @@ async def areview(
     crux: bool = False,
     max_cost: float | None = None,
 ) -> Proposal:
-    """Have model seats vote on a text, through all its rounds.
+    """Have model seats vote on a text, a `git` range or what is `staged`, through all its rounds.
 
     If a seat fails, the proposal comes back sealed, with the causes in its last round's `failed`.
     """
     async with AsyncClient() as client:
         proposal = await client.start_review(
             text,
+            git=git,
+            staged=staged,
+            repo=repo,
             title=title,
             files=[(await client.upload(file)).id for file in context],
             models=models,
@@ -61,6 +67,7 @@ async def acouncil(
     chair: str | None = None,
     strategy: str | None = None,
     files: Sequence[File] = (),
+    repo: File | None = None,
     follows: str | None = None,
     max_cost: float | None = None,
     project: str | None = None,
@@ -71,6 +78,7 @@ async def acouncil(
             question,
             models=models,
             files=[(await client.upload(file)).id for file in files],
+            repo=repo,
             follows=follows,
             project=project,
             max_cost=max_cost,

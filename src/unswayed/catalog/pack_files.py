@@ -7,11 +7,15 @@ from typing import Any
 from unswayed.catalog.resources import NewPack
 
 
+def is_id(pack: str) -> bool:
+    return not set(pack) & {".", "/", "\\"}
+
+
 def unpack(pack: str | os.PathLike[str] | None) -> dict[str, Any]:
     """The fields of a request that stand for this pack."""
     if pack is None:
         return {}
-    if isinstance(pack, str) and not set(pack) & {".", "/", "\\"}:
+    if isinstance(pack, str) and is_id(pack):
         return {"pack": pack}
 
     from unswayed.catalog import formats

@@ -25,6 +25,10 @@ def council(
         list[Path] | None,
         typer.Option(readable=False, help="A PDF, DOCX, Markdown or text file to attach."),
     ] = None,
+    repo: Annotated[
+        str | None,
+        typer.Option(metavar="DIR", help="A git repository, whose last commit members can read."),
+    ] = None,
     follows: Annotated[
         str | None, typer.Option(metavar="ID", help="Follow up that council, with its thread.")
     ] = None,
@@ -39,7 +43,7 @@ def council(
     from unswayed.text import files
 
     asked: dict[str, Any] = unpack(pack) | given(strategy=strategy, chair=chair, models=model)
-    asked |= given(project=project)
+    asked |= given(project=project, repo=repo)
     if question == "-":
         piped = typer.get_binary_stream("stdin").read(files.MAX_BYTES + 1)
         found = files.read_document(files.STDIN, piped)

@@ -7,9 +7,9 @@ from unswayed.cli.running import AsJson, MaxCost, Pack
 
 app = typer.Typer()
 
-File = Annotated[
-    str, typer.Argument(help="Markdown, reST, text, a diff, PDF or DOCX. - reads standard input.")
-]
+_FILE = "Markdown, reST, text, a diff, PDF or DOCX. - reads standard input."
+
+File = Annotated[str, typer.Argument(help=_FILE)]
 Id = Annotated[str, typer.Argument(help="The proposal's id.")]
 Title = Annotated[str | None, typer.Option(help="By default the text's own, or the file's name.")]
 Project = Annotated[str | None, typer.Option(metavar="NAME", help="Whose policy applies.")]
@@ -26,7 +26,16 @@ Ruling = Literal["approve", "reject"]
 
 @app.command()
 def review(
-    file: File,
+    file: Annotated[str | None, typer.Argument(help=_FILE)] = None,
+    git: Annotated[
+        str | None,
+        typer.Option(metavar="RANGE", help="Review a change: main...HEAD, a..b or one commit."),
+    ] = None,
+    staged: Annotated[bool, typer.Option("--staged", help="Review what is staged.")] = False,
+    repo: Annotated[
+        str | None,
+        typer.Option(metavar="DIR", help="The git repository that seats read. For a change: here."),
+    ] = None,
     title: Title = None,
     context: Annotated[
         list[Path] | None,
@@ -46,22 +55,28 @@ def review(
     max_cost: MaxCost = None,
     as_json: AsJson = False,
 ) -> None:
-    """Have model seats vote on a proposal, through all its rounds.
+    """Have model seats vote on a file or a change in git, through all its rounds.
 
     Exits 0 if approved, 3 if rejected, 4 if escalated, 5 if pending and 1 on a failure.
     """
+    if [file is not None, git is not None, staged].count(True) != 1:
+        raise typer.BadParameter("Give exactly one of FILE, --git RANGE and --staged.")
+
     from unswayed.catalog import pack_files
     from unswayed.cli import connecting, documents, outcomes, proposal_progress
 
-    found = documents.read(file)
+    found = None if file is None else documents.read(file)
     seats = pack_files.seats(pack)
     with connecting.connect() as client:
         files = [client.upload(path).id for path in context or []]
-        proposal = connecting.starting(
+        started = connecting.starting(
             lambda: client.start_review(
-                found.text,
-                title=title or found.title,
-                text_kind=found.kind,
+                found.text if found else None,
+                git=git,
+                staged=staged,
+                repo=repo,
+                title=title or (found.title if found else None),
+                text_kind=found.kind if found else None,
                 models=model or None,
                 files=files,
                 project=project,
@@ -72,8 +87,9 @@ def review(
                 **seats,
             )
         )
-        proposal = proposal_progress.watch(client, proposal.id)
-    outcomes.finish(proposal, as_json, advisory=advisory, text=found.text)
+        proposal = proposal_progress.watch(client, started.id)
+    text = found.text if found else started.description
+    outcomes.finish(proposal, as_json, advisory=advisory, text=text)
 
 
 @app.command()

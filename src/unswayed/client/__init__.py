@@ -5,10 +5,10 @@ from unswayed.client.catalog import AsyncCatalog
 from unswayed.client.councils import AsyncCouncils
 from unswayed.client.debates import AsyncDebates
 from unswayed.client.orgs import AsyncOrgs
-from unswayed.client.proposals import AsyncProposals
+from unswayed.client.reviews import AsyncReviews
 
 
-class AsyncClient(AsyncProposals, AsyncDebates, AsyncCouncils, AsyncCatalog, AsyncOrgs):
+class AsyncClient(AsyncReviews, AsyncDebates, AsyncCouncils, AsyncCatalog, AsyncOrgs):
     """`Client`, with each method to be awaited."""
 
 
@@ -57,6 +57,7 @@ class Client(Calls):
     follow = iterating(AsyncClient.follow)
     wait = blocking(AsyncClient.wait)
     upload = blocking(AsyncClient.upload)
+    upload_snapshot = blocking(AsyncClient.upload_snapshot)
     stopped_runs = blocking(AsyncClient.stopped_runs)
     dismiss = blocking(AsyncClient.dismiss)
     events = iterating(AsyncClient.events)

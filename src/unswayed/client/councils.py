@@ -3,7 +3,7 @@ from collections.abc import Sequence
 from unswayed.catalog.resources import PersonaChoice
 from unswayed.client.calls import given, route
 from unswayed.client.results import Council
-from unswayed.client.runs import AsyncRuns
+from unswayed.client.runs import AsyncRuns, Folder
 from unswayed.councils.resources import Turn
 from unswayed.text.kinds import TextKind
 
@@ -24,12 +24,16 @@ class AsyncCouncils(AsyncRuns):
         max_cost: float | None = None,
         text_kind: TextKind | None = None,
         project: str | None = None,
+        repo: Folder | None = None,
         snapshot: str | None = None,
     ) -> Council:
         """Returns at once: `wait` for it, or `follow` it. `files` are ids that `upload` gave.
 
-        `project`, a name or an id, shares it. With none, it is yours alone.
+        `project`, a name or an id, shares it. With none, it is yours alone. Members can read
+        the last commit of the git repository `repo`, or else a `snapshot` that is stored already.
         """
+        if repo is not None:
+            snapshot = (await self.upload_snapshot(repo)).id
         body = given(question=question, pack=pack, personas=personas, models=models, chair=chair)
         body |= given(strategy=strategy, files=files, follows=follows, history=history)
         body |= given(max_cost=max_cost, text_kind=text_kind, project=project, snapshot=snapshot)

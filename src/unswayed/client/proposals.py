@@ -73,23 +73,6 @@ class AsyncProposals(AsyncRuns):
                 raise NotFound(error.detail, field=error.field) from None
             raise
 
-    async def start_review(
-        self, /, text: str, *, title: str | None = None, **terms: Any
-    ) -> Proposal:
-        """Have model seats vote on a text. Returns at once. It takes the terms of `propose`.
-
-        If its `ref` finds the same review stopped, that one goes on.
-        """
-        from unswayed.text.titles import title_of
-
-        if not text.strip():
-            raise Invalid("The text is empty, so there is nothing to review.", field="text")
-        proposal = await self.propose(title or title_of(text), text, **terms)
-        if proposal.run not in ("failed", "cancelled"):
-            return proposal
-        await self.retry(proposal.id, max_cost=terms.get("max_cost"))
-        return await self.get_proposal(proposal.id)
-
     async def get_proposal(self, id: str) -> Proposal:
         return await self._one(Proposal, "GET", route("/api/proposals/{}", id))
 

@@ -1,15 +1,21 @@
+import asyncio
 from collections.abc import AsyncGenerator
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from os import PathLike
 from pathlib import Path
 
 from unswayed.attachments.resources import File, FileText
 from unswayed.client.calls import AsyncCalls, given, route
 from unswayed.client.results import Council, Debate, Proposal, Result
+from unswayed.errors import NotFound
 from unswayed.inbox.resources import StoppedRun
 from unswayed.runs.resources import RunCost, RunState
+from unswayed.snapshots.archive import MEDIA_TYPE, Archive
+from unswayed.snapshots.resources import StoredSnapshot
 from unswayed.store.resources import Event
 from unswayed.text import files
+
+Folder = str | PathLike[str]
 
 _ENDINGS = {
     f"{noun}.{verb}"
@@ -87,3 +93,16 @@ class AsyncRuns(AsyncCalls):
     async def get_file(self, id: str) -> FileText:
         """One of a result's `files`, with the text that was read from it."""
         return await self._one(FileText, "GET", route("/api/files/{}", id))
+
+    async def upload_snapshot(self, repo: Folder = ".") -> StoredSnapshot:
+        """Store a git repository's last commit, for a council's or a proposal's `snapshot`."""
+        from unswayed.repos.reading import snapshot_of
+
+        return await self._stored(await asyncio.to_thread(snapshot_of, repo))
+
+    async def _stored(self, snapshot: Archive) -> StoredSnapshot:
+        """Sends it, unless the caller may use it already."""
+        with suppress(NotFound):
+            return await self._one(StoredSnapshot, "GET", route("/api/snapshots/{}", snapshot.id))
+        body = {"content": snapshot.data, "headers": {"Content-Type": MEDIA_TYPE}}
+        return await self._one(StoredSnapshot, "POST", "/api/snapshots", None, **body)

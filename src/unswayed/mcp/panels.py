@@ -1,15 +1,22 @@
-"""The tools that put models to work. None reads a file: text comes in the call."""
+"""The tools that put models to work. Only over stdio does one read the disk."""
 
+import asyncio
+from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
 from unswayed.catalog.resources import PersonaChoice
 from unswayed.client import AsyncClient
+from unswayed.errors import Invalid
 from unswayed.mcp.calling import Call, client_of
 from unswayed.mcp.results import Brief, brief
 from unswayed.mcp.voting import Project, Ref
+from unswayed.text import files
 from unswayed.text.fields import Body, Filled, Name
+
+# The arguments that name something on the disk. A server must not offer its own.
+LOCAL_ARGUMENTS = {"git", "staged", "path", "repo"}
 
 
 class Attachment(Body):
@@ -43,7 +50,18 @@ SharedWith = Annotated[
 
 async def review(
     call: Call,
-    text: Annotated[str, Filled, Field(description="The plan, design or diff itself. Not a path.")],
+    text: Annotated[
+        Annotated[str, Filled] | None,
+        Field(description="The plan, design or diff itself. Not a path."),
+    ] = None,
+    git: Annotated[
+        str | None, Field(description="Or a change: main...HEAD, a..b or one commit.")
+    ] = None,
+    staged: Annotated[bool, Field(description="Or what is staged.")] = False,
+    path: Annotated[str | None, Field(description="Or a document's file.")] = None,
+    repo: Annotated[
+        str | None, Field(description="The git repository that the models can read, by its folder.")
+    ] = None,
     title: str | None = None,
     context: Context = None,
     pack: Pack = None,
@@ -60,8 +78,18 @@ async def review(
     they voted. The concerns are often worth more than the verdict.
     """
     client = client_of(call)
+    kind = None
+    if path is not None:
+        if text is not None or git is not None or staged:
+            raise Invalid("Give only one of text, git, staged and path. A folder goes in repo.")
+        found = await asyncio.to_thread(_document, Path(repo or ".").expanduser(), path)
+        text, title, kind = found.text, title or found.title, found.kind
     started = await client.start_review(
         text,
+        git=git,
+        staged=staged,
+        repo=repo,
+        text_kind=kind,
         title=title,
         files=await _uploaded(client, context),
         pack=pack,
@@ -139,6 +167,14 @@ async def council(
         max_cost=max_cost,
     )
     return await brief(started)
+
+
+def _document(folder: Path, path: str) -> files.ExtractedText:
+    file = folder / Path(path).expanduser()
+    # A pipe could be the one that the agent speaks on.
+    if not file.is_file():
+        raise Invalid(f"{file.absolute()} is not a file. Check the path.", field="path")
+    return files.read_document(str(file), files.read_bytes(file))
 
 
 async def _own_project(client: AsyncClient, follows: str | None = None) -> str | None:

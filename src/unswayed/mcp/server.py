@@ -42,7 +42,10 @@ _WRITING = (
 
 class Server(MCPServer[Any]):
     def __init__(
-        self, lifespan: Callable[[Any], AbstractAsyncContextManager[AsyncClient]] | None = None
+        self,
+        lifespan: Callable[[Any], AbstractAsyncContextManager[AsyncClient]] | None = None,
+        *,
+        reads_disk: bool = False,
     ) -> None:
         super().__init__(
             "unswayed",
@@ -65,12 +68,14 @@ class Server(MCPServer[Any]):
                 structured_output=tool not in (reading.read, owning.move, owning.delete),
             )
             _, *parameters = inspect.signature(tool).parameters.items()
-            self._takes[tool.__name__] = dict(parameters)
+            withheld = () if reads_disk else panels.LOCAL_ARGUMENTS
+            self._takes[tool.__name__] = {n: p for n, p in parameters if n not in withheld}
 
     async def list_tools(self) -> list[Tool]:
         tools = await super().list_tools()
         for tool in tools:
-            tool.input_schema = written_out(tool.input_schema)
+            tool.input_schema = schema = written_out(tool.input_schema)
+            schema["properties"] = {n: schema["properties"][n] for n in self._takes[tool.name]}
             if tool.output_schema:
                 tool.output_schema = written_out(tool.output_schema, is_output=True)
         return tools
@@ -106,7 +111,7 @@ class Server(MCPServer[Any]):
 def over_stdio() -> None:
     """With no server named, runs go on in this process, for as long as it lives."""
     client = AsyncClient(outside_agent=True)
-    Server(lambda _: _until_signalled(client)).run()
+    Server(lambda _: _until_signalled(client), reads_disk=True).run()
 
 
 @asynccontextmanager

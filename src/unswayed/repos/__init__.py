@@ -1,0 +1,1 @@
+"""Reading a git repository on the user's machine. No server does this for a caller."""
