@@ -21,6 +21,7 @@ from unswayed.errors import Invalid
         ('models = ["x:a", "gpt-4o"]', "models, entry 2: Name the model with its provider"),
         ('models = ["x:a, y:b"]', "quotes of its own"),
         (f"models = {['x:a'] * 9}", "at most 8 models; got 9"),
+        pytest.param("models = " + "[" * 5000, "nests too deeply", id="deep"),
     ],
 )
 def test_a_typo_names_the_file_the_key_and_the_remedy(config, content, cause):

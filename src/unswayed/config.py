@@ -156,6 +156,8 @@ def parse(name: str, data: bytes, shape: type[T]) -> T:
         raise Invalid(f"{name} is not UTF-8 text. Save it as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
         raise Invalid(f"{name} is not valid TOML: {error}.") from None
+    except RecursionError:
+        raise Invalid(f"{name} nests too deeply to be a settings file.") from None
     except ValidationError as error:
         fault = error.errors()[0]
         cause = _PLAINER.get(fault["type"]) or fault["msg"].removeprefix("Value error, ")

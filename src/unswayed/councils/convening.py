@@ -29,18 +29,44 @@ def convene(tx: Tx, caller: Caller, new: NewCouncil) -> tuple[State, list[str]]:
     """The council, and the ids of its files."""
     settings, files = caller.settings, new.files or []
     turns = [(str(turn.role), turn.content) for turn in new.history or []]
-    personas: Sequence[PersonaChoice | Seat] | None = new.personas
     before = None
-    chair, default_chair, default_models = new.chair, settings.model, []
     if new.follows is not None:
         before = _followed(tx, caller, new.follows, new.project)
         turns = thread.after(before) + turns
         files = [file.id for file in attachments.of(tx, [before.id])[before.id]] + files
-        default_chair, default_models = before.chair, [seat.model for seat in before.seats]
+    panel, chair = seat(tx, settings, new, before)
+    if len(set(files)) > attachments.MAX_FILES:
+        raise Invalid(f"A thread has at most {attachments.MAX_FILES} files.", field="files")
+    strategy = panel.strategy if new.strategy is None else new.strategy
+    if strategy is None:
+        kept = entries.find(tx, settings, STRATEGIES, before.strategy) if before else None
+        strategy = kept.id if kept else DEFAULT_STRATEGY
+    state = State(
+        id=new_id(),
+        question=new.question,
+        text_kind=new.text_kind or kind_of(new.question),
+        follows=new.follows,
+        thread=turns,
+        seats=panel.seats,
+        chair=chair,
+        **copy_of(tx, settings, strategy),
+    )
+    headers.check_files(tx, caller, files)
+    _must_fit(tx, settings, state, files)
+    return state, files
+
+
+def seat(
+    tx: Tx, settings: Settings, new: NewCouncil, before: State | None = None
+) -> tuple[panels.Panel, str]:
+    """The members and the chair's model. `before` is the council that this one follows up."""
+    personas: Sequence[PersonaChoice | Seat] | None = new.personas
+    chair, default_chair, default_models = new.chair, settings.model, []
+    if before:
+        default_chair, default_models = before.chair, [one.model for one in before.seats]
         if new.pack is None and not personas:
             personas = before.seats
             chair = chair or (None if new.models else before.chair)
-
     panel = panels.assemble(
         tx,
         settings,
@@ -55,25 +81,7 @@ def convene(tx: Tx, caller: Caller, new: NewCouncil) -> tuple[State, list[str]]:
             f"A council has at most {MAX_MEMBERS} members; got {len(panel.seats)}.",
             field="models" if new.models else "personas",
         )
-    if len(set(files)) > attachments.MAX_FILES:
-        raise Invalid(f"A thread has at most {attachments.MAX_FILES} files.", field="files")
-    strategy = panel.strategy if new.strategy is None else new.strategy
-    if strategy is None:
-        kept = entries.find(tx, settings, STRATEGIES, before.strategy) if before else None
-        strategy = kept.id if kept else DEFAULT_STRATEGY
-    state = State(
-        id=new_id(),
-        question=new.question,
-        text_kind=new.text_kind or kind_of(new.question),
-        follows=new.follows,
-        thread=turns,
-        seats=panel.seats,
-        chair=chair or panel.chair or panel.model_for_role(default_chair),
-        **copy_of(tx, settings, strategy),
-    )
-    headers.check_files(tx, caller, files)
-    _must_fit(tx, settings, state, files)
-    return state, files
+    return panel, chair or panel.chair or panel.model_for_role(default_chair)
 
 
 def snapshot_of(tx: Tx, caller: Caller, new: NewCouncil) -> str | None:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
+from functools import partial
 from typing import Any, Literal
 
 from pydantic import BaseModel
@@ -12,6 +13,7 @@ from unswayed.models import names, replies
 from unswayed.models.calls import Prompt, Reply
 from unswayed.models.embedded import weights
 from unswayed.models.gateway import Models
+from unswayed.models.programs import known
 from unswayed.settings import Settings
 
 # A later round on a few pages needs about this many tokens.
@@ -31,26 +33,12 @@ class _Ballot(BaseModel):
 
 
 async def examine(models: Models, settings: Settings, model: str) -> AsyncIterator[Finding]:
-    try:
-        names.check(model, settings)
-    except UnswayedError as error:
-        yield failed(model, error.detail, f"Do that, or {_ANOTHER}")
+    if reason := _why_not_tried(model, settings):
+        yield reason
         return
-    if names.is_embedded(model) and (notice := weights.download_notice(names.split(model)[1])):
-        remedy = "Its first run fetches it. To use another model, set UNSWAYED_MODEL."
-        yield warning(model, f"It was not tried. {notice}", remedy)
-        return
-
-    async def ask(prompt: Prompt, schema: dict[str, Any] | None = None) -> Reply:
-        seconds = settings.model_timeout or PATIENCE_SECONDS
-        try:
-            return await asyncio.wait_for(models.call(model, prompt, schema), seconds)
-        except TimeoutError:
-            return Reply(error=f"It gave no answer in {seconds:g} s (UNSWAYED_MODEL_TIMEOUT).")
-
+    ask = partial(_ask, models, settings, model)
     greeting = await ask(_GREETING)
-    # A reply that was only cut short has still come from the model.
-    if greeting.error and not greeting.output_tokens:
+    if _is_silence(greeting):
         yield failed(model, greeting.full_error, _how_to_reach(model, settings))
         return
     yield ok(model, "It answers, and takes the key if it needs one.")
@@ -59,8 +47,50 @@ async def examine(models: Models, settings: Settings, model: str) -> AsyncIterat
     yield _stated_window(model, window) if window else _tried_window(model, await ask(_LONG))
 
 
+async def try_once(models: Models, settings: Settings, model: str) -> Finding:
+    """One small vote. A reply in the wrong form only warns, since a seat would be asked again."""
+    if reason := _why_not_tried(model, settings):
+        return reason
+    reply = await _ask(models, settings, model, _BALLOT, _Ballot.model_json_schema())
+    if _is_silence(reply):
+        return failed(model, reply.full_error, _how_to_reach(model, settings))
+    if (vote := _structured(model, reply)).status == "failed":
+        return vote.model_copy(update={"status": "warning"})
+    return ok(model, "It answers, and can vote.")
+
+
+def _why_not_tried(model: str, settings: Settings) -> Finding | None:
+    try:
+        names.check(model, settings)
+    except UnswayedError as error:
+        return failed(model, error.detail, f"Do that, or {_ANOTHER}")
+    if names.is_embedded(model) and (notice := weights.download_notice(names.split(model)[1])):
+        remedy = "Its first run fetches it. To use another model, run: unswayed setup"
+        return warning(model, f"It was not tried. {notice}", remedy)
+    return None
+
+
+async def _ask(
+    models: Models,
+    settings: Settings,
+    model: str,
+    prompt: Prompt,
+    schema: dict[str, Any] | None = None,
+) -> Reply:
+    seconds = settings.model_timeout or PATIENCE_SECONDS
+    try:
+        return await asyncio.wait_for(models.call(model, prompt, schema), seconds)
+    except TimeoutError:
+        return Reply(error=f"It gave no answer in {seconds:g} s (UNSWAYED_MODEL_TIMEOUT).")
+
+
+def _is_silence(reply: Reply) -> bool:
+    """A reply that was only cut short has still come from the model."""
+    return bool(reply.error) and not reply.output_tokens
+
+
 def _how_to_reach(model: str, settings: Settings) -> str:
-    if names.is_embedded(model):
+    if names.is_embedded(model) or known.of(model):
         return f"Mend that, or {_ANOTHER}"
     address = names.address(names.split(model)[0], settings)
     return f"Check the model's name, {address.url_variable} and {address.key_variable}."
