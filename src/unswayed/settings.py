@@ -22,6 +22,9 @@ class Price(BaseModel, extra="forbid"):
 
     input: float = Field(ge=0, allow_inf_nan=False)
     output: float = Field(ge=0, allow_inf_nan=False)
+    # Without these, cached tokens cost as much as any input.
+    cache_read: float | None = Field(default=None, ge=0, allow_inf_nan=False)
+    cache_write: float | None = Field(default=None, ge=0, allow_inf_nan=False)
 
 
 class Endpoint(BaseModel, extra="forbid"):

@@ -32,7 +32,7 @@ def may_report_cost(model: str, settings: Settings) -> bool:
 def cost(model: str, settings: Settings, usage: "RequestUsage") -> float | None:
     """In US dollars. None is unknown, which is not zero."""
     if price := _declared(model, settings):
-        return (usage.input_tokens * price.input + usage.output_tokens * price.output) / 1e6
+        return _at(price, usage)
     if not (listing := _listing(model, settings)):
         return None
     provider, listed = listing
@@ -58,6 +58,18 @@ def if_unreported(model: str, settings: Settings) -> float | None:
 def window(model: str, settings: Settings) -> int | None:
     listing = _listing(model, settings)
     return listing[1].context_window if listing else None
+
+
+def _at(price: Price, usage: "RequestUsage") -> float:
+    left, total = usage.input_tokens, usage.output_tokens * price.output
+    cached = (
+        (usage.cache_read_tokens, price.cache_read),
+        (usage.cache_write_tokens, price.cache_write),
+    )
+    for tokens, rate in cached:
+        if rate is not None and tokens <= left:
+            left, total = left - tokens, total + tokens * rate
+    return (total + left * price.input) / 1e6
 
 
 def _declared(model: str, settings: Settings) -> Price | None:
