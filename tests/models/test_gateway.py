@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import pytest
 
 from tests.models.seats import OPINION, PROMPT, SCHEMA, seated
-from tests.standins.ollama import OllamaStandIn
+from tests.standins.ollama import CompatibleOllamaStandIn
 from tests.standins.openai import Answer, Raw, Refusal
 from unswayed.errors import Unavailable
 from unswayed.models.calls import Prompt
@@ -29,15 +29,6 @@ async def test_a_refused_temperature_is_left_out_from_then_on(seat, message):
         assert json.loads(reply.text) == OPINION
     assert [r.body.get("temperature") for r in seat.server.requests] == [0.7, None, None]
     assert not seat.server.requests[-1].as_tool
-
-
-async def test_with_neither_schema_nor_tools_the_error_names_the_missing_feature(seat):
-    seat.server.script = lambda r: Refusal(400, "No tools." if r.as_tool else "No json_schema.")
-
-    reply = await seat.ask(schema=SCHEMA)
-
-    assert "no structured output" in reply.error
-    assert (reply.ask_again, len(seat.server.requests)) == (False, 2)
 
 
 async def test_a_refusal_that_nothing_mends_teaches_nothing(seat):
@@ -236,7 +227,7 @@ async def test_the_embedded_model_is_called_wherever_it_now_listens(monkeypatch)
     assert (await models.call("local:a/b", PROMPT)).error == "The download of a/b failed."
 
     for _ in range(2):
-        with OllamaStandIn(lambda _: Answer("{}", cached_tokens=5)) as pool.server:
+        with CompatibleOllamaStandIn(lambda _: Answer("{}", cached_tokens=5)) as pool.server:
             reply = await models.call("local:a/b", PROMPT, SCHEMA)
         [request] = pool.server.requests
         assert (reply.cached_tokens, reply.cost) == (5, 0)

@@ -2,20 +2,33 @@
 
 import asyncio
 import json
+import os
 import time
 from dataclasses import replace
 
 import pytest
 
-from tests.models.seats import KEY, OPINION, PROMPT, SCHEMA, Opinion, seated
-from tests.standins.loopback import Answer, Refusal
+from tests.models.seats import KEY, OPINION, PROMPT, PROVIDERS, SCHEMA, Opinion, seated
+from tests.programs import free_port
+from tests.standins.loopback import Answer, Raw, Refusal, event
 from tests.standins.openai import OpenAIStandIn
-from unswayed.models import replies
-from unswayed.models.calls import Prompt
+from tests.standins.socks import socks_proxy
+from unswayed.models import proxy, replies
 from unswayed.models.gateway import Models
+from unswayed.models.names import HOSTED, Address
 from unswayed.settings import Settings
 
 pytestmark = pytest.mark.anyio
+
+GOOGLES_DAY = {
+    "details": [
+        {
+            "@type": "type.googleapis.com/google.rpc.QuotaFailure",
+            "violations": [{"quotaId": "GenerateRequestsPerDayPerProjectPerModel-FreeTier"}],
+        },
+        {"@type": "type.googleapis.com/google.rpc.RetryInfo", "retryDelay": "37s"},
+    ]
+}
 
 
 async def test_a_schema_with_bounds_and_defaults_is_accepted_natively(any_seat):
@@ -38,7 +51,8 @@ async def test_tokens_are_counted_and_thinking_is_kept_back(any_seat, way):
     reply = await getattr(any_seat, way)()
 
     assert (reply.text, reply.error) == (text, None)
-    assert (reply.input_tokens, reply.cached_tokens, reply.output_tokens) == (900, 600, 11)
+    cached = 0 if any_seat.model.startswith("ollama:") else 600
+    assert (reply.input_tokens, reply.cached_tokens, reply.output_tokens) == (900, cached, 11)
     assert any_seat.heard == (answer.pieces if way == "stream" else [])
 
 
@@ -86,6 +100,7 @@ async def test_a_stream_that_just_stops_is_not_a_finished_reply(any_seat):
     assert (reply.text, reply.ask_again, len(any_seat.server.requests)) == ("", True, 1)
 
 
+@pytest.mark.parametrize("any_seat", HOSTED, indirect=True)
 async def test_a_filtered_reply_is_not_asked_for_again(any_seat):
     any_seat.server.script = lambda _: Answer("I", finish="content_filter")
 
@@ -239,20 +254,99 @@ async def test_an_error_in_mid_stream_fails_and_says_nothing_twice(monkeypatch):
     assert (reply.text, reply.ask_again, seat.heard) == ("", True, ["Half"])
 
 
-@pytest.mark.parametrize(("words", "is_cut"), [(3000, False), (3800, True), (8000, True)])
-async def test_ollamas_silent_cut_is_noticed(monkeypatch, words, is_cut):
-    async with seated(monkeypatch, "ollama") as seat:
-        reply = await seat.ask(Prompt.of("word " * words, "Vote."))
+@pytest.mark.parametrize(
+    ("provider", "message", "details", "when"),
+    [
+        ("google", "You exceeded your current quota.", GOOGLES_DAY, "at midnight Pacific time"),
+        ("openai", "Rate limit reached on requests per day (RPD).", {}, "Retry in 4 hours"),
+        ("openrouter", "Rate limit exceeded: free-models-per-day.", {}, "Retry in 4 hours"),
+    ],
+)
+async def test_a_daily_quota_is_named_as_daily(monkeypatch, provider, message, details, when):
+    headers = None if details else {"Retry-After": "14400"}
+    async with seated(monkeypatch, provider) as seat:
+        seat.server.script = lambda _: Refusal(429, message, headers, details)
+        reply = await seat.ask()
 
-    assert reply.text == ("" if is_cut else "Keep them.")
-    assert ("OLLAMA_CONTEXT_LENGTH" in (reply.error or "")) == is_cut
+    assert "has used up its daily quota" in reply.error
+    assert when in reply.error
+    assert ("37 s" in reply.error, len(seat.server.requests)) == (False, 1)
 
 
-async def test_ollama_gets_one_call_at_a_time_with_the_limit_that_it_reads(monkeypatch):
-    async with seated(monkeypatch, "ollama") as seat:
-        seat.server.delay = 0.02
-        seat.server.script = lambda _: "on and " * 10_000
-        answers = await asyncio.gather(*(seat.ask() for _ in range(3)))
+@pytest.mark.parametrize("any_seat", ["openai", "openrouter"], indirect=True)
+@pytest.mark.parametrize(
+    ("ending", "written", "fault"),
+    [
+        (b"data: [DONE]\n\n", 3, None),
+        (b"data:[DONE]\r\n\r\n", 3, None),
+        (b"", 3, "broke off"),
+        (b"data: [DONE]\n\n", 8392, "cut off"),
+    ],
+)
+async def test_a_stream_with_no_finish_reason_is_whole_if_it_closes(
+    any_seat, ending, written, fault
+):
+    server, text = any_seat.server, "Send\ndata: [DONE] last."
 
-    assert all("cut off" in reply.error for reply in answers)
-    assert seat.server.most_in_flight == 1
+    def script(request):
+        usage = server.usage(Answer(text), request) | {"completion_tokens": written}
+        last = server.envelope(request, "chat.completion.chunk") | {"choices": [], "usage": usage}
+        return Raw(
+            [*server.events(Answer(text, None), request), event(last), ending[:8], ending[8:]]
+        )
+
+    server.script = script
+    reply = await any_seat.stream()
+
+    assert fault in reply.error if fault else (reply.text, reply.error) == (text, None)
+
+
+@pytest.mark.parametrize("scheme", ["socks5", "socks"])
+async def test_a_socks_proxy_is_used(any_seat, monkeypatch, scheme):
+    async with socks_proxy() as socks:
+        behind(any_seat, monkeypatch, ALL_PROXY=f"{scheme}://127.0.0.1:{socks.port}")
+        reply = await any_seat.stream()
+        await any_seat.models.aclose()
+
+    assert (reply.text, set(socks.hosts)) == ("Keep them.", {"models.test"})
+
+
+@pytest.mark.parametrize(("variable", "scheme"), [("ALL_PROXY", "socks5"), ("HTTP_PROXY", "http")])
+async def test_a_dead_proxy_is_named_without_its_login(any_seat, monkeypatch, variable, scheme):
+    port = free_port()
+    behind(any_seat, monkeypatch, **{variable: f"{scheme}://ana:hunter2@127.0.0.1:{port}"})
+
+    reply = await any_seat.ask()
+
+    assert f"through the proxy 127.0.0.1:{port} ({variable})" in reply.error
+    assert ("hunter2" in str(reply), reply.cost) == (False, 0)
+
+
+async def test_a_kind_of_proxy_that_cannot_be_used_is_named(seat, monkeypatch):
+    behind(seat, monkeypatch, ALL_PROXY="socks4://127.0.0.1:1")
+
+    assert (await seat.ask()).error.startswith("Set ALL_PROXY to a URL that starts with")
+
+
+@pytest.mark.parametrize(
+    ("host", "is_proxied"),
+    [("localhost", False), ("10.1.2.3", False), ("gpu.lab.test", False), ("other.test", True)],
+)
+def test_no_proxy_holds_names_and_networks(monkeypatch, host, is_proxied):
+    set_proxies(monkeypatch, ALL_PROXY="socks5://proxy.test", NO_PROXY=".lab.test, 10.0.0.0/8")
+
+    assert bool(proxy.of(Address(f"http://{host}:8000/v1"))) == is_proxied
+
+
+def behind(seat, monkeypatch, **proxies):
+    """Gives the seat's server a name that only the proxy can find."""
+    set_proxies(monkeypatch, **proxies)
+    variable = PROVIDERS[seat.model.partition(":")[0]][2]
+    monkeypatch.setenv(variable, seat.server.url.replace("127.0.0.1", "models.test"))
+
+
+def set_proxies(monkeypatch, **proxies):
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+    for name, value in proxies.items():
+        monkeypatch.setenv(name, value)

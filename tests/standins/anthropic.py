@@ -66,7 +66,10 @@ class AnthropicStandIn(StandIn):
             "content": content,
             "stop_reason": "tool_use" if calls else STOPS.get(answer.finish),
             "usage": {
-                "input_tokens": (answer.input_tokens or request.tokens) - answer.cached_tokens,
+                "input_tokens": (answer.input_tokens or request.tokens)
+                - answer.cached_tokens
+                - answer.cache_write_tokens,
+                "cache_creation_input_tokens": answer.cache_write_tokens,
                 "cache_read_input_tokens": answer.cached_tokens,
                 "output_tokens": answer.tokens,
             },

@@ -97,6 +97,7 @@ class Answer:
     refusal: str | None = None
     input_tokens: int | None = None
     cached_tokens: int = 0
+    cache_write_tokens: int = 0
     calls: tuple = ()
     # Sends the text as it is, though a tool for the answer was offered.
     as_content: bool = False
@@ -169,9 +170,14 @@ class StandIn:
     def objection(self, request):
         """The `Refusal` that the real service would give this request, if any."""
 
+    def routes(self):
+        """Those beside the one that the script answers."""
+        return []
+
     async def _start(self):
         app = web.Application(client_max_size=2**26)
         app.router.add_post(self.base + self.route, self._handle)
+        app.add_routes(self.routes())
         self._runner = web.AppRunner(
             app, access_log=None, handler_cancellation=True, shutdown_timeout=0.05
         )

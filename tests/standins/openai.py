@@ -48,7 +48,10 @@ class OpenAIStandIn(StandIn):
             "prompt_tokens": read,
             "completion_tokens": answer.tokens,
             "total_tokens": read + answer.tokens,
-            "prompt_tokens_details": {"cached_tokens": answer.cached_tokens},
+            "prompt_tokens_details": {
+                "cached_tokens": answer.cached_tokens,
+                "cache_write_tokens": answer.cache_write_tokens,
+            },
         }
 
     def envelope(self, request, kind):

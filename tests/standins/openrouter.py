@@ -13,6 +13,12 @@ class OpenRouterStandIn(OpenAIStandIn):
     # US dollars for each call.
     cost = 0.0125
 
+    def objection(self, request):
+        """Only OpenAI's own models hold a schema to its strict rules."""
+        if request.model.startswith("openai/") or None in request.results:
+            return super().objection(request)
+        return None
+
     def refuse(self, refusal):
         return {"error": {"code": refusal.status, "message": refusal.message, **refusal.details}}
 

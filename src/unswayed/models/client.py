@@ -18,13 +18,21 @@ from pydantic_ai.messages import (
 )
 from pydantic_ai.models import Model
 
-from unswayed.models import failures, outcomes, prices, tool_turns
+from unswayed.models import (
+    failures,
+    features,
+    outcomes,
+    prices,
+    refusals,
+    request_style,
+    tool_turns,
+)
+from unswayed.models.caching import CacheWrites
 from unswayed.models.calls import Message, Meter, Prompt, Reply, estimate_tokens
 from unswayed.models.concurrency import ConcurrencyLimit
 from unswayed.models.names import Address
 from unswayed.models.replies import clean
 from unswayed.models.reply_size import ReplySize
-from unswayed.models.request_style import RequestStyle
 from unswayed.models.thinking import ThinkingFilter
 from unswayed.settings import Settings
 
@@ -43,7 +51,10 @@ class _Attempts:
     prompt: Prompt
     schema: dict[str, Any] | None
     on_text: Listener | None
-    style: RequestStyle | None = None
+    # Set as the reply begins, for the calls that wait to read its text from the cache.
+    cached: asyncio.Event | None
+    # The model, under the profile that this call's refusals have shown.
+    model: Model | None = None
     worth_keeping: bool = True
     waits: Iterator[float] = field(default_factory=lambda: iter(WAITS))
 
@@ -56,10 +67,8 @@ class ProviderClient:
     concurrency: ConcurrencyLimit
     settings: Settings
     timeout: float
-    style: RequestStyle = field(default_factory=RequestStyle)
     extra_body: dict[str, Any] = field(default_factory=dict)
-    # Whether the server might drop part of a prompt and not say so.
-    may_cut: bool = False
+    cache_writes: CacheWrites = field(default_factory=CacheWrites)
     # Tokens that the embedded server read just for this call, and then reports as cached.
     read_ahead: int = 0
 
@@ -71,28 +80,33 @@ class ProviderClient:
         queue: str,
         meter: Meter,
     ) -> Reply:
-        attempts = _Attempts(prompt, schema, on_text)
-        while True:
-            async with self.concurrency.turn(queue):
-                await meter.start()
-                outcome = await self._attempt(attempts)
-                if isinstance(outcome, Reply):
-                    await meter.finish(outcome)
-                    return outcome
-                await meter.withdraw()
-            await asyncio.sleep(outcome)
+        async with self.cache_writes.turn(features.of(self.model), prompt) as cached:
+            attempts = _Attempts(prompt, schema, on_text, cached)
+            while True:
+                async with self.concurrency.turn(queue):
+                    await meter.start()
+                    outcome = await self._attempt(attempts)
+                    if isinstance(outcome, Reply):
+                        await meter.finish(outcome)
+                        return outcome
+                    await meter.withdraw()
+                await asyncio.sleep(outcome)
 
     async def _attempt(self, attempts: _Attempts) -> Reply | float:
         """The reply, or the seconds to wait before the next attempt."""
         prompt, schema = attempts.prompt, attempts.schema
-        style = attempts.style = attempts.style or self.style
+        model = attempts.model or self.model
+        profile = features.of(model)
+        # A step with tools is short, so those who wait for the cache can wait for its end.
+        is_watched = attempts.on_text or (attempts.cached and not prompt.tools)
+        streamed = bool(is_watched) and profile.get("supports_streaming", True)
         thinking, crowded = ThinkingFilter(), self.concurrency.in_flight > 1
         unreported = prices.if_unreported(self.name, self.settings)
-        size = ReplySize(style.token_limit(prompt), streamed=attempts.on_text is not None)
+        size = ReplySize(request_style.token_limit(profile, prompt), streamed)
         try:
             async with asyncio.timeout(self.timeout):
                 with size.watching():
-                    response = await self._request(style, attempts, thinking, size)
+                    response = await self._request(model, attempts, thinking, size)
         except TimeoutError:
             late = f"{self.name} did not finish in {self.timeout:g} s."
             return Reply(error=f"{late} Retry, or raise UNSWAYED_MODEL_TIMEOUT.", cost=unreported)
@@ -100,8 +114,8 @@ class ProviderClient:
             error = raised
         else:
             self.concurrency.widen()
-            if attempts.worth_keeping:
-                self.style = style
+            if attempts.model and attempts.worth_keeping:
+                self.model = model
             return self._reply(response, prompt, has_schema=schema is not None)
 
         if size.is_past:
@@ -109,13 +123,15 @@ class ProviderClient:
                 f"{self.name} wrote far past its limit of {size.tokens:,} tokens, and was stopped."
             )
             return Reply(error=f"{endless} Use another model or server.", cost=unreported)
-        both_ways = schema is not None and style.as_tool and not prompt.tools
-        failure = failures.explained(error, self.name, self.address, both_ways=both_ways)
+        failure = failures.explained(error, self.name, self.address)
         if thinking.has_spoken:  # Another try here would say the beginning twice.
             return replace(failure, ask_again=True, cost=unreported)
-        if other := style.after(error, prompt, has_schema=schema is not None):
-            attempts.style = other
-            attempts.worth_keeping &= not failures.is_too_long(error)
+        has_schema = schema is not None
+        if lesson := refusals.lesson(
+            error, profile, prompt, has_schema=has_schema, streamed=streamed
+        ):
+            attempts.model = features.changed(model, lesson)
+            attempts.worth_keeping &= refusals.holds_for_other_calls(error, lesson)
             return 0
         if prompt.tools and failures.is_too_long(error):
             return replace(failure, refused="length")
@@ -134,24 +150,31 @@ class ProviderClient:
 
     async def _request(
         self,
-        style: RequestStyle,
+        model: Model,
         attempts: _Attempts,
         thinking: ThinkingFilter,
         size: ReplySize,
     ) -> ModelResponse:
         prompt, schema, on_text = attempts.prompt, attempts.schema, attempts.on_text
         defused = tuple(_defused(message, self.model) for message in prompt.messages)
-        messages = style.messages(replace(prompt, messages=defused))
-        how: dict[str, Any] = {
-            "model_settings": style.settings(prompt, self.extra_body),
-            "model_request_parameters": style.output(prompt, schema),
-            "instrument": False,  # Its traces would carry sealed opinions.
-        }
-        if on_text is None:
-            response = await direct.model_request(self.model, messages, **how)
+        how = request_style.request(features.of(model), replace(prompt, messages=defused), schema)
+        how["instrument"] = False  # Its traces would carry sealed opinions.
+        if self.extra_body:
+            how["model_settings"]["extra_body"] = self.extra_body
+
+        async def hear(delta: str) -> None:
+            if on_text and (said := thinking.hear(clean(delta))):
+                await on_text(said)
+
+        if not size.streamed:
+            response = await direct.model_request(model, **how)
             size.add(characters=len(outcomes.answer(response, has_schema=True)))
+            if on_text:
+                await hear(response.text or "")
             return response
-        async with direct.model_request_stream(self.model, messages, **how) as stream:
+        async with direct.model_request_stream(model, **how) as stream:
+            if attempts.cached:
+                attempts.cached.set()
             async for event in stream:
                 match event:
                     case (
@@ -159,8 +182,7 @@ class ProviderClient:
                         | PartDeltaEvent(delta=TextPartDelta(content_delta=delta))
                     ):
                         size.add(characters=len(delta))
-                        if said := thinking.hear(clean(delta)):
-                            await on_text(said)
+                        await hear(delta)
             response = stream.get()
         # Anthropic's and Google's SDKs take a stream that just stops for one that is finished.
         ended = response.finish_reason or "finish_reason" in (response.provider_details or {})
@@ -180,11 +202,11 @@ class ProviderClient:
         if fault := outcomes.fault(response, text):
             error, quote = f"{self.name} {fault[0]}", outcomes.refusal(response)
             return replace(spent, error=error, quote=quote, ask_again=fault[1])
-        if self.may_cut and (sent := outcomes.unread(prompt, usage.input_tokens)):
-            window = "OLLAMA_CONTEXT_LENGTH" if self.name.startswith("ollama:") else "the window"
+        may_cut = features.of(self.model).get("may_cut_prompt")
+        if may_cut and (sent := outcomes.unread(prompt, usage.input_tokens)):
             error = (
                 f"{self.name} did not read it all: {usage.input_tokens:,} tokens of about {sent:,}."
-                f" Raise {window} on its server."
+                " Raise the window on its server (OLLAMA_CONTEXT_LENGTH, if that is Ollama)."
             )
             return replace(spent, error=error, refused="length" if prompt.tools else None)
         if looks_up:

@@ -7,7 +7,9 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
 from pydantic_ai import exceptions as raised
+from socksio import SOCKSError
 
+from unswayed.models import proxy
 from unswayed.models.calls import Reply
 from unswayed.models.names import Address
 from unswayed.models.replies import clean
@@ -20,6 +22,13 @@ ABOUT_SCHEMA = re.compile(
 _NO_SUCH_MODEL = re.compile(
     r"not a valid model|(invalid|unknown) model|model\b.{0,100}(not found|does not exist)", re.I
 )
+_TOO_LONG = re.compile(
+    r"exceeds the (available context size|context length)|request too large|prompt is too long"
+    r"|(inputs?`? tokens|input length)\b.{0,40}max_\w*tokens",
+    re.IGNORECASE,
+)
+_PER_MINUTE = re.compile(r"per.?min|\bTPM\b", re.IGNORECASE)
+_PER_DAY = re.compile(r"per.?day", re.IGNORECASE)
 _YEAR = 365 * 24 * 3600
 
 
@@ -49,13 +58,20 @@ def is_about_the_request(error: Exception) -> bool:
 
 
 def is_too_long(error: Exception) -> bool:
+    """Whether the prompt and the reply's limit are past a window, or past a minute's quota."""
     if isinstance(error, raised.ModelContextWindowExceededError) or _status(error) == 413:
         return True
-    return "exceeds the available context size" in said(error)  # llama.cpp
+    return bool(_TOO_LONG.search(said(error)))
+
+
+def affordable(error: Exception) -> int | None:
+    """The longest reply that the account's credit covers, if that is why it was refused."""
+    most = re.search(r"can only afford (\d{1,9})", said(error))
+    return int(most[1]) if most else None
 
 
 def is_rate_limit(error: Exception) -> bool:
-    if isinstance(error, raised.ModelQuotaExceededError):
+    if isinstance(error, raised.ModelQuotaExceededError) or is_too_long(error):
         return False
     return isinstance(error, raised.ModelRateLimitError) or _status(error) == 429
 
@@ -71,7 +87,7 @@ def may_be_billed(error: Exception) -> bool:
         return error.phase not in ("pool", "connect")
     if (status := _status(error)) is not None:
         return status in (408, 504, 524)
-    return not is_about_the_request(error) and not is_busy(error)
+    return not (is_about_the_request(error) or is_busy(error) or is_too_long(error))
 
 
 def wait_asked(error: Exception) -> float | None:
@@ -85,10 +101,9 @@ def wait_asked(error: Exception) -> float | None:
     return None if seconds is None else min(max(seconds, 0.0), _YEAR)
 
 
-def explained(error: Exception, model: str, address: Address, *, both_ways: bool) -> Reply:
-    """`both_ways` is whether a schema was refused both natively and as a tool."""
+def explained(error: Exception, model: str, address: Address) -> Reply:
     quote = " ".join(clean(_without_secrets(said(error), address)).split())[:300].rstrip(".")
-    cause, remedy, ask_again = _diagnosis(error, address, both_ways)
+    cause, remedy, ask_again = _diagnosis(error, address)
     if is_too_long(error):
         # These words hold both sizes, and come before the model has written anything.
         return Reply(error=f"{model} {cause} ({quote}). {remedy}")
@@ -96,9 +111,14 @@ def explained(error: Exception, model: str, address: Address, *, both_ways: bool
     return Reply(error=message, quote=f"It said: {quote}.", ask_again=ask_again)
 
 
-def _diagnosis(error: Exception, address: Address, both_ways: bool) -> tuple[str, str, bool]:
+def _diagnosis(error: Exception, address: Address) -> tuple[str, str, bool]:
     status = _status(error)
     check_url = f"Check {address.url_variable}." if address.url_variable else ""
+    body = str(getattr(error, "body", ""))
+    if status == 429 and not is_too_long(error) and _PER_DAY.search(body):
+        # Google names a wait of seconds, which is that of the minute's quota.
+        when = "It comes back at midnight Pacific time." if "google.rpc" in body else _when(error)
+        return "has used up its daily quota", f"{when} Use another model today.".strip(), False
     if isinstance(error, raised.ModelQuotaExceededError) or status == 402:
         remedy = "Check the account's credit and limits, or use another model."
         return "is out of quota", f"{_when(error)} {remedy}".strip(), False
@@ -108,18 +128,21 @@ def _diagnosis(error: Exception, address: Address, both_ways: bool) -> tuple[str
     if isinstance(error, raised.ModelAuthenticationError) or status == 401:
         verb = "Check" if address.key else "Set"
         return "refused the key", f"{verb} {address.key_variable or 'the key'}.", False
+    if is_too_long(error) and _PER_MINUTE.search(said(error)):
+        remedy = "Shorten it, raise the account's limit, or use another model."
+        return "may not be sent this much in a minute", remedy, False
     if is_too_long(error):
         return "cannot read this much", "Shorten it, or use a model with a larger window.", False
-    if both_ways and ABOUT_SCHEMA.search(said(error)) and is_about_the_request(error):
-        cause = "has no structured output, by JSON schema or by tool"
-        return cause, "Use a model that has one of them.", False
     if _is_unknown_model(error) or status == 404:
         pull = ", and fetch it with `ollama pull`" if "OLLAMA" in address.url_variable else ""
         also = "" if _is_unknown_model(error) else check_url
         return f"was not found at {address.shown}", f"Check its name{pull}. {also}", False
+    if isinstance(error, raised.ModelConnectionError) and error.phase == "read":
+        return "broke off before the end of its reply", "Retry.", True
+    if _is_unreachable(error) and (through := proxy.of(address)):
+        cause = f"could not be reached at {address.shown} through the proxy {through.shown}"
+        return cause, f"Check the proxy, or add {address.host} to NO_PROXY.", True
     if isinstance(error, raised.ModelConnectionError):
-        if getattr(error, "phase", None) == "read":
-            return "broke off before the end of its reply", "Retry.", True
         remedy = f"See that the server is running. {check_url}"
         return f"could not be reached at {address.shown}", remedy, True
     if isinstance(error, raised.ModelInvalidResponseError | raised.ModelEmptyResponseError):
@@ -133,6 +156,10 @@ def _diagnosis(error: Exception, address: Address, both_ways: bool) -> tuple[str
 
 def _status(error: Exception) -> int | None:
     return error.status_code if isinstance(error, raised.ModelHTTPError) else None
+
+
+def _is_unreachable(error: Exception) -> bool:
+    return isinstance(error, raised.ModelConnectionError | SOCKSError) or _status(error) == 407
 
 
 def _is_unknown_model(error: Exception) -> bool:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from anyio import to_thread
 
-from unswayed.errors import TooLarge, UnswayedError
+from unswayed.errors import UnswayedError
 from unswayed.models import names, prices, profiles
 from unswayed.models.calls import Meter, Prompt, Reply
 from unswayed.models.concurrency import ConcurrencyLimit
@@ -20,6 +20,7 @@ from unswayed.settings import Settings
 if TYPE_CHECKING:
     from unswayed.models.client import ProviderClient
     from unswayed.models.embedded.pool import Embedded
+    from unswayed.models.features import Features
     from unswayed.models.providers import Providers
 
 log = logging.getLogger(__name__)
@@ -40,6 +41,7 @@ class Models:
         self._clients: dict[str, ProviderClient] = {}
         self._concurrency: dict[str, ConcurrencyLimit] = {}
         self._providers: Providers | None = None
+        self._described: dict[str, Features] = {}
         self._opening = asyncio.Lock()
 
     @cached_property
@@ -75,13 +77,13 @@ class Models:
         return failure
 
     async def profile(self, model: str) -> Profile:
-        """With its window, if that is published or the embedded server can tell."""
+        """With its window, if that is published, or Ollama or the embedded server can tell."""
         profile = await to_thread.run_sync(profiles.listed, model, self._settings)
         if names.is_embedded(model) and not profile.window:
             # A model that cannot start says so when it is called, as one seat's failure.
             with suppress(UnswayedError):
                 return profile.with_window(await self.embedded.window(names.split(model)[1]))
-        return profile
+        return profile.over(await self._description(model))
 
     async def aclose(self) -> None:
         self._clients.clear()
@@ -92,16 +94,31 @@ class Models:
             if "embedded" in vars(self):
                 await self.embedded.aclose()
 
+    async def _description(self, model: str) -> "Features":
+        """What an Ollama server says of its model. It is asked until it has answered once."""
+        provider, _, name = model.partition(":")
+        if provider == "ollama" and model not in self._described:
+            with suppress(UnswayedError):
+                address = names.address(provider, self._settings)
+                async with self._opening:
+                    api = await to_thread.run_sync(lambda: self._opened().ollama(address))
+                if described := await api.features(name):
+                    async with self._opening:
+                        self._described[model] = described
+                        self._clients.pop(model, None)
+        return self._described.get(model, {})
+
+    def _opened(self) -> "Providers":
+        from unswayed.models.providers import Providers
+
+        self._providers = self._providers or Providers()
+        return self._providers
+
     async def _client_for(
         self, model: str, prompt: Prompt, held: AsyncExitStack
     ) -> "ProviderClient":
-        window = profiles.of(model, self._settings).window
-        if window and prompt.tokens > window:
-            raise TooLarge(
-                f"{model} cannot read this much: about {prompt.tokens:,} tokens, and it holds "
-                f"{window:,}. Shorten it, or use a model with a larger window."
-            )
         if not names.is_embedded(model):
+            await self._description(model)
             return await self._client(model)
         own_tokens = len(prompt.task) // 3 + prompt.max_tokens
         turn = self.embedded.turn(names.split(model)[1], prompt.shared, own_tokens)
@@ -122,17 +139,14 @@ class Models:
 
     def _open(self, model: str, address: names.Address | None) -> "ProviderClient":
         from unswayed.models.client import ProviderClient
-        from unswayed.models.providers import Providers
-        from unswayed.models.request_style import RequestStyle
 
         settings = self._settings
         provider, name = names.split(model)
-        profile = profiles.of(model, settings)
+        profile = profiles.of(model, settings).over(self._described.get(model, {}))
         if address is None:
             names.check(model, settings)
             address = names.address(provider, settings)
-        self._providers = self._providers or Providers()
-        built = self._providers.model(provider, name, address, profile.features)
+        built = self._opened().model(provider, name, address, profiles.with_room(profile))
         # Both load tables on first use, which must not happen on the event loop.
         _ = built.profile, prices.is_priced(model, settings)
         most = settings.model_concurrency or CONCURRENCIES.get(provider, CONCURRENCY)
@@ -143,6 +157,4 @@ class Models:
             concurrency=self._concurrency.setdefault(provider, ConcurrencyLimit(most)),
             settings=settings,
             timeout=settings.model_timeout or TIMEOUTS.get(provider, TIMEOUT),
-            style=RequestStyle(headroom=provider != "local" or profile.size != "small"),
-            may_cut=provider not in ("local", "anthropic", "google"),
         )

@@ -4,7 +4,9 @@ from typing import Any
 
 from openai.types.chat import ChatCompletion
 from pydantic_ai.exceptions import ModelHTTPError
-from pydantic_ai.models.openrouter import OpenRouterModel
+from pydantic_ai.models.openrouter import OpenRouterModel, OpenRouterStreamedResponse
+
+from unswayed.models.compatible import WholeIfDone
 
 
 class OpenRouter(OpenRouterModel):
@@ -14,3 +16,11 @@ class OpenRouter(OpenRouterModel):
         except ModelHTTPError as error:  # pydantic-ai keeps only its message.
             error.body = getattr(response, "error", None) or error.body
             raise
+
+    @property
+    def streamed_response_cls(self) -> type[OpenRouterStreamedResponse]:
+        return _Stream
+
+
+class _Stream(WholeIfDone, OpenRouterStreamedResponse):
+    pass

@@ -54,6 +54,6 @@ def unread(prompt: Prompt, tokens_read: int) -> int | None:
     if not 0 < tokens_read < likely or likely < 1000:
         return None
     # No tokenizer fits prose into under a token for seven characters. A count that lands on a
-    # power of two is a full window, and needs no such margin.
-    fills_window = any(abs(tokens_read - 2**power) <= 2 for power in range(11, 18))
+    # power of two is a full window, or the half that Ollama keeps, and needs no such margin.
+    fills_window = any(-2 <= tokens_read - 2**power <= 6 for power in range(10, 18))
     return likely if fills_window or tokens_read < len(text) // 7 else None

@@ -11,7 +11,7 @@ from unswayed.models.embedded.known import KNOWN
 from unswayed.settings import Settings
 
 if TYPE_CHECKING:
-    from pydantic_ai.profiles import ModelProfile
+    from unswayed.models.features import Features
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ class Profile:
     model: str
     size: Size
     # What we know beyond pydantic-ai's own profile of the model. It is laid over that one.
-    features: "ModelProfile"
+    features: "Features"
 
     @property
     def limits(self) -> Limits:
@@ -107,11 +107,17 @@ class Profile:
     def with_window(self, tokens: int | None) -> "Profile":
         return replace(self, features=self.features | {"context_window": tokens})
 
+    def over(self, described: "Features") -> "Profile":
+        """With what its server says of it, wherever the user has said nothing."""
+        profile = replace(self, features=described | self.features)
+        own = described.get("context_window")
+        return profile.with_window(min(own, self.window or own)) if own else profile
+
 
 def of(model: str, settings: Settings) -> Profile:
     """From the user's file and the model's name. `Models.profile` also looks up its window."""
     given = settings.file.profiles.get(model, ProfileOverride())
-    features: ModelProfile = {}
+    features: Features = {}
     if given.window is not None:
         features["context_window"] = given.window
     if given.tools is not None:
@@ -130,6 +136,15 @@ def listed(model: str, settings: Settings) -> Profile:
         return profile.with_window(prices.window(model, settings))
     known = KNOWN.get(model.partition(":")[2])
     return profile.with_window(known.window if known else None)
+
+
+def with_room(profile: Profile) -> "Features":
+    """A small model on the user's own machine gets no room to reason, unless it is known to think.
+
+    It would use the room to repeat itself, for minutes.
+    """
+    thinks = profile.features.get("supports_thinking", not names.is_embedded(profile.model))
+    return profile.features | {"has_room_to_reason": thinks or profile.size != "small"}
 
 
 def _size(model: str) -> Size:

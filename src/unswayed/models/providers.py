@@ -2,15 +2,18 @@
 
 import warnings
 from contextlib import AsyncExitStack
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 import httpx2
 from pydantic_ai.exceptions import UnsupportedSettingWarning
 from pydantic_ai.models import Model
-from pydantic_ai.profiles import ModelProfile
+from pydantic_ai.profiles import JsonSchemaTransformer
 
-from unswayed.models import reply_size
+from unswayed.models import proxy, reply_size
+from unswayed.models.features import Features
 from unswayed.models.names import Address
+from unswayed.models.ollama.api import Api
+from unswayed.models.ollama.chat import OllamaChat
 
 if TYPE_CHECKING:
     from openai import AsyncOpenAI
@@ -19,18 +22,33 @@ if TYPE_CHECKING:
 warnings.filterwarnings("ignore", category=UnsupportedSettingWarning)
 warnings.filterwarnings("ignore", message="Sampling parameters", category=UserWarning)
 
-# pydantic-ai would strip <think> even from inside valid JSON, so it gets tags that never occur.
-_THINKING_KEPT = ModelProfile(thinking_tags=("<\0think>", "</\0think>"))
-_CHAT: dict[str, Any] = {
-    **_THINKING_KEPT,
-    "supports_json_schema_output": True,
-    "openai_chat_streaming_requires_finish_reason": True,
-    "openai_chat_streaming_repeats_usage_totals": True,
-}
-_OWN_SERVER: dict[str, Any] = {
-    **_CHAT,
-    "may_tokenize_special_tokens_in_content": True,
-    "openai_chat_supports_max_completion_tokens": False,
+
+class _GrammarSchema(JsonSchemaTransformer):
+    """llama.cpp, which is also inside Ollama, enforces the bounds that a strict schema drops.
+
+    It refuses a grammar with 2,000 repetitions, which crashes Ollama's runner.
+    """
+
+    def transform(self, schema: dict[str, Any]) -> dict[str, Any]:
+        bounds = ("maxLength", "maxItems")
+        return {key: value for key, value in schema.items() if key not in bounds or value < 2000}
+
+
+_CHAT = Features(
+    # pydantic-ai would strip <think> even from inside valid JSON, so it gets tags that never occur.
+    thinking_tags=("<\0think>", "</\0think>"),
+    supports_json_schema_output=True,
+    openai_chat_streaming_repeats_usage_totals=True,
+)
+_OWN_SERVER = _CHAT | Features(
+    may_cut_prompt=True,
+    may_tokenize_special_tokens_in_content=True,
+    openai_chat_supports_max_completion_tokens=False,
+)
+_ON_LLAMA_CPP = {
+    "local": Features(json_schema_transformer=_GrammarSchema, may_cut_prompt=False),
+    # Given none, Ollama's compatible API forces a temperature of 1.
+    "ollama": Features(json_schema_transformer=_GrammarSchema, default_temperature=0.7),
 }
 # The gateway owns the deadline, the retries and the number of calls in flight.
 _NO_DEADLINE = httpx2.Timeout(24 * 3600, connect=20)
@@ -41,21 +59,27 @@ class Providers:
     """Holds the HTTP clients. `model` can take seconds to import an SDK: call it in a thread."""
 
     def __init__(self) -> None:
-        self._clients: dict[tuple[bool, bool], httpx2.AsyncClient] = {}
+        self._clients: dict[tuple[bool, proxy.Proxy | None], httpx2.AsyncClient] = {}
 
-    def model(self, provider: str, name: str, address: Address, features: ModelProfile) -> Model:
+    def model(self, provider: str, name: str, address: Address, features: Features) -> Model:
         if provider == "anthropic":
             return self._anthropic(name, address, features)
         if provider == "google":
             return self._google(name, address, features)
+        if features.get("sets_window"):
+            profile = _OWN_SERVER | _ON_LLAMA_CPP[provider] | features
+            return OllamaChat(name, self.ollama(address), profile)
         return self._chat(provider, name, address, features)
+
+    def ollama(self, address: Address) -> Api:
+        return Api(self._http(address), address)
 
     async def aclose(self) -> None:
         async with AsyncExitStack() as closing:
             while self._clients:
                 closing.push_async_callback(self._clients.popitem()[1].aclose)
 
-    def _anthropic(self, name: str, address: Address, features: ModelProfile) -> Model:
+    def _anthropic(self, name: str, address: Address, features: Features) -> Model:
         from anthropic import AsyncAnthropic
         from pydantic_ai.models.anthropic import AnthropicModel
         from pydantic_ai.providers.anthropic import AnthropicProvider
@@ -72,17 +96,24 @@ class Providers:
             name, provider=AnthropicProvider(anthropic_client=client), profile=features
         )
 
-    def _google(self, name: str, address: Address, features: ModelProfile) -> Model:
+    def _google(self, name: str, address: Address, features: Features) -> Model:
+        from google.genai import Client, types
         from pydantic_ai.models.google import GoogleModel
         from pydantic_ai.providers.google import GoogleProvider
 
-        http = self._http(address)
-        provider = GoogleProvider(api_key=address.key, base_url=address.url, http_client=http)
-        return GoogleModel(name, provider=provider, profile=features)
+        options = types.HttpOptions(
+            base_url=address.url,
+            api_version="v1beta",
+            httpx_async_client=self._http(address),
+            # The SDK also makes a blocking client, which would fail on a proxy that it cannot use.
+            client_args={"trust_env": False},
+        )
+        client = Client(vertexai=False, api_key=address.key, http_options=options)
+        return GoogleModel(name, provider=GoogleProvider(client=client), profile=features)
 
-    def _chat(self, provider: str, name: str, address: Address, features: ModelProfile) -> Model:
+    def _chat(self, provider: str, name: str, address: Address, features: Features) -> Model:
         from pydantic_ai.models.openai import OpenAIChatModel
-        from pydantic_ai.profiles.openai import OpenAIJsonSchemaTransformer
+        from pydantic_ai.profiles.openai import OpenAIJsonSchemaTransformer, openai_model_profile
         from pydantic_ai.providers.openai import OpenAIProvider
         from pydantic_ai.providers.openai_compatible import OpenAICompatibleProvider
 
@@ -95,17 +126,27 @@ class Providers:
             from unswayed.models.openrouter import OpenRouter
 
             router = OpenRouterProvider(openai_client=client)
-            return OpenRouter(
-                name, provider=router, profile=cast(ModelProfile, {**_CHAT, **features})
+            # pydantic-ai's `cache` setting leaves out OpenAI's models, though they take marks here.
+            routed = router.model_profile(name) or {}
+            profile = _CHAT | Features(
+                may_cut_prompt=True,
+                supports_cache=bool(routed.get("openrouter_supports_cache_control")),
             )
+            return OpenRouter(name, provider=router, profile=profile | features)
         if address.host.endswith(".openai.com"):
+            profile = _CHAT | Features(openai_chat_streaming_requires_finish_reason=True)
             openai = OpenAIProvider(openai_client=client)
-            return OpenAIChatModel(
-                name, provider=openai, profile=cast(ModelProfile, {**_CHAT, **features})
-            )
-        # llama.cpp, which is also inside Ollama, enforces the bounds that a strict schema drops.
-        strict = None if provider in ("local", "ollama") else OpenAIJsonSchemaTransformer
-        profile = cast(ModelProfile, {**_OWN_SERVER, "json_schema_transformer": strict, **features})
+            return OpenAIChatModel(name, provider=openai, profile=profile | features)
+        # Under the name of one of OpenAI's models, it is a proxy for that model.
+        takes_marks = bool(
+            openai_model_profile(name).get("openai_supports_prompt_cache_breakpoints")
+        )
+        own = _ON_LLAMA_CPP.get(provider) or Features(
+            json_schema_transformer=OpenAIJsonSchemaTransformer,
+            supports_cache=takes_marks,
+            openai_supports_prompt_cache_breakpoints=takes_marks,
+        )
+        profile = _OWN_SERVER | own | features
         server = OpenAICompatibleProvider("compatible", openai_client=client, profile=profile)
         return CompatibleModel(name, provider=server, profile=profile)
 
@@ -124,18 +165,20 @@ class Providers:
         return client
 
     def _http(self, address: Address, *, aiohttp: bool = False) -> httpx2.AsyncClient:
-        # A proxy named in the environment cannot reach this machine's loopback.
-        proxied = address.host not in ("localhost", "127.0.0.1", "::1")
-        if (aiohttp, proxied) not in self._clients:
+        through = proxy.of(address)
+        aiohttp = aiohttp and not (through and through.is_socks)
+        if (aiohttp, through) not in self._clients:
             kind = httpx2.AsyncClient
             if aiohttp:
                 from openai import DefaultAioHttpClient
 
                 kind = DefaultAioHttpClient
-            self._clients[aiohttp, proxied] = kind(
+            self._clients[aiohttp, through] = kind(
                 timeout=_NO_DEADLINE,
                 limits=_NO_LIMITS,
-                trust_env=proxied,
+                proxy=through.url if through else None,
+                trust_env=False,
+                verify=httpx2.create_ssl_context(),
                 event_hooks={"response": [reply_size.count_bytes]},
             )
-        return self._clients[aiohttp, proxied]
+        return self._clients[aiohttp, through]

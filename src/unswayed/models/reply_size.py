@@ -1,5 +1,6 @@
 """A reply may not grow past what its token limit allows, whatever the server sends."""
 
+import re
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -10,6 +11,7 @@ import httpx2
 # For each token of the limit. In a stream, every token comes in an envelope of its own.
 CHARACTERS, BYTES, STREAMED_BYTES = 16, 128, 1024
 _ENVELOPE = 2**16
+_DONE = re.compile(rb"[\r\n]data: ?\[DONE\]")
 
 
 class TooLong(Exception):
@@ -23,6 +25,8 @@ class ReplySize:
     tokens: int
     streamed: bool
     is_past: bool = False
+    # Whether a stream's closing `[DONE]` has come, which OpenAI's SDK keeps to itself.
+    is_done: bool = False
     _characters: int = 0
     _bytes: int = 0
 
@@ -46,10 +50,14 @@ class ReplySize:
 _current: ContextVar[ReplySize] = ContextVar("reply_size")
 
 
+def current() -> ReplySize:
+    return _current.get()
+
+
 async def count_bytes(response: httpx2.Response) -> None:
     """An HTTP client's hook."""
     assert isinstance(response.stream, httpx2.AsyncByteStream)
-    response.stream = _Counted(response.stream, _current.get())
+    response.stream = _Counted(response.stream, current())
 
 
 @dataclass
@@ -58,7 +66,10 @@ class _Counted(httpx2.AsyncByteStream):
     size: ReplySize
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
+        tail = b""
         async for chunk in self.stream:
+            self.size.is_done |= bool(_DONE.search(tail + chunk))
+            tail = (tail + chunk)[-16:]
             self.size.add(bytes=len(chunk))
             yield chunk
 

@@ -1,131 +1,120 @@
-"""How to put a request to one model, as learnt from what it refuses."""
+"""A prompt as a request, in the form that the model's profile says it takes."""
 
-import re
-from dataclasses import dataclass, replace
+import json
+from dataclasses import replace
 from itertools import groupby
-from typing import Any, cast
+from typing import Any, Literal
 
-from pydantic_ai.messages import (
-    ModelMessage,
-    ModelRequest,
-    ModelResponse,
-    SystemPromptPart,
-    TextPart,
-    UserPromptPart,
-)
+from pydantic_ai import messages as parts
 from pydantic_ai.models import ModelRequestParameters
 from pydantic_ai.output import OutputObjectDefinition
-from pydantic_ai.settings import ModelSettings
+from pydantic_ai.profiles import DEFAULT_PROMPTED_OUTPUT_TEMPLATE
 from pydantic_ai.tools import ToolDefinition
 
-from unswayed.models import failures, tool_turns
+from unswayed.models import caching, tool_turns
 from unswayed.models.calls import Message, Prompt
+from unswayed.models.features import Features
 from unswayed.models.outcomes import ANSWER_TOOL
 
 # Providers count a model's hidden reasoning against the same limit as its answer.
 HEADROOM = 8192
 
-_ABOUT_SYSTEM = re.compile(r"system (role|message|prompt)|developer instruction|must alternate")
-_ABOUT_LIMIT = re.compile(r"max_?(completion_|output_?|new_)?tokens")
+
+def request(profile: Features, prompt: Prompt, schema: dict[str, Any] | None) -> dict[str, Any]:
+    """The arguments of pydantic-ai's `model_request`."""
+    asked, cache = _output(profile, prompt, schema), caching.setting(profile, prompt)
+    settings = {
+        "max_tokens": token_limit(profile, prompt),
+        "temperature": temperature(profile, prompt),
+        "cache": cache,
+        # It would tell the model that a tag in a user's turn can have a system's authority.
+        "framing_announcement": "never",
+    }
+    if prompt.seed is not None and profile.get("supports_seed", True):
+        # Google takes 32 bits with a sign, and to llama.cpp -1 means "at random".
+        settings["seed"] = prompt.seed % 2**31
+    if schema and asked.output_mode in ("prompted", "text"):
+        # pydantic-ai would send it as a system message, which some of these models also refuse.
+        shape = DEFAULT_PROMPTED_OUTPUT_TEMPLATE.format(schema=json.dumps(schema))
+        prompt = prompt.adding(shape.strip())
+    if cache:  # As blocks of their own, so that a call that shares only the first can read it.
+        shared = [one for one in prompt.messages if one.cacheable and one.role == "system"]
+        asked.instruction_parts = [parts.InstructionPart(one.text) for one in shared]
+        prompt = replace(prompt, messages=prompt.messages[len(shared) :])
+    return {
+        "messages": _turns(profile, prompt),
+        "model_settings": {name: value for name, value in settings.items() if value is not None},
+        "model_request_parameters": asked,
+    }
 
 
-@dataclass(frozen=True)
-class RequestStyle:
-    headroom: bool = True
-    temperature: bool = True
-    seed: bool = True
-    system_role: bool = True
-    limit_renamed: bool = False
-    as_tool: bool = False
-    # Whether a model that has tools and a schema is told that it must call one.
-    forces_call: bool = True
+def token_limit(profile: Features, prompt: Prompt) -> int:
+    limit = prompt.max_tokens + (HEADROOM if profile.get("has_room_to_reason", True) else 0)
+    return min(limit, profile.get("max_output_tokens", limit))
 
-    def messages(self, prompt: Prompt) -> list[ModelMessage]:
-        """Neighbours of one role are joined, since many chat templates want roles to alternate."""
 
-        def role(message: Message) -> str:
-            return "user" if message.role == "system" and not self.system_role else message.role
+def temperature(profile: Features, prompt: Prompt) -> float | None:
+    if not profile.get("supports_temperature", True):
+        return None
+    return profile.get("default_temperature") if prompt.temperature is None else prompt.temperature
 
-        turns: list[ModelMessage] = []
-        spoken = (one for one in prompt.messages if one.role not in ("tool_calls", "tool"))
-        for name, alike in groupby(spoken, role):
-            text = "\n\n".join(message.text for message in alike)
-            if name == "assistant":
-                turns.append(ModelResponse([TextPart(text)]))
-                continue
-            part = SystemPromptPart(text) if name == "system" else UserPromptPart(text)
-            if turns and isinstance(last := turns[-1], ModelRequest):
-                last.parts = [*last.parts, part]
-            else:
-                turns.append(ModelRequest([part]))
-        return turns + tool_turns.history(prompt.messages)
 
-    def token_limit(self, prompt: Prompt) -> int:
-        return prompt.max_tokens + (HEADROOM if self.headroom else 0)
+def output_mode(profile: Features) -> Literal["native", "tool", "prompted", "text"]:
+    if profile.get("supports_json_schema_output"):
+        return "native"
+    if profile.get("supports_tools", True) and profile.get("supports_tool_output", True):
+        return "tool"
+    return "prompted" if profile.get("supports_json_object_output") else "text"
 
-    def settings(self, prompt: Prompt, extra_body: dict[str, Any]) -> ModelSettings:
-        limit = self.token_limit(prompt)
-        if self.limit_renamed:
-            extra_body = {**extra_body, "max_completion_tokens": limit}
-        wanted = {
-            "max_tokens": None if self.limit_renamed else limit,
-            "temperature": prompt.temperature if self.temperature else None,
-            # Google takes 32 bits with a sign, and to llama.cpp -1 means "at random".
-            "seed": prompt.seed % 2**31 if self.seed and prompt.seed is not None else None,
-            "extra_body": extra_body or None,
-        }
-        return cast(ModelSettings, {key: v for key, v in wanted.items() if v is not None})
 
-    def output(self, prompt: Prompt, schema: dict[str, Any] | None) -> ModelRequestParameters:
-        """Beside tools the answer is a tool too: under a forced schema, many servers call none."""
-        tools = [
-            ToolDefinition(
-                name=tool.name,
-                description=tool.description,
-                parameters_json_schema=tool.parameters,
-                strict=False,
-            )
-            for tool in prompt.tools
-        ]
-        if schema is None:
-            return ModelRequestParameters(function_tools=tools)
-        if not self.as_tool and not tools:
-            shape = OutputObjectDefinition(schema, name=ANSWER_TOOL, strict=True)
-            return ModelRequestParameters(output_mode="native", output_object=shape)
-        answer = ToolDefinition(
-            name=ANSWER_TOOL,
-            description="Give your answer by calling this.",
-            parameters_json_schema=schema,
-            kind="output",
+def _turns(profile: Features, prompt: Prompt) -> list[parts.ModelMessage]:
+    """Neighbours of one role are joined, since many chat templates want roles to alternate."""
+
+    def role(message: Message) -> str:
+        is_folded = message.role == "system" and not profile.get("supports_system_role", True)
+        return "user" if is_folded else message.role
+
+    turns: list[parts.ModelMessage] = []
+    spoken = (one for one in prompt.messages if one.role not in ("tool_calls", "tool"))
+    for name, alike in groupby(spoken, role):
+        text = "\n\n".join(message.text for message in alike)
+        if name == "assistant":
+            turns.append(parts.ModelResponse([parts.TextPart(text)]))
+            continue
+        part = parts.SystemPromptPart(text) if name == "system" else parts.UserPromptPart(text)
+        if turns and isinstance(last := turns[-1], parts.ModelRequest):
+            last.parts = [*last.parts, part]
+        else:
+            turns.append(parts.ModelRequest([part]))
+    return turns + tool_turns.history(prompt.messages)
+
+
+def _output(
+    profile: Features, prompt: Prompt, schema: dict[str, Any] | None
+) -> ModelRequestParameters:
+    """Beside tools the answer is a tool too: under a forced schema, many servers call none."""
+    tools = [
+        ToolDefinition(
+            name=tool.name,
+            description=tool.description,
+            parameters_json_schema=tool.parameters,
+            strict=False,
         )
+        for tool in prompt.tools
+    ]
+    if schema is None:
+        return ModelRequestParameters(function_tools=tools)
+    if not tools and (mode := output_mode(profile)) != "tool":
+        shape = OutputObjectDefinition(schema, name=ANSWER_TOOL, strict=mode == "native")
         return ModelRequestParameters(
-            function_tools=tools,
-            output_mode="tool",
-            output_tools=[answer],
-            allow_text_output=bool(tools) and not self.forces_call,
+            output_mode=mode, output_object=shape, prompted_output_template=False
         )
-
-    def after(self, error: Exception, prompt: Prompt, *, has_schema: bool) -> "RequestStyle | None":
-        """Another way to ask, if the refusal leaves one. No way is tried twice."""
-        if failures.is_too_long(error):
-            return replace(self, headroom=False) if self.headroom else None
-        if not failures.is_about_the_request(error):
-            return None
-        words = failures.said(error).lower()
-        renamed = "max_tokens" in words and "use 'max_completion_tokens'" in words
-        hot, seeded = prompt.temperature is not None, prompt.seed is not None
-        reshaped = replace(self, forces_call=False) if prompt.tools else replace(self, as_tool=True)
-        ways = [
-            (hot and "temperature" in words, replace(self, temperature=False)),
-            (seeded and "seed" in words, replace(self, seed=False)),
-            (renamed, replace(self, limit_renamed=True)),
-            (_ABOUT_LIMIT.search(words), replace(self, headroom=False)),
-            (_ABOUT_SYSTEM.search(words), replace(self, system_role=False)),
-            (has_schema and failures.ABOUT_SCHEMA.search(words), reshaped),
-        ]
-        if not any(named for named, _ in ways):  # It does not say what it minds.
-            ways = [
-                (hot or seeded, replace(self, temperature=False, seed=False)),
-                (has_schema, reshaped),
-            ]
-        return next((way for fits, way in ways if fits and way != self), None)
+    answer = ToolDefinition(
+        name=ANSWER_TOOL,
+        description="Give your answer by calling this.",
+        parameters_json_schema=schema,
+        kind="output",
+    )
+    return ModelRequestParameters(
+        function_tools=tools, output_mode="tool", output_tools=[answer], allow_text_output=False
+    )
