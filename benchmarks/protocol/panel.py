@@ -9,8 +9,9 @@ from unswayed.models.calls import Prompt
 from unswayed.models.gateway import Models
 from unswayed.models.profiles import Profile
 from unswayed.prompts.builder import render
-from unswayed.proposals import moves, seats, voting
+from unswayed.proposals import ballots, examining, moves, seats, voting
 from unswayed.proposals.bodies import NewOpinion
+from unswayed.proposals.material import Material
 from unswayed.proposals.policy import Policy
 from unswayed.proposals.resources import Vote, Voter
 from unswayed.proposals.state import RoundState, State
@@ -56,7 +57,8 @@ class Panel:
         opinions = await self._opinions(state, _in_the_open if in_the_open else _sealed, 0)
         for seat, opinion in zip(state.seats, opinions, strict=True):
             state = voting.submit(state, now(), seat.id, opinion, embeddings.embed)
-        return state
+        # The arms differ only in how seats hear each other, so none has a cross-examination.
+        return examining.examined(state, now(), state.round.number, {})
 
     async def to_the_end(self, state: State, *, in_the_open: bool = False) -> State:
         while state.is_live:
@@ -75,26 +77,31 @@ class Panel:
     async def _ask(self, state: State, seat: Voter, prompt_for: Prompter, draw: int) -> NewOpinion:
         profile = await self.models.profile(self.model)
         prompt = prompt_for(profile, state, seat)
-        shape, cause = seats.shape(profile, state, seat), ""
+        material, is_first = Material(state), state.earlier_opinion(seat.id) is None
+        shape, cause = ballots.shape(profile, material, material.whole, is_first=is_first), ""
         for attempt in range(2):
             again = replace(
                 prompt.adding(cause.strip()) if cause else prompt, seed=2 * draw + attempt
             )
             reply = await self.models.call(self.model, again, shape.model_json_schema())
             try:
-                return seats.as_opinion(replies.parse(reply.text, shape), state, seat)
+                ballots.check(
+                    ballot := replies.parse(reply.text, shape), state, seat.id, is_whole=True
+                )
+                return ballots.as_opinion([(ballot, material.sources())], state)
             except replies.Unusable as fault:
                 cause = f"\n\nYour last try failed. {reply.error or fault}"
         raise CallFailed(cause)
 
 
 def _sealed(profile: Profile, state: State, seat: Voter) -> Prompt:
-    return seats.opinion_prompt(profile, state, [], seat)
+    material = Material(state)
+    return seats.opinion_prompt(profile, material, seat, None, material.whole)
 
 
 def _in_the_open(profile: Profile, state: State, seat: Voter) -> Prompt:
     """Names and votes in place of the briefing, and no word on when to change one's mind."""
-    proposal = seats.with_proposal("proposal", profile, state, [])
+    proposal = Material(state).render("proposal", profile)
     heard = "\n".join(
         f"- {opinion.agent_id} votes {opinion.vote}: {opinion.reasoning} "
         f"Concerns: {' '.join(opinion.concerns)}"

@@ -17,6 +17,7 @@ _VIEWS = [
     ),
 ]
 SEATS = ["Simplifier", "Tester", "Maintainer"]
+CODE_SEATS = ["Logic reviewer", "Integration reviewer", "Safety reviewer"]
 
 
 def opinion(number=0, vote="approve", **fields):
@@ -34,7 +35,8 @@ def round_of(request):
 
 def ballot(request, vote="approve", **fields):
     seat = seat_of(request)
-    reasoning, concerns = _VIEWS[SEATS.index(seat) if seat in SEATS else len(seat) % 3]
+    known = SEATS + CODE_SEATS
+    reasoning, concerns = _VIEWS[(known.index(seat) if seat in known else len(seat)) % 3]
     because = "The lost invoice in a crash is worse than the latency that it saves."
     said = {"rationale": reasoning, "concerns": concerns, "changed_because": because}
     return said | {"vote": vote} | fields

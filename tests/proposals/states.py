@@ -7,7 +7,7 @@ from unswayed.orgs.resources import Agent
 from unswayed.proposals import voting
 from unswayed.proposals.bodies import NewOpinion
 from unswayed.proposals.policy import PolicyChange
-from unswayed.proposals.resources import Voter
+from unswayed.proposals.resources import Concern, Finding, Voter
 from unswayed.proposals.state import Policy, RoundState, State
 
 START = datetime(2030, 1, 1, tzinfo=UTC)
@@ -44,3 +44,16 @@ def opened(voters=2, text="Move billing to events.", policy=None, **fields):
 def voted(state, number, vote="approve", second=0, embed=no_embedding, **fields):
     new = NewOpinion(**opinion(number, vote, **fields))
     return voting.submit(state, at(second), f"v{number}", new, embed)
+
+
+def regrouped(opinions, places):
+    """Findings that put each concern in the group that `places` gives it."""
+    groups = {}
+    raised = [(one.agent_id, text) for one in opinions for text in one.concerns]
+    for (author, text), place in zip(raised, places, strict=True):
+        groups.setdefault(place, []).append(Concern(agent_id=author, text=text))
+    rest = {"severity": "minor", "by_seats": False, "origin": "", "version": ""}
+    return [
+        Finding(id=f"p-{n}", concerns=own, raised_by={c.agent_id: c.agent_id for c in own}, **rest)
+        for n, own in groups.items()
+    ]

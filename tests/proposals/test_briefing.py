@@ -1,8 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.proposals.states import opened, voted
-from unswayed.proposals import concerns
+from tests.proposals.states import opened, regrouped, voted
 from unswayed.proposals.briefing import briefing
 
 WORDS = ["src/app/worker.py:12", "Voter 1", "1.5", "15", "!=", "=", "</arguments>", "\n  x", "无"]
@@ -18,9 +17,8 @@ def test_every_concern_and_reason_reaches_the_briefing_however_they_are_grouped(
     for number, (vote, reasoning, raised) in enumerate(opinions):
         state = voted(state, number, vote, reasoning=reasoning, concerns=["Cost", "Time", *raised])
     round = state.round
-    places = [dice.randrange(3) for _ in concerns.raised(round.opinions)]
-    groups = [[n for n, at in enumerate(places) if at == place] for place in set(places)]
-    round.concerns = concerns.matrix(round.opinions, groups)
+    places = [dice.randrange(3) for opinion in round.opinions for _ in opinion.concerns]
+    round.findings = regrouped(round.opinions, places)
 
     text = briefing(state)
     for _, reasoning, raised in opinions:

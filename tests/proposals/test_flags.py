@@ -140,7 +140,7 @@ def test_opinions_that_differ_by_not_are_neither_agreement_nor_a_copy():
 
     state = voted(voted(opened(), 0, **said("")), 1, "reject", embed=embed, **said("not "))
     assert reasons(state) == []
-    assert all(len(point.raised_by) == 1 for point in state.round.concerns)
+    assert all(len(point.raised_by) == 1 for point in state.round.findings)
 
 
 @pytest.mark.parametrize(
@@ -188,4 +188,4 @@ def test_a_briefing_keeps_an_arguments_words_has_no_repeats_and_lone_concerns_fi
     text = briefing(voted(state, 2, "reject", concerns=["cost", "Privacy"]))
     assert text.count("Voter") == text.count("Voter 2 is wrong.") == 1
     assert text.count("It is faster.") == text.lower().count("cost") == 1
-    assert text.index("Privacy") < text.index("Cost")
+    assert text.index("Privacy") < text.lower().index("cost")

@@ -2,9 +2,9 @@ import pytest
 
 from tests.proposals.states import opened, voted
 from unswayed.models.profiles import Profile
-from unswayed.proposals import seats
-from unswayed.proposals.passages import passages
-from unswayed.proposals.resources import Voter
+from unswayed.proposals import ballots, passages
+from unswayed.proposals.material import Material
+from unswayed.text import diffs
 from unswayed.text.embeddings import embed
 from unswayed.text.titles import title_of
 
@@ -25,23 +25,21 @@ def test_a_text_gives_its_own_title(text, title):
     assert title_of(text, "rfc.txt") == title
 
 
-def test_passages_are_sentences_or_added_lines():
+def test_passages_are_sentences_or_changed_lines():
     text = "# A heading that is long\n\nWe cache [prices](https://example.com) for a day. Yes."
-    assert passages(text, "markdown") == ["We cache [prices] for a day."]
-    assert passages(DIFF, "diff") == ["pay.py:8", "pay.py:9"]
+    assert passages.of_document(text) == ["We cache [prices] for a day."]
+    assert passages.of_diff(diffs.rows(DIFF)) == ["cents = 1", "a = 1", "++ b"]
 
 
 def test_a_small_model_can_point_only_to_passages_that_exist():
-    seat = Voter(id="v0", name="Seat", kind="model", model="local:a/b")
-    state = opened(text=DIFF)
-    shape = seats.shape(Profile(seat.model, "small", {}), state, seat)
-    assert shape.model_json_schema()["$defs"]["Chosen"]["properties"]["passage"]["enum"] == [
-        "pay.py:8",
-        "pay.py:9",
-    ]
-    concerns = [{"passage": "pay.py:8", "risk": risk} for risk in ("Rounding.", "Overflow.")]
-    ballot = shape(concerns=concerns, rationale="Unsafe.", vote="reject")
-    assert seats.as_opinion(ballot, state, seat).concerns[0] == "“pay.py:8” Rounding."
+    material = Material(opened(text=DIFF))
+    shape = ballots.shape(
+        Profile("local:a/b", "small", {}), material, material.whole, is_first=True
+    )
+    concern = shape.model_json_schema()["$defs"]["Concern"]
+    assert concern["required"] == ["path", "line", "quote", "risk", "fix", "severity"]
+    choices = [concern["properties"][name]["enum"] for name in ("path", "line", "quote")]
+    assert choices == [["pay.py"], [8, 9], ["cents = 1", "a = 1", "++ b"]]
 
 
 def test_quoting_the_same_passage_does_not_merge_two_concerns():
@@ -49,4 +47,4 @@ def test_quoting_the_same_passage_does_not_merge_two_concerns():
     first = [f"{quote} Shoppers abroad would pay in the wrong currency.", "No rollback plan"]
     second = [f"{quote} Nobody on call knows how to run that server.", "Licence fees double"]
     state = voted(voted(opened(), 0, concerns=first), 1, "reject", embed=embed, concerns=second)
-    assert len(state.round.concerns) == 4
+    assert len(state.round.findings) == 4

@@ -10,6 +10,7 @@ from unswayed.errors import UnswayedError
 from unswayed.models.profiles import Profile
 from unswayed.proposals import moves, sealing, seats
 from unswayed.proposals.bodies import NewDecision, NewRound
+from unswayed.proposals.material import Material
 from unswayed.runs.resources import RunState, Usage
 
 OUTSIDERS = [
@@ -86,7 +87,10 @@ def test_nobody_reads_anothers_opinion_before_the_reveal(voters, game):
                 assert bool(view.rounds[round.number - 1].tally) == is_full
             assert view.usage.calls == readable
 
-        prompt = str([seats.opinion_prompt(CAPABLE, state, [], voter) for voter in state.voters])
+        material = Material(state)
+        prompt = str(
+            [seats.opinion_prompt(CAPABLE, material, v, None, material.whole) for v in state.voters]
+        )
         for round in state.rounds:
             assert len(round.opinions) == voters or f"secret{round.number}v" not in prompt
 

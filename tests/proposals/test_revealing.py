@@ -71,7 +71,12 @@ def test_a_long_round_is_revealed_alike_in_a_child_process(client, voters, monke
         id = propose(client)
         proposal = [vote(voters, id, number) for number in range(2)][-1]
         [round] = proposal.rounds
-        return proposal.status, [f.reason for f in proposal.flags], round.concerns, round.unchecked
+        return (
+            proposal.status,
+            [f.reason for f in proposal.flags],
+            [f.concerns for f in round.findings],
+            round.unchecked,
+        )
 
     here = revealed()
     monkeypatch.setattr(revealing, "LONGEST_IN_PROCESS", 0)

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from tests.pages.readers import sign_in, stranger
 from tests.proposals.scripts import ballot, seat_of
+from tests.proposals.states import regrouped
 from tests.reports.readers import Page
 from unswayed import reports
-from unswayed.proposals import concerns
 from unswayed.reports import as_text
 
 TEXT = "Move billing to events, by the zebra plan."
@@ -39,8 +39,7 @@ def test_every_concern_of_a_revealed_round_stands_once_under_its_own_author(spli
                 opinion.concerns = [f"worker.py:{round.round_number}{n} fails" for n, _ in points]
                 expected += [(proposal.names[opinion.agent_id], text) for text in opinion.concerns]
             places = [group for points in voters for _, group in points]
-            groups = [[n for n, one in enumerate(places) if one == group] for group in range(3)]
-            round.concerns = concerns.matrix(round.opinions, [group for group in groups if group])
+            round.findings = regrouped(round.opinions, places)
         plain = as_text.document(reports.of(proposal))
         for shown in (plain, Page(proposal, "md").text, Page(proposal, "html").text):
             assert sorted(re.findall(r"(\w+): (worker.py:\d+ fails)", shown)) == sorted(expected)

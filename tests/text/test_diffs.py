@@ -29,6 +29,10 @@ def git(tmp_path):
     return change
 
 
+def added(text):
+    return [(row.path, row.line) for row in diffs.rows(text) if row.is_change and row.number]
+
+
 def test_a_file_in_another_encoding_shows_its_odd_bytes():
     diff = HEAD + b"-cafe\n+caf\xe9\n" + HEAD.replace(b"run", b"new") + "-a\n+é\n".encode()
     lines = files.read("a.diff", diff).splitlines()
@@ -39,7 +43,7 @@ def test_a_file_in_another_encoding_shows_its_odd_bytes():
 def test_a_quoted_path_is_the_files_name(git, name):
     found = files.read_document("a.diff", git(name, b"a\n", b'"\\303"\n'))
     assert found.title == f"Changes to {name}"
-    assert diffs.added_lines(found.text) == [f"{name}:1"]
+    assert added(found.text) == [(name, 1)]
     assert found.text.count("\\303") == 1  # The one that the file itself holds.
 
 
@@ -56,7 +60,7 @@ def test_a_patch_mail_is_decoded(git, options):
     found = files.read_document("0001.patch", mail)
     assert (found.title, found.kind) == (subject, "diff")
     assert "From: Zoë" in found.text and "=?UTF-8?" not in found.text and "\\303" not in found.text
-    assert diffs.added_lines(found.text) == ["ö.py:1"]
+    assert added(found.text) == [("ö.py", 1)]
     assert diffs.readable(found.text) == found.text
 
 

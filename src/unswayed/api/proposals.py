@@ -7,13 +7,14 @@ from unswayed.inbox.resources import StoppedRun
 from unswayed.proposals import opening, reading, service
 from unswayed.proposals.bodies import (
     FlagReview,
+    NewAnswer,
     NewDecision,
     NewOpinion,
     NewProposal,
     NewRound,
     Noted,
 )
-from unswayed.proposals.resources import Flag, Proposal, Status
+from unswayed.proposals.resources import Finding, Flag, Proposal, Status
 from unswayed.runs import headers
 
 router = APIRouter(prefix="/api", tags=["proposals"])
@@ -105,3 +106,9 @@ def decide(me: Me, id: str, decision: NewDecision) -> Proposal:
 def review_flag(me: Me, id: str, review: FlagReview) -> Flag:
     """People only. It never changes the proposal's status."""
     return service.review_flag(me, id, review)
+
+
+@router.post("/findings/{id}/answer")
+def answer_finding(me: Me, id: str, answer: NewAnswer) -> Finding:
+    """For a voter who raised it, or a person who may decide. The last blocker ends its hold."""
+    return service.answer_finding(me, id, answer)

@@ -29,6 +29,7 @@ def as_briefing(letter: str, argument: str, own_reasoning: str) -> str:
             vote=vote,
             reasoning=reasoning,
             concerns=[],
+            details=[],
             changed_because=None,
             submitted_at=_TIME,
         )

@@ -31,6 +31,7 @@ class Client(Calls):
     withdraw = blocking(AsyncClient.withdraw)
     decide = blocking(AsyncClient.decide)
     review_flag = blocking(AsyncClient.review_flag)
+    answer_finding = blocking(AsyncClient.answer_finding)
     delete_proposal = blocking(AsyncClient.delete_proposal)
 
     start_debate = blocking(AsyncClient.start_debate)

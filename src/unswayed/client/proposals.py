@@ -6,7 +6,7 @@ from unswayed.client.calls import given, route
 from unswayed.client.results import Proposal
 from unswayed.client.runs import AsyncRuns
 from unswayed.errors import Invalid, NotFound
-from unswayed.proposals.resources import Flag, Project, Ruling, Status, Vote
+from unswayed.proposals.resources import Closed, Finding, Flag, Project, Ruling, Status, Vote
 from unswayed.text.kinds import TextKind
 
 
@@ -34,6 +34,9 @@ class AsyncProposals(AsyncRuns):
         personas: Sequence[str | Mapping[str, Any]] | None = None,
         models: Sequence[str] | None = None,
         files: Sequence[str] = (),
+        snapshot: str | None = None,
+        rules: Sequence[str] = (),
+        skipped: Sequence[Mapping[str, str]] = (),
         project: str | None = None,
         ref: str | None = None,
         crux: bool = False,
@@ -57,6 +60,9 @@ class AsyncProposals(AsyncRuns):
             personas=personas,
             models=models,
             files=files,
+            snapshot=snapshot,
+            rules=rules or None,
+            skipped=skipped or None,
             ref=ref,
             crux=crux,
             complex=complex,
@@ -93,7 +99,7 @@ class AsyncProposals(AsyncRuns):
         proposal: Proposal | str,
         vote: Vote,
         reasoning: str,
-        concerns: Sequence[str],
+        concerns: Sequence[str | Mapping[str, Any]],
         *,
         changed_because: str | None = None,
         round: int | None = None,
@@ -139,6 +145,10 @@ class AsyncProposals(AsyncRuns):
     async def review_flag(self, id: str, note: str, *, false_alarm: bool = False) -> Flag:
         body = given(note=note, false_alarm=false_alarm)
         return await self._one(Flag, "POST", route("/api/flags/{}/review", id), body)
+
+    async def answer_finding(self, id: str, state: Closed, note: str) -> Finding:
+        body = given(state=state, note=note)
+        return await self._one(Finding, "POST", route("/api/findings/{}/answer", id), body)
 
     async def delete_proposal(self, id: str) -> None:
         await self._send("DELETE", route("/api/proposals/{}", id))

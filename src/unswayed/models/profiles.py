@@ -20,6 +20,10 @@ class Limits:
     default_seats: int | None
     # Whether it can quote what a concern is about. If not, it picks among the text's passages.
     quotes_passages: bool
+    # Whether it can check another seat's finding against the code.
+    cross_examines: bool
+    # The most code to paste beside a diff. More than it needs makes a model review worse.
+    code_tokens: int
     # A debate's defaults. The detector opens fewer than all rooms, to leave some for challenges.
     debate_messages: int
     debate_rooms: int
@@ -44,6 +48,8 @@ LIMITS: dict[Size, Limits] = {
     "capable": Limits(
         default_seats=None,
         quotes_passages=True,
+        cross_examines=True,
+        code_tokens=30_000,
         debate_messages=30,
         debate_rooms=6,
         detected_rooms=4,
@@ -60,6 +66,8 @@ LIMITS: dict[Size, Limits] = {
     "small": Limits(
         default_seats=3,
         quotes_passages=False,
+        cross_examines=False,
+        code_tokens=2000,
         debate_messages=9,
         debate_rooms=2,
         detected_rooms=1,

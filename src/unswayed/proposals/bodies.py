@@ -1,14 +1,23 @@
 """What callers send about projects and proposals."""
 
-from typing import Annotated, Any
+from collections.abc import Sequence
+from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, AwareDatetime, BeforeValidator, Field
+from pydantic import AfterValidator, AwareDatetime, BeforeValidator, Field, model_validator
 
 from unswayed.catalog.resources import PersonaChoice
 from unswayed.notify.resources import NewTarget
 from unswayed.proposals import concerns
 from unswayed.proposals.policy import PolicyChange
-from unswayed.proposals.resources import Ruling, Verdict, Vote
+from unswayed.proposals.resources import (
+    Closed,
+    ConcernDetail,
+    Ruling,
+    Severity,
+    Verdict,
+    Vote,
+)
+from unswayed.snapshots.resources import SnapshotId
 from unswayed.text.fields import (
     MAX_DOCUMENT,
     MAX_NOTE,
@@ -25,11 +34,9 @@ from unswayed.text.kinds import TextKind
 
 MAX_VOTERS = 50
 
-Concerns = Annotated[
-    list[Annotated[str, Field(max_length=2000)]],
-    Field(max_length=20),
-    AfterValidator(concerns.at_least_two),
-]
+MAX_CONCERN = 2000
+
+Path = Annotated[str, Field(min_length=1, max_length=1000)]
 Remark = Annotated[str, Field(max_length=MAX_NOTE)]
 RoundRead = Annotated[
     int | None, Field(ge=1, description="The round whose text you read. Needed once it is amended.")
@@ -47,6 +54,11 @@ class NewProject(ProjectChange):
     name: Name
 
 
+class SkippedFile(Body):
+    path: Path
+    reason: Name
+
+
 class NewProposal(Body):
     """The voters are `required`, and the seats that the pack, the personas or the models make."""
 
@@ -59,6 +71,9 @@ class NewProposal(Body):
     models: Annotated[list[ModelName], Field(max_length=MAX_VOTERS)] | None = None
     seats: bool = Field(default=False, description="Seat the default panel, if no other is named.")
     files: Annotated[list[Id], Field(max_length=20)] = []
+    snapshot: SnapshotId = None
+    rules: Annotated[list[Id], Field(max_length=20, description="Files that bind every seat.")] = []
+    skipped: Annotated[list[SkippedFile], Field(max_length=1500)] = []
     crux: bool = False
     complex: bool = False
     deadline: AwareDatetime | None = None
@@ -69,12 +84,47 @@ class NewProposal(Body):
     )
 
 
+class NewConcern(Body):
+    text: Annotated[str, Field(max_length=MAX_CONCERN)]
+    severity: Severity | None = Field(
+        default=None, description="By default major with a vote to reject, and else minor."
+    )
+    path: Path | None = None
+    line: Annotated[int, Field(ge=1, le=10**9)] | None = None
+
+    @model_validator(mode="after")
+    def _line_needs_path(self) -> Self:
+        if self.line and not self.path:
+            raise ValueError("A line needs the path of its file")
+        return self
+
+    def detail(self, vote: Vote) -> ConcernDetail:
+        severity = self.severity or ("major" if vote == "reject" else "minor")
+        return ConcernDetail(**self.model_dump() | {"severity": severity})
+
+
+def _as_concern(given: Any) -> Any:
+    return {"text": given} if isinstance(given, str) else given
+
+
+_TextOrConcern = Annotated[
+    NewConcern, BeforeValidator(_as_concern, json_schema_input_type=str | NewConcern)
+]
+
+
 class NewOpinion(Body):
     vote: Vote
     reasoning: Note
-    concerns: Concerns
+    concerns: Annotated[
+        Sequence[_TextOrConcern], Field(max_length=20), AfterValidator(concerns.at_least_two)
+    ]
     round: RoundRead = None
     changed_because: Remark | None = None
+
+
+class NewAnswer(Body):
+    state: Closed
+    note: Note
 
 
 class NewRound(Body):

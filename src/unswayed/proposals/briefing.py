@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from unswayed.crux.resources import Card
 from unswayed.proposals.concerns import without_repeats
-from unswayed.proposals.resources import Vote
+from unswayed.proposals.resources import Finding, Vote
 from unswayed.proposals.state import RoundState, State
 
 _CASES: dict[Vote, str] = {
@@ -33,11 +33,30 @@ def of_rounds(rounds: Sequence[RoundState]) -> str:
 
 
 def _concerns(rounds: Sequence[RoundState]) -> list[str]:
-    """Those that one voter alone raised come first. The groups decide nothing but that order."""
-    points = [point for round in rounds for point in round.concerns]
-    shared = {text for point in points if len(point.raised_by) > 1 for text in point.texts}
-    raised = (text for round in rounds for opinion in round.opinions for text in opinion.concerns)
-    return sorted(without_repeats(raised), key=lambda text: text in shared)
+    """Those that one voter alone raised come first. Each has what became of its finding."""
+    known = [finding for round in rounds for finding in round.findings]
+    latest = {one.id: one for round in reversed(rounds) for one in round.all_findings}
+    outcomes: dict[str, str] = {}
+    for finding in sorted(known, key=lambda one: len(one.raised_by) > 1):
+        for concern in finding.concerns:
+            said = f"{finding.place}: {concern.text}" if finding.place else concern.text
+            outcomes.setdefault(said, outcome(latest[finding.id]))
+    return [
+        f"{said}\n  {outcomes[said]}" if outcomes[said] else said
+        for said in without_repeats(outcomes)
+    ]
+
+
+def outcome(finding: Finding) -> str:
+    """How it was answered or examined, without who did. Empty if it was neither."""
+    if finding.state in ("fixed", "dismissed") and finding.answers:
+        who = "A person" if finding.answers[-1].as_decider else "Whoever raised it"
+        return f"{who} marked this as {finding.state}: {finding.answers[-1].note}"
+    checked = finding.examination
+    if not checked or finding.verdict not in ("confirmed", "refuted"):
+        return ""
+    source = f"{checked.place} reads" if checked.place else "It quotes"
+    return f"A cross-examination {finding.verdict} this: {checked.reason} {source}: {checked.quote}"
 
 
 def _crux(card: Card) -> str:

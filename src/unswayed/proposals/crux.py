@@ -1,14 +1,11 @@
 """A crux room between two rounds, for one model seat from each side."""
 
-from collections.abc import Sequence
-
-from unswayed.attachments.service import Attached
 from unswayed.catalog.resources import Seat
 from unswayed.crux import room
 from unswayed.crux.resources import Card
 from unswayed.crux.talk import Setting
+from unswayed.proposals.material import Material
 from unswayed.proposals.resources import Opinion, Vote
-from unswayed.proposals.seats import with_proposal
 from unswayed.proposals.state import State
 from unswayed.runs.run import Failed, Run
 from unswayed.store.stamps import new_id
@@ -17,10 +14,9 @@ from unswayed.store.stamps import new_id
 _NAMES: dict[Vote, str] = {"approve": "Supporter", "reject": "Objector"}
 
 
-async def hold_room(
-    run: Run, state: State, files: Sequence[Attached]
-) -> tuple[Card | None, str | None]:
+async def hold_room(run: Run, material: Material) -> tuple[Card | None, str | None]:
     """The card, or a line on why there is none. Raises `Failed` if a retry could finish it."""
+    state = material.state
     sides = [side for vote in _NAMES if (side := _speaker(state, vote))]
     if len(sides) < 2:
         return None, "No crux room was held: it takes a model seat on each side."
@@ -28,7 +24,7 @@ async def hold_room(
         path=f"crux/{state.round.number}",
         topic=f"Approve or reject the proposal: {state.title}",
         subject="whether this proposal should go ahead",
-        background=lambda profile: with_proposal("split", profile, state, files, sides=sides),
+        background=lambda profile: material.render("split", profile, sides=sides),
         seats=[seat for seat, _ in sides],
         views={seat.id: f"I {said.vote}. {said.reasoning}" for seat, said in sides},
     )

@@ -46,6 +46,12 @@ def _emit_round(tx: Tx, state: State, before: RoundState | None, round: RoundSta
         summary = consensus.summary(round.votes)
         tx.emit("round.revealed", id, round=number, consensus=round.consensus, summary=summary)
         _notify(tx, state, "revealed", f"Round {number}: {summary}")
+    if before.examining and not round.examining:
+        tx.emit("round.examined", id, round=number)
+    answers = {finding.id: finding.answers for finding in before.all_findings}
+    for finding in round.all_findings:
+        if len(finding.answers) > len(answers.get(finding.id, finding.answers)):
+            tx.emit("finding.answered", id, finding_id=finding.id, state=finding.state)
 
 
 def _emit_flags(tx: Tx, before: State | None, after: State) -> None:

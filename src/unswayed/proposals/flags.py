@@ -11,33 +11,52 @@ from unswayed.proposals.state import State
 from unswayed.text import overlap, rewording, substance
 from unswayed.text.embeddings import Embed
 
-# Gives its findings, none if all is well, or None if it could not be checked.
+# Gives its evidence, none if all is well, or None if it could not be checked.
 Check = Callable[[State, Embed], list[str] | None]
 
-FINDINGS_SHOWN = 5
+EVIDENCE_SHOWN = 5
 
 
 def check(state: State, now: datetime, embed: Embed) -> tuple[list[Flag], list[Reason]]:
     """The flags that the round just revealed raises, and those that could not be checked."""
-    raised, unchecked, number = [], [], state.round.number
+    raised, unchecked = [], []
     for reason, look in _CHECKS.items():
-        treatment = state.policy.flags[reason]
-        findings = [] if treatment == "off" else look(state, embed)
-        if findings is None:
+        evidence = [] if state.policy.flags[reason] == "off" else look(state, embed)
+        if evidence is None:
             unchecked.append(reason)
-        elif findings:
-            more = len(findings) - FINDINGS_SHOWN
-            evidence = findings[:FINDINGS_SHOWN] + ([f"And {more} more."] if more > 0 else [])
-            flag = Flag(
-                id=f"{state.id}-{number}-{reason}",
-                round=number,
-                reason=reason,
-                evidence=" ".join(evidence),
-                holds=treatment == "hold" and (reason != "caved" or _needs_the_caved(state)),
-                flagged_at=now,
-            )
-            raised.append(flag)
+        else:
+            raised += _flag(state, now, reason, evidence)
     return raised, unchecked
+
+
+def open_blocker(state: State, now: datetime) -> list[Flag]:
+    """It is checked after the cross-examination, which may refute a blocker."""
+    if state.round.consensus != "approved" or state.policy.flags["open_blocker"] == "off":
+        return []
+    evidence = [
+        f"A blocker stands{f' at {one.place}' if one.place else ''}: {_quoted(one.text)}"
+        for one in state.round.blockers
+    ]
+    return _flag(state, now, "open_blocker", evidence)
+
+
+def _flag(state: State, now: datetime, reason: Reason, evidence: list[str]) -> list[Flag]:
+    if not evidence:
+        return []
+    more, number = len(evidence) - EVIDENCE_SHOWN, state.round.number
+    shown = evidence[:EVIDENCE_SHOWN] + ([f"And {more} more."] if more > 0 else [])
+    holds = state.policy.flags[reason] == "hold" and (reason != "caved" or _needs_the_caved(state))
+    id = f"{state.id}-{number}-{reason}"
+    return [
+        Flag(
+            id=id,
+            round=number,
+            reason=reason,
+            evidence=" ".join(shown),
+            holds=holds,
+            flagged_at=now,
+        )
+    ]
 
 
 def _instant_consensus(state: State, embed: Embed) -> list[str]:

@@ -1,8 +1,10 @@
 """What a proposal means to a pipeline that waits on it."""
 
+from collections.abc import Iterable
 from typing import Literal
 
-from unswayed.proposals.resources import Proposal, Resolution, Verdict
+from unswayed.proposals.policy import Reason
+from unswayed.proposals.resources import Flag, Proposal, Resolution, Verdict
 
 Outcome = Resolution | Literal["pending", "failed", "amended"]
 
@@ -21,7 +23,10 @@ def outcome(proposal: Proposal, *, advisory: bool = False, text: str | None = No
 
 def advisory_verdict(proposal: Proposal) -> Verdict | None:
     """The voters' consensus, if it is held only for coming quickly or from models alone."""
-    number, escalation = proposal.debate_round, proposal.escalation
-    held_by = {flag.reason for flag in proposal.flags if flag.holds and flag.round == number}
+    reasons, escalation = held_by(proposal.flags, proposal.debate_round), proposal.escalation
     is_held = proposal.status == "escalated" and escalation and escalation.reason == "sycophancy"
-    return proposal.rounds[-1].consensus if is_held and held_by <= _ONLY_QUICK else None
+    return proposal.rounds[-1].consensus if is_held and reasons <= _ONLY_QUICK else None
+
+
+def held_by(flags: Iterable[Flag], round: int) -> set[Reason]:
+    return {flag.reason for flag in flags if flag.holds and flag.round == round}

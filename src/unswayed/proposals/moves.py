@@ -5,9 +5,9 @@ from typing import Literal
 
 from unswayed.errors import Conflict, Forbidden, Invalid
 from unswayed.orgs.resources import Agent
-from unswayed.proposals import rights
+from unswayed.proposals import memory, rights, skipping
 from unswayed.proposals.bodies import FlagReview, NewDecision, NewRound
-from unswayed.proposals.resources import EscalationReason, Flag, Resolution, Step
+from unswayed.proposals.resources import Answer, EscalationReason, Flag, Resolution, Step
 from unswayed.proposals.state import RoundState, State
 
 DEFAULT_DEADLINE = timedelta(days=7)
@@ -44,15 +44,20 @@ def next_round(
     kind = state.round.text_kind
     if kind == "diff" and text != state.round.description:
         kind = "markdown"  # An amendment that is a diff comes with its kind.
+    kind, is_amended = new.text_kind or kind, text != state.round.description
     state.status, state.resolution = "debating", None
     state.rounds.append(
         RoundState(
             number=state.round.number + 1,
             description=text,
-            text_kind=new.text_kind or kind,
-            amended_by=by if text != state.round.description else None,
+            text_kind=kind,
+            amended_by=by if is_amended else None,
             note=new.note,
             started_at=now,
+            carried=memory.for_next_round(state.round),
+            skipped=skipping.skipped(text, kind, state.round.skipped, by_seats=bool(state.seats))
+            if is_amended
+            else state.round.skipped,
         )
     )
     return state
@@ -67,7 +72,7 @@ def start_round(state: State, now: datetime, by: Agent, new: NewRound) -> State:
             raise Invalid("Say in a note why you grant another round.", field="note")
         step = Step(move="granted", round=state.round.number, by=by.id, note=new.note, at=now)
         state.history.append(step)
-        state.flags = [_reviewed(flag, now, by, new.note) for flag in state.flags]
+        state.flags = [reviewed(flag, now, by, new.note) for flag in state.flags]
     if is_grant or new.deadline:
         due = deadline(new.deadline, now)
         may_hasten = is_grant or by.id == state.created_by or by.role == "admin"
@@ -126,7 +131,12 @@ def decide(state: State, now: datetime, by: Agent, decision: NewDecision) -> Sta
     state, note = resolved(state, now, decision.resolution), decision.note
     step = Step(move=decision.resolution, round=state.round.number, by=by.id, note=note, at=now)
     state.history.append(step)
-    state.flags = [_reviewed(flag, now, by, note) for flag in state.flags]
+    state.flags = [reviewed(flag, now, by, note) for flag in state.flags]
+    for blocker in state.round.blockers if decision.resolution == "approved" else ():
+        blocker.state = "dismissed"
+        blocker.answers.append(
+            Answer(by=by.id, name=by.name, state="dismissed", note=note, at=now, as_decider=True)
+        )
     return state
 
 
@@ -136,13 +146,13 @@ def review_flag(state: State, now: datetime, by: Agent, id: str, review: FlagRev
         raise Conflict("This flag has been reviewed already.")
     state = state.draft()
     state.flags = [
-        _reviewed(flag, now, by, review.note, review.false_alarm) if flag.id == id else flag
+        reviewed(flag, now, by, review.note, review.false_alarm) if flag.id == id else flag
         for flag in state.flags
     ]
     return state
 
 
-def _reviewed(flag: Flag, now: datetime, by: Agent, note: str, false_alarm: bool = False) -> Flag:
+def reviewed(flag: Flag, now: datetime, by: Agent, note: str, false_alarm: bool = False) -> Flag:
     if flag.reviewed:
         return flag
     review = {"reviewed_by": by.id, "reviewed_at": now, "note": note, "false_alarm": false_alarm}

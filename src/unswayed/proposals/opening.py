@@ -6,30 +6,34 @@ from unswayed.errors import Forbidden, Invalid, NotFound
 from unswayed.orgs import agents, allowance
 from unswayed.orgs.callers import Caller
 from unswayed.orgs.key_holders import key_holders
-from unswayed.proposals import moves, projects, reading, record, refs
+from unswayed.proposals import moves, projects, reading, record, refs, skipping
 from unswayed.proposals.bodies import MAX_VOTERS, NewProposal
-from unswayed.proposals.resources import Proposal, Voter
+from unswayed.proposals.resources import Proposal, Skipped, Voter
 from unswayed.proposals.state import RoundState, State
-from unswayed.runs import headers
+from unswayed.runs import headers, snapshots
 from unswayed.runs import service as runs
 from unswayed.store.stamps import new_id
 from unswayed.store.tenant import Tx
-from unswayed.text.kinds import kind_of
+from unswayed.text.kinds import TextKind, kind_of
 from unswayed.text.unread import notices
 
 
 def propose(caller: Caller, project_name: str, new: NewProposal) -> Proposal:
+    text = new.description or ""
+    kind = new.text_kind or kind_of(text)
+    files = [*new.files, *new.rules]
     with caller.tenant.read() as tx:
         project = projects.find(tx, project_name)
         policy = project.policy
         caller.must_be_member("open a proposal")
-        voters = _voters(tx, caller, new)
-        headers.check_files(tx, caller, new.files)
-        context = attachments.uploaded(tx, new.files)
-    text = new.description or ""
-    kind = new.text_kind or kind_of(text)
+        voters = _voters(tx, caller, new, kind)
+        headers.check_files(tx, caller, files)
+        snapshots.check(tx, caller, new.snapshot)
+        context = attachments.uploaded(tx, files)
     unread = notices([("the proposal", text), *((file.name, file.text) for file in context)])
     models = [voter.model for voter in voters if voter.model]
+    named = [Skipped(**one.model_dump()) for one in new.skipped]
+    skipped = skipping.skipped(text, kind, named, by_seats=bool(models))
     refusal = None
     try:
         allowance.check_models(caller, models, max_cost=new.max_cost)
@@ -50,19 +54,26 @@ def propose(caller: Caller, project_name: str, new: NewProposal) -> Proposal:
             complex=new.complex,
             policy=policy.model_copy(update={"crux": policy.crux or new.crux}),
             voters=voters,
+            rules=new.rules,
             rounds=[
                 RoundState(
-                    number=1, description=text, text_kind=kind, notices=unread, started_at=tx.now
+                    number=1,
+                    description=text,
+                    text_kind=kind,
+                    notices=unread,
+                    skipped=skipped,
+                    started_at=tx.now,
                 )
             ],
         )
-        state = refs.settle(tx, caller.agent, asked, new.files) if new.ref else asked
+        state = refs.settle(tx, caller.agent, asked, files, new.snapshot) if new.ref else asked
         if state.id == asked.id:
             if refusal:
                 raise refusal
             state.deadline = moves.deadline(new.deadline, tx.now)
-            headers.attach(tx, caller, state.id, new.files)
+            headers.attach(tx, caller, state.id, files)
             record.begin(tx, state, new.max_cost)
+            snapshots.attach(tx, caller, state.id, new.snapshot)
         else:
             runs.set_cap(tx, state.id, new.max_cost)
             if runs.find(tx, state.id).status == "running":
@@ -71,14 +82,14 @@ def propose(caller: Caller, project_name: str, new: NewProposal) -> Proposal:
         return reading.views(tx, caller, [state], holders)[0]
 
 
-def _voters(tx: Tx, caller: Caller, new: NewProposal) -> list[Voter]:
+def _voters(tx: Tx, caller: Caller, new: NewProposal, kind: TextKind) -> list[Voter]:
     named = (_from_roster(tx, caller, name) for name in new.required)
     voters = list({voter.id: voter for voter in named}.values())
     if new.pack or new.personas or new.models or new.seats:
         panel = panels.assemble(
             tx,
             caller.settings,
-            default_pack="review",
+            default_pack="code_review" if kind == "diff" else "review",
             pack=new.pack,
             personas=new.personas,
             models=new.models,

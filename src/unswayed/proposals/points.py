@@ -1,28 +1,23 @@
-"""A round's concerns in the order for a reader, each under its own author."""
+"""A round's findings as the concerns matrix shows them: each text under its own author."""
 
-from unswayed.proposals.resources import Round
+from unswayed.proposals.resources import Finding, Round
 
 # What each author wrote on one point, by the author's id.
 Point = dict[str, list[str]]
 
 
 def of(round: Round) -> tuple[list[Point], Point]:
-    """The points that several voters may share, and what each raised alone.
-
-    The texts come from the opinions, so a suggested group can only order them.
-    """
-    places = {
-        (author, text): place
-        for place, group in enumerate(round.concerns)
-        if len(group.raised_by) > 1
-        for author in group.raised_by
-        for text in group.texts
-    }
-    shared: list[Point] = [{} for _ in round.concerns]
+    """The points that several voters share, and what each raised alone."""
+    points = [by_author(finding) for finding in round.findings]
     alone: Point = {}
-    for opinion in round.opinions:
-        for text in opinion.concerns:
-            place = places.get((opinion.agent_id, text))
-            point = alone if place is None else shared[place]
-            point.setdefault(opinion.agent_id, []).append(text)
-    return [point for point in shared if point], alone
+    for point in (point for point in points if len(point) == 1):
+        for author, texts in point.items():
+            alone.setdefault(author, []).extend(texts)
+    return [point for point in points if len(point) > 1], alone
+
+
+def by_author(finding: Finding) -> Point:
+    point: Point = {}
+    for concern in finding.concerns:
+        point.setdefault(concern.agent_id, []).append(concern.text)
+    return point

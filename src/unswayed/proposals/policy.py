@@ -14,6 +14,7 @@ Reason = Literal[
     "echoed_reasoning",
     "caved",
     "opposed_before",
+    "open_blocker",
 ]
 Treatment = Literal["hold", "show", "off"]
 
@@ -26,6 +27,7 @@ _FLAGS: dict[Reason, Treatment] = {
     "echoed_reasoning": "show",
     "caved": "hold",
     "opposed_before": "hold",
+    "open_blocker": "hold",
 }
 
 

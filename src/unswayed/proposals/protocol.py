@@ -1,17 +1,22 @@
 """The model work on a proposal: read what is stored, do what is due, return."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
+
+from anyio import to_thread
 
 from unswayed.attachments import service as attachments
-from unswayed.attachments.service import Attached
 from unswayed.errors import Conflict, Forbidden
-from unswayed.proposals import crux, moves, record, seats
+from unswayed.proposals import cross_examination, crux, examining, memory, moves, record, seats
+from unswayed.proposals.ballots import SeatOpinion
+from unswayed.proposals.material import Material
 from unswayed.proposals.resources import OpposingCase, Voter
 from unswayed.proposals.revealing import PendingVote
 from unswayed.proposals.state import SeatFailure, State
-from unswayed.runs.run import CallResult, Failed, Run, together
+from unswayed.runs.results import CallResult
+from unswayed.runs.run import Failed, Run, together
 from unswayed.store.stamps import now
 from unswayed.store.tenant import Tx
 
@@ -19,43 +24,46 @@ _GONE = "This seat has been deactivated or made a viewer, so it cannot vote."
 
 
 async def advance(run: Run) -> None:
-    files = await run.read(lambda tx: attachments.texts(tx, run.id))
     while (state := await _change(run, _without_failures)).due:
-        if state.due == "opinions":
-            await _collect_opinions(run, state, files)
-        elif state.due == "crux":
-            await _find_crux(run, state, files)
-        elif state.due == "opposing_case":
-            await _argue_against(run, state, files)
-        else:
+        if state.due == "round":
             await _change(run, lambda s: moves.next_round(s, now()) if s.due == "round" else s)
+        else:
+            await _STEPS[state.due](run, await _material(run, state))
 
 
-async def _collect_opinions(run: Run, state: State, files: Sequence[Attached]) -> None:
-    due = [seat for seat in state.waiting_for if seat.kind == "model"]
-    voted = await together(_vote(run, state, seat, files) for seat in due)
+async def _material(run: Run, state: State) -> Material:
+    files, rules = await run.read(
+        lambda tx: (attachments.texts(tx, run.id), attachments.uploaded(tx, state.rules))
+    )
+    first = state.rounds[0]
+    # The snapshot shows the files as the first diff leaves them, and no amended one.
+    is_stale = first.text_kind == "diff" and first.description != state.round.description
+    snapshot = None if is_stale else await run.snapshot()
+    return Material(state, [file for file in files if file not in rules], rules, snapshot)
+
+
+async def _collect_opinions(run: Run, material: Material) -> None:
+    number = material.state.round.number
+    if places := await to_thread.run_sync(memory.places, material.state, material.sources().find):
+        moved = await _change(run, lambda later: memory.relocated(later, number, places))
+        material = replace(material, state=moved)
+    due = [seat for seat in material.state.waiting_for if seat.kind == "model"]
+    voted = await together(_vote(run, material, seat) for seat in due)
     if failed := [seat.name for seat, has in zip(due, voted, strict=True) if not has]:
         raise Failed(f"No opinion came from {', '.join(failed)}, so the round stays sealed.")
 
 
-async def _vote(run: Run, state: State, seat: Voter, files: Sequence[Attached]) -> bool:
-    number = state.round.number
-    answer: CallResult[seats.Ballot] = CallResult(error=_GONE)
+async def _vote(run: Run, material: Material, seat: Voter) -> bool:
+    number = material.state.round.number
+    answer: CallResult[SeatOpinion] = CallResult(error=_GONE)
     if seat.can_vote and seat.model:
-        profile = await run.models.profile(seat.model)
-        answer = await run.ask(
-            f"round/{number}/ballot/{seat.id}",
-            seat.model,
-            seats.opinion_prompt(profile, state, files, seat),
-            seats.shape(profile, state, seat),
-            check=lambda ballot: seats.as_opinion(ballot, state, seat),
-        )
+        answer = await seats.opinion(run, material, seat)
     if answer.value is None:
         failure = SeatFailure(agent_id=seat.id, error=answer.error or "", quote=answer.quote)
         await _change(run, lambda s: _with_failure(s, number, failure))
         return False
 
-    vote = PendingVote(seat.id, seats.as_opinion(answer.value, state, seat))
+    vote = PendingVote(seat.id, answer.value)
 
     def cast(tx: Tx) -> None:
         record.change(tx, run.id, lambda later: vote.cast(later, tx.now), by_run=True)
@@ -69,8 +77,14 @@ async def _vote(run: Run, state: State, seat: Voter, files: Sequence[Attached]) 
     return True
 
 
-async def _find_crux(run: Run, state: State, files: Sequence[Attached]) -> None:
-    card, notice = await crux.hold_room(run, state, files)
+async def _cross_examine(run: Run, material: Material) -> None:
+    number, verdicts = material.state.round.number, await cross_examination.verdicts(run, material)
+    await _change(run, lambda later: examining.examined(later, now(), number, verdicts))
+
+
+async def _find_crux(run: Run, material: Material) -> None:
+    state = material.state
+    card, notice = await crux.hold_room(run, material)
 
     def keep(later: State) -> State:
         later = _followed_up(later, state.round.number, notice)
@@ -80,10 +94,10 @@ async def _find_crux(run: Run, state: State, files: Sequence[Attached]) -> None:
     await _change(run, keep)
 
 
-async def _argue_against(run: Run, state: State, files: Sequence[Attached]) -> None:
-    seat, round = state.seats[0], state.round
+async def _argue_against(run: Run, material: Material) -> None:
+    seat, round = material.state.seats[0], material.state.round
     assert seat.model and round.consensus
-    prompt = seats.opposing_prompt(await run.models.profile(seat.model), state, files)
+    prompt = seats.opposing_prompt(await run.models.profile(seat.model), material)
     answer = await run.say(f"opposing/{round.number}/case", seat.model, prompt)
     notice = answer.error and f"No opposing case could be written. {answer.full_error}"
     case = None
@@ -120,3 +134,11 @@ def _followed_up(state: State, number: int, notice: str | None) -> State:
     state.rounds[number - 1].notices += [notice] if notice else []
     state.rounds[number - 1].followed_up = True
     return state
+
+
+_STEPS = {
+    "opinions": _collect_opinions,
+    "examination": _cross_examine,
+    "crux": _find_crux,
+    "opposing_case": _argue_against,
+}

@@ -7,18 +7,23 @@ import sqlalchemy as sa
 
 from unswayed.errors import NotFound
 from unswayed.proposals import events, moves, storage
+from unswayed.proposals.material import MOST_PARTS
 from unswayed.proposals.state import State
 from unswayed.proposals.tables import proposals
 from unswayed.runs import service as runs
+from unswayed.runs.looking import MOST_STEPS
 from unswayed.store.jobs import Job
 from unswayed.store.tenant import Tenant, Tx
 
 CALLS_FOR_A_CRUX_ROOM = 80
+# A seat is asked for at most so many concerns.
+MOST_EXAMINED = 10
 
 
 def calls_for_a_round(state: State) -> int:
-    """Two tries for each seat and for the opposing case."""
-    return 2 * len(state.seats) + 2 + CALLS_FOR_A_CRUX_ROOM * state.policy.crux
+    """Room for each seat's parts and cross-examinations, with all their steps, and the rest."""
+    questions = len(state.seats) * (MOST_PARTS + MOST_EXAMINED)
+    return questions * (MOST_STEPS + 2) + 2 + CALLS_FOR_A_CRUX_ROOM * state.policy.crux
 
 
 def begin(tx: Tx, state: State, max_cost: float | None) -> None:

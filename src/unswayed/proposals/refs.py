@@ -8,35 +8,32 @@ import sqlalchemy as sa
 from unswayed.attachments import service as attachments
 from unswayed.attachments.tables import files
 from unswayed.orgs.resources import Agent
-from unswayed.proposals import moves, record, storage
+from unswayed.proposals import memory, moves, record, storage
 from unswayed.proposals.resources import OtherAttempt
 from unswayed.proposals.state import State
 from unswayed.proposals.tables import proposals
+from unswayed.runs.service import states
 from unswayed.runs.tables import runs
 from unswayed.store.tenant import Tx
 
 
-def settle(tx: Tx, author: Agent, asked: State, file_ids: Sequence[str]) -> State:
+def settle(
+    tx: Tx, author: Agent, asked: State, file_ids: Sequence[str], snapshot: str | None
+) -> State:
     """Gives the proposal that stands for this request, or else `asked`, and withdraws the rest.
 
     A ref is its author's own, or anyone could get a gate's text approved by voters of their choice.
     """
-    query = (
-        sa.select(proposals.c.id)
-        .join(runs)
-        .where(
-            proposals.c.ref == asked.ref,
-            runs.c.project_id == asked.project_id,
-            runs.c.created_by == author.id,
-        )
-    )
-    earlier = storage.load_all(tx, tx.execute(query.order_by(proposals.c.id)).scalars().all())
-    text, request = asked.round.description, _request(tx, asked, file_ids)
+    earlier = storage.load_all(tx, ids_under(tx, asked))
+    text, request = asked.round.description, _request(tx, asked, file_ids, snapshot)
     alike = [state for state in earlier if _has_put(state, asked)]
     attached = attachments.of(tx, [state.id for state in alike])
+    headers = states(tx, [state.id for state in alike])
     differences = {}
     for state in alike:
-        theirs = _request(tx, state, [file.id for file in attached[state.id]])
+        theirs = _request(
+            tx, state, [file.id for file in attached[state.id]], headers[state.id].snapshot_id
+        )
         differences[state.id] = [part for part in request if request[part] != theirs[part]]
     standing = (s for s in alike if s.resolution != "withdrawn" and s.round.description == text)
     same = next((state for state in standing if not differences[state.id]), None)
@@ -58,7 +55,23 @@ def settle(tx: Tx, author: Agent, asked: State, file_ids: Sequence[str]) -> Stat
     update = {"other_attempts": others, "advisory": asked.advisory}
     if same:
         return record.change(tx, same.id, lambda state: state.model_copy(update=update))
+    if earlier:
+        asked.round.carried = memory.inherited(earlier[-1], asked)
     return asked.model_copy(update=update)
+
+
+def ids_under(tx: Tx, state: State) -> Sequence[str]:
+    """Of its author's proposals under its ref, the oldest first."""
+    query = (
+        sa.select(proposals.c.id)
+        .join(runs)
+        .where(
+            proposals.c.ref == state.ref,
+            runs.c.project_id == state.project_id,
+            runs.c.created_by == state.created_by,
+        )
+    )
+    return tx.execute(query.order_by(proposals.c.id)).scalars().all() if state.ref else []
 
 
 def _has_put(state: State, asked: State) -> bool:
@@ -68,7 +81,9 @@ def _has_put(state: State, asked: State) -> bool:
     return has_text and (bool(text.strip()) or state.title == asked.title)
 
 
-def _request(tx: Tx, state: State, file_ids: Sequence[str]) -> dict[str, object]:
+def _request(
+    tx: Tx, state: State, file_ids: Sequence[str], snapshot: str | None
+) -> dict[str, object]:
     """What a result depends on besides the text, under the names that a reader is told."""
     query = sa.select(files.c.id, files.c.name, files.c.text).where(files.c.id.in_(file_ids))
     context = {id: (name, text) for id, name, text in tx.execute(query)}
@@ -79,6 +94,8 @@ def _request(tx: Tx, state: State, file_ids: Sequence[str]) -> dict[str, object]
         "voters": ({voter.id for voter in state.voters if voter.kind != "model"}, seats),
         "models": {(seat.name, seat.model) for seat in state.seats},
         "context": Counter(context.get(id) for id in set(file_ids)),
+        "repository": snapshot,
+        "rules": Counter(context.get(id) for id in set(state.rules)),
         "crux setting": state.policy.crux,
         "complexity": state.complex,
     }

@@ -10,6 +10,7 @@ from unswayed.notify.resources import Target
 from unswayed.orgs.resources import Kind
 from unswayed.proposals.policy import Policy, Reason
 from unswayed.runs.resources import RunStatus, Usage
+from unswayed.snapshots.resources import SnapshotId
 from unswayed.text.kinds import TextKind
 
 Vote = Literal["approve", "reject", "abstain"]
@@ -19,6 +20,10 @@ Status = Literal["open", "debating", "resolved", "escalated"]
 Resolution = Literal["approved", "rejected", "escalated", "withdrawn"]
 EscalationReason = Literal["sycophancy", "no_consensus", "manual", "deadline"]
 Action = Literal["vote", "start_round", "escalate", "withdraw", "decide", "review_flag"]
+Severity = Literal["blocker", "major", "minor"]
+Closed = Literal["fixed", "dismissed"]
+
+SEVERITIES: tuple[Severity, ...] = ("blocker", "major", "minor")
 
 
 class Project(BaseModel):
@@ -37,11 +42,31 @@ class Voter(Seat[str | None]):
     can_vote: bool = Field(default=True, description="False if since deactivated or made a viewer.")
 
 
+class Citation(BaseModel):
+    """A place in a change or a document. A document's has only the quote."""
+
+    path: str | None = None
+    line: int | None = Field(default=None, description="In the file as the change leaves it.")
+    quote: str | None = None
+    quoted: bool = Field(default=False, description="Code found the quote at that place.")
+    removed: bool = Field(default=False, description="The change removes the quoted lines.")
+
+    @property
+    def place(self) -> str:
+        return ":".join(str(part) for part in (self.path, self.path and self.line) if part)
+
+
+class ConcernDetail(Citation):
+    severity: Severity
+    fix: str | None = None
+
+
 class Opinion(BaseModel):
     agent_id: str
     vote: Vote
     reasoning: str
     concerns: list[str]
+    details: list[ConcernDetail] = Field(description="One for each concern, in the same order.")
     changed_because: str | None
     submitted_at: datetime
 
@@ -52,11 +77,54 @@ class Failure(BaseModel):
 
 
 class Concern(BaseModel):
-    """Concerns that may make one point. The group is a suggestion; `texts` are word for word."""
+    agent_id: str
+    text: str
 
-    point: str
-    texts: list[str]
-    raised_by: list[str]
+
+class Examination(Citation):
+    """Why a seat confirmed or refuted a finding, or why it could not."""
+
+    model: str
+    reason: str
+
+
+class Answer(BaseModel):
+    by: str
+    name: str
+    state: Closed
+    note: str
+    at: datetime
+    as_decider: bool = Field(description="It came from a person who may decide the proposal.")
+
+
+class Finding(ConcernDetail):
+    """The concerns about one fault, word for word. The gravest comes first."""
+
+    id: str
+    concerns: list[Concern]
+    raised_by: dict[str, str] = Field(description="The name for each agent id.")
+    by_seats: bool = Field(description="Only model seats raised it.")
+    verdict: Literal["confirmed", "refuted", "unsure", "unexamined"] = "unexamined"
+    examination: Examination | None = None
+    state: Literal["new", "open", "fixed", "dismissed"] = "new"
+    answers: list[Answer] = []
+    origin: str = Field(description="Its id in the first proposal under this ref that had it.")
+    version: str = Field(description="A digest of the text that it was last checked against.")
+
+    @property
+    def text(self) -> str:
+        return self.concerns[0].text
+
+    @property
+    def stands(self) -> bool:
+        return self.state in ("new", "open") and self.verdict != "refuted"
+
+
+class Skipped(BaseModel):
+    """A changed file that no model seat read. An approval does not cover it."""
+
+    path: str
+    reason: str
 
 
 class Round(BaseModel):
@@ -75,7 +143,9 @@ class Round(BaseModel):
     opinions: list[Opinion]
     tally: dict[Vote, int] = {}
     consensus: Verdict | None = None
-    concerns: list[Concern] = []
+    findings: list[Finding] = []
+    examining: bool = Field(default=False, description="Its findings are being cross-examined.")
+    skipped: list[Skipped] = []
     cards: list[Card] = []
     summary: str | None = None
     unchecked: list[Reason] = Field(default=[], description="Flags that could not be checked.")
@@ -154,6 +224,8 @@ class Proposal(BaseModel):
     complex: bool
     policy: Policy
     files: list[File]
+    snapshot: SnapshotId = None
+    rules: list[str] = Field(default=[], description="The ids of the files that bind every seat.")
     required: list[str]
     voters: list[Voter]
     names: dict[str, str] = Field(description="The name for each agent id in this proposal.")
@@ -162,6 +234,9 @@ class Proposal(BaseModel):
     resolution: Resolution | None
     debate_round: int
     rounds: list[Round]
+    findings: list[Finding] = Field(description="Those that stand now, the gravest first.")
+    settled_findings: list[Finding] = Field(description="Those refuted, fixed or dismissed.")
+    answerable: list[str] = Field(description="The ids of the findings that the reader may answer.")
     flags: list[Flag]
     briefing: str | None = Field(description="The earlier arguments, with no names or head count.")
     opposing_case: OpposingCase | None

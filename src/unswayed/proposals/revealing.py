@@ -55,7 +55,8 @@ class PendingVote:
 def _characters(state: State, last: NewOpinion) -> int:
     """Each text counts 50 more, for its own call of the model. The proposal is only skimmed."""
     said = [(one.reasoning, *one.concerns) for one in state.round.opinions]
-    texts = [text for own in (*said, (last.reasoning, *last.concerns)) for text in own]
+    texts = [text for own in said for text in own] + [last.reasoning]
+    texts += [one.text for one in last.concerns] + [one.text for one in state.round.carried]
     return sum(len(text) + 50 for text in texts) + len(state.round.description) // 10
 
 

@@ -53,6 +53,8 @@ def start_round(state: State, agent: Agent) -> Refusal:
         return Forbidden("Only the author, a voter or an admin may start the next round.")
     if state.is_live and not state.round.revealed:
         return Conflict(f"Round {state.round.number} is still open. The next follows its reveal.")
+    if state.is_examining:
+        return Conflict(f"The findings of round {state.round.number} are being cross-examined.")
     return None if state.is_live else over(state)
 
 

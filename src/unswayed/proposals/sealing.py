@@ -6,13 +6,14 @@ from datetime import datetime
 
 from unswayed.attachments.resources import File
 from unswayed.orgs.resources import Agent
-from unswayed.proposals import consensus, rights
+from unswayed.proposals import answering, consensus, findings, rights
 from unswayed.proposals.briefing import briefing
 from unswayed.proposals.obstacles import obstacles
 from unswayed.proposals.resources import (
     Decision,
     Escalation,
     Failure,
+    Finding,
     Opinion,
     Proposal,
     Round,
@@ -42,17 +43,26 @@ def view(state: State, reader: Reader, around: Surroundings) -> Proposal:
     sealed = {f"round/{r.number}" for r in state.rounds if not _may_read(state, r, reader.agent)}
     latest = next((round for round in reversed(state.rounds) if round.opinions), state.round)
     seat_models = {seat.model for seat in state.seats if latest.opinion_of(seat.id)}
+    known = findings.ranked(state.round.all_findings)
     return Proposal(
         **state.model_dump(include=_PUBLIC),
         description=state.round.description,
         text_kind=state.round.text_kind,
         files=around.files,
+        snapshot=around.run.snapshot_id,
         required=[voter.id for voter in state.voters],
         voters=state.voters,
-        names={**around.names, **{voter.id: voter.name for voter in state.voters}},
+        names={
+            **_raisers(state),
+            **around.names,
+            **{voter.id: voter.name for voter in state.voters},
+        },
         waiting_for=[voter.id for voter in state.waiting_for],
         debate_round=state.round.number,
         rounds=[_round(state, round, reader, around.run) for round in state.rounds],
+        findings=[one for one in known if one.stands],
+        settled_findings=[one for one in known if not one.stands],
+        answerable=[one.id for one in known if not answering.refusal(state, reader.agent, one)],
         briefing=briefing(state) if state.status == "debating" else None,
         distinct_models=len(seat_models),
         escalation=_escalation(state),
@@ -67,7 +77,7 @@ def view(state: State, reader: Reader, around: Surroundings) -> Proposal:
 _PUBLIC = {
     *("id", "project_id", "title", "created_by", "created_at", "resolved_at", "deadline", "ref"),
     *("complex", "policy", "status", "resolution", "flags", "history", "opposing_case"),
-    *("other_attempts", "advisory"),
+    *("other_attempts", "advisory", "rules"),
 }
 
 
@@ -99,13 +109,31 @@ def _round(state: State, round: RoundState, reader: Reader, run: RunState) -> Ro
         failed=_failed(state, round, run, may_read),
         opinions=[opinion for opinion in round.opinions if may_read or _is_own(opinion, reader)],
         notices=round.notices if may_read else [],
+        skipped=round.skipped,
     )
     if round.revealed:
         shown.tally = consensus.tally(round.votes)
         shown.summary = consensus.summary(round.votes)
-        shown.consensus, shown.concerns = round.consensus, round.concerns
+        shown.consensus, shown.findings = round.consensus, _findings(state, round)
+        shown.examining = state.is_examining and round is state.round
         shown.cards, shown.unchecked = round.cards, round.unchecked
     return shown
+
+
+def _findings(state: State, round: RoundState) -> list[Finding]:
+    """Each says if it was closed later. The first round also has the ref's earlier ones."""
+    latest = {one.id: one for one in state.every_finding}
+    return findings.ranked(
+        one.model_copy(update={"state": last.state, "answers": last.answers})
+        if (last := latest[one.id]).state in ("fixed", "dismissed")
+        else one
+        for one in (round.all_findings if round.number == 1 else round.findings)
+    )
+
+
+def _raisers(state: State) -> dict[str, str]:
+    """Those of an earlier proposal under the ref need not vote on this one."""
+    return {id: name for one in state.every_finding for id, name in one.raised_by.items()}
 
 
 def _failed(state: State, round: RoundState, run: RunState, may_read: bool) -> list[Failure]:

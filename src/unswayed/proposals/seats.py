@@ -1,116 +1,102 @@
-"""What a model seat is asked. No prompt holds anything of a round that was not revealed."""
+"""A model seat reads the proposal, looks up what it needs, and gives its opinion."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TypeVar
 
-from pydantic import BaseModel, Field, JsonValue, ValidationError
-from pydantic.json_schema import SkipJsonSchema
+from anyio import to_thread
 
-from unswayed.attachments.service import Attached
-from unswayed.errors import Invalid
 from unswayed.models.calls import Prompt
 from unswayed.models.profiles import Profile
-from unswayed.models.replies import Unusable
-from unswayed.prompts.builder import build, render
-from unswayed.prompts.fences import Fenced
-from unswayed.proposals import voting
-from unswayed.proposals.bodies import NewOpinion
-from unswayed.proposals.briefing import briefing
-from unswayed.proposals.passages import passages
-from unswayed.proposals.resources import Vote, Voter
-from unswayed.proposals.state import State
-from unswayed.text.fields import refusal
-from unswayed.text.kinds import for_models
+from unswayed.prompts.builder import build
+from unswayed.proposals import ballots
+from unswayed.proposals.ballots import SeatOpinion
+from unswayed.proposals.material import Material, Reading
+from unswayed.proposals.quotes import Sources
+from unswayed.proposals.resources import Voter
+from unswayed.runs.results import CallResult
+from unswayed.runs.run import Run, together
+from unswayed.runs.tools import Tools
+
+T = TypeVar("T")
 
 
-class Pointed(BaseModel):
-    passage: str
-    risk: str
+async def opinion(run: Run, material: Material, seat: Voter) -> CallResult[SeatOpinion]:
+    """If any part of the text goes unread, the seat has failed."""
+    assert seat.model
+    state, profile = material.state, await run.models.profile(seat.model)
+    is_first = state.earlier_opinion(seat.id) is None
 
-
-# A model writes in this order, so it finds the faults, weighs them, and only then votes.
-class Ballot(BaseModel):
-    concerns: Sequence[str | Pointed]
-    rationale: str
-    vote: Vote
-    changed_because: str | None = None
-
-
-class OpenBallot(Ballot):
-    concerns: list[str] = Field(json_schema_extra={"minItems": 2})
-
-
-def shape(profile: Profile, state: State, seat: Voter) -> type[Ballot]:
-    """A model that misquotes is held to two concerns, each on a passage that exists."""
-    if profile.limits.quotes_passages:
-        return OpenBallot
-    choices: list[JsonValue] = [*passages(state.round.description, state.round.text_kind)]
-
-    class Chosen(Pointed):
-        passage: str = Field(json_schema_extra={"enum": choices} if choices else None)
-
-    class ShortBallot(Ballot):
-        concerns: list[Chosen | SkipJsonSchema[str]] = Field(
-            json_schema_extra={"minItems": 2, "maxItems": 2}
+    async def ask(path: str, tools: Tools | None) -> CallResult[SeatOpinion]:
+        prompt_with = partial(opinion_prompt, profile, material, seat, tools)
+        readings = await to_thread.run_sync(
+            partial(material.readings, profile, prompt_with, has_tools=tools is not None)
+        )
+        answers = await together(
+            run.ask(
+                f"{path}/{reading.part}-of-{reading.of}",
+                profile.model,
+                prompt_with(reading),
+                ballots.shape(profile, material, reading, is_first=is_first),
+                check=partial(ballots.check, state=state, seat=seat.id, is_whole=reading.of == 1),
+                tools=tools,
+            )
+            for reading in readings
+        )
+        for reading, answer in zip(readings, answers, strict=True):
+            if answer.value is None:
+                unread = f"Part {reading.part} of {reading.of} went unread. " * (reading.of > 1)
+                return replace(answer, value=None, error=f"{unread}{answer.error}")  # type: ignore[return-value]
+        read = [(one.value, sources(material, one)) for one in answers if one.value]
+        trusts_lines = profile.limits.quotes_passages
+        return CallResult(
+            await to_thread.run_sync(
+                partial(ballots.as_opinion, read, state, trusts_lines=trusts_lines)
+            )
         )
 
-    class FirstBallot(ShortBallot):
-        changed_because: SkipJsonSchema[str | None] = None
+    path = f"round/{state.round.number}/opinion/{seat.id}"
+    return await with_tools(run, profile, material, path, ask)
 
-    return ShortBallot if state.earlier_opinion(seat.id) else FirstBallot
+
+async def with_tools(
+    run: Run,
+    profile: Profile,
+    material: Material,
+    path: str,
+    ask: Callable[[str, Tools | None], Awaitable[CallResult[T]]],
+) -> CallResult[T]:
+    """Asks with the tools that there are, and again without if the model's server takes none."""
+    if tools := run.tools(profile, material.snapshot):
+        answer = await ask(f"{path}/tools", tools)
+        if not answer.tools_refused:
+            return answer
+    return await ask(path, None)
+
+
+def sources(material: Material, answer: CallResult[T]) -> Sources:
+    return material.sources([lookup.text for lookup in answer.looked_up])
 
 
 def opinion_prompt(
-    profile: Profile, state: State, files: Sequence[Attached], seat: Voter
+    profile: Profile, material: Material, seat: Voter, tools: Tools | None, reading: Reading
 ) -> Prompt:
-    earlier, text = state.revealed_rounds[-1:], state.round.description
+    state = material.state
+    earlier: Sequence[str] = [round.description for round in state.revealed_rounds[-1:]]
     return build(
         profile,
-        "proposals/opinion",
-        shared=_shared(profile, state, files),
+        "proposals/change" if material.is_diff else "proposals/opinion",
+        shared=material.shared(profile, reading),
         seat=seat,
+        tools=tools,
+        rules=material.rules,
+        is_part=reading.of > 1,
         earlier=state.earlier_opinion(seat.id),
-        amended=any(round.description != text for round in earlier),
-        is_diff=state.round.text_kind == "diff",
+        amended=any(text != state.round.description for text in earlier),
     )
 
 
-def opposing_prompt(profile: Profile, state: State, files: Sequence[Attached]) -> Prompt:
-    shared = _shared(profile, state, files)
-    return build(profile, "proposals/opposing", shared=shared, verdict=state.round.consensus)
-
-
-def with_proposal(
-    template: str, profile: Profile, state: State, files: Sequence[Attached], **values: object
-) -> Fenced:
-    text = for_models(state.round.description, state.round.text_kind)
-    return render(
-        f"proposals/{template}", profile.size, title=state.title, text=text, files=files, **values
-    )
-
-
-def _shared(profile: Profile, state: State, files: Sequence[Attached]) -> list[Fenced]:
-    """The same for every seat, and the first for every round, so a cache reads each once."""
-    shared = [with_proposal("proposal", profile, state, files)]
-    if arguments := briefing(state):
-        shared.append(render("proposals/arguments", profile.size, briefing=arguments))
-    return shared
-
-
-def as_opinion(ballot: Ballot, state: State, seat: Voter) -> NewOpinion:
-    """Turns a ballot into an opinion, under the same rules as a person's."""
-    try:
-        opinion = NewOpinion(
-            vote=ballot.vote,
-            reasoning=ballot.rationale,
-            concerns=[
-                c if isinstance(c, str) else f"“{c.passage}” {c.risk}" for c in ballot.concerns
-            ],
-            changed_because=ballot.changed_because,
-            round=state.round.number,
-        )
-        voting.reason_for_change(state, seat.id, opinion)
-    except ValidationError as error:
-        raise Unusable(refusal(error).detail) from None
-    except Invalid as error:
-        raise Unusable(error.detail) from None
-    return opinion
+def opposing_prompt(profile: Profile, material: Material) -> Prompt:
+    verdict = material.state.round.consensus
+    return build(profile, "proposals/opposing", shared=material.shared(profile), verdict=verdict)

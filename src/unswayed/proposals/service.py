@@ -8,9 +8,16 @@ import sqlalchemy as sa
 from unswayed.errors import NotFound
 from unswayed.orgs.callers import Caller
 from unswayed.orgs.key_holders import key_holders
-from unswayed.proposals import moves, reading, record
-from unswayed.proposals.bodies import FlagReview, NewDecision, NewOpinion, NewRound, Noted
-from unswayed.proposals.resources import Flag, Proposal
+from unswayed.proposals import answering, findings, moves, reading, record, refs, storage
+from unswayed.proposals.bodies import (
+    FlagReview,
+    NewAnswer,
+    NewDecision,
+    NewOpinion,
+    NewRound,
+    Noted,
+)
+from unswayed.proposals.resources import Finding, Flag, Proposal
 from unswayed.proposals.revealing import PendingVote
 from unswayed.proposals.state import State
 from unswayed.proposals.tables import flags
@@ -53,6 +60,28 @@ def review_flag(caller: Caller, id: str, review: FlagReview) -> Flag:
         caller, of, lambda state, now: moves.review_flag(state, now, caller.agent, id, review)
     )
     return next(flag for flag in proposal.flags if flag.id == id)
+
+
+def answer_finding(caller: Caller, id: str, new: NewAnswer) -> Finding:
+    """The answer also reaches the later proposals under the ref that took the finding over."""
+    with caller.tenant.write() as tx:
+
+        def answer(of: str, id: str) -> State:
+            return record.change(
+                tx, of, lambda state: answering.answer(state, tx.now, caller.agent, id, new)
+            )
+
+        if not storage.load_all(tx, [findings.proposal_of(id)]):
+            raise NotFound(f"There is no finding {id!r}.")
+        state = answer(findings.proposal_of(id), id)
+        finding = answering.find(state, id)
+        for later in storage.load_all(tx, [n for n in refs.ids_under(tx, state) if n > state.id]):
+            for same in later.round.all_findings:
+                if same.origin == finding.origin and not answering.refusal(
+                    later, caller.agent, same
+                ):
+                    answer(later.id, same.id)
+        return finding
 
 
 def _move(caller: Caller, id: str, move: Callable[[State, datetime], State]) -> Proposal:

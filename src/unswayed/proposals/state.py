@@ -1,5 +1,6 @@
 """A proposal as it is stored, sealed parts and all. Readers get `sealing.view` of it."""
 
+import hashlib
 from datetime import datetime
 from typing import Any, Literal, Self
 
@@ -7,15 +8,17 @@ from pydantic import BaseModel, model_validator
 
 from unswayed.crux.resources import Card
 from unswayed.proposals import consensus
+from unswayed.proposals.gate import held_by
 from unswayed.proposals.policy import Policy, Reason
 from unswayed.proposals.resources import (
-    Concern,
     Failure,
+    Finding,
     Flag,
     Opinion,
     OpposingCase,
     OtherAttempt,
     Resolution,
+    Skipped,
     Status,
     Step,
     Verdict,
@@ -40,7 +43,13 @@ class RoundState(BaseModel):
     revealed: bool = False
     opinions: list[Opinion] = []
     failures: list[SeatFailure] = []
-    concerns: list[Concern] = []
+    findings: list[Finding] = []
+    # From earlier rounds, or earlier proposals under the ref. The reveal takes out those that
+    # are raised again.
+    carried: list[Finding] = []
+    # The ids of the findings that must be cross-examined before the round has its result.
+    examining: list[str] = []
+    skipped: list[Skipped] = []
     unchecked: list[Reason] = []
     cards: list[Card] = []
     notices: list[str] = []
@@ -60,6 +69,18 @@ class RoundState(BaseModel):
     def consensus(self) -> Verdict | None:
         return consensus.consensus(self.votes, len(self.votes)) if self.revealed else None
 
+    @property
+    def version(self) -> str:
+        return hashlib.sha256(self.description.encode()).hexdigest()[:16]
+
+    @property
+    def all_findings(self) -> list[Finding]:
+        return [*self.findings, *self.carried]
+
+    @property
+    def blockers(self) -> list[Finding]:
+        return [one for one in self.all_findings if one.stands and one.severity == "blocker"]
+
     def opinion_of(self, voter: str) -> Opinion | None:
         return next((opinion for opinion in self.opinions if opinion.agent_id == voter), None)
 
@@ -78,6 +99,7 @@ class State(BaseModel):
     complex: bool = False
     policy: Policy
     voters: list[Voter]
+    rules: list[str] = []
     status: Status = "open"
     resolution: Resolution | None = None
     rounds: list[RoundState]
@@ -94,6 +116,11 @@ class State(BaseModel):
         return [round for round in self.rounds if round.revealed]
 
     @property
+    def every_finding(self) -> list[Finding]:
+        """Of all rounds, the earliest first. One that lasted is there once for each."""
+        return [finding for round in self.rounds for finding in round.all_findings]
+
+    @property
     def is_amended(self) -> bool:
         return any(round.description != self.round.description for round in self.rounds)
 
@@ -103,7 +130,11 @@ class State(BaseModel):
 
     @property
     def is_between_rounds(self) -> bool:
-        return self.is_live and self.round.revealed
+        return self.is_live and self.round.revealed and not self.round.examining
+
+    @property
+    def is_examining(self) -> bool:
+        return self.is_live and bool(self.round.examining)
 
     @property
     def seats(self) -> list[Voter]:
@@ -127,12 +158,15 @@ class State(BaseModel):
         return [voter.id for voter in self.waiting_for if voter.kind != "model"]
 
     @property
-    def due(self) -> Literal["opinions", "crux", "round", "opposing_case"] | None:
+    def due(self) -> Literal["opinions", "examination", "crux", "round", "opposing_case"] | None:
         """The model work that comes next."""
         if any(voter.kind == "model" for voter in self.waiting_for):
             return "opinions"
+        if self.is_examining:
+            return "examination"
         if self.seats and not self.round.followed_up:
-            if self.is_held:
+            # A blocker is an opposing case already.
+            if self.is_held and held_by(self.flags, self.round.number) != {"open_blocker"}:
                 return "opposing_case"
             if self.is_between_rounds and self.policy.crux:
                 return "crux"

@@ -20,6 +20,7 @@ proposals = sa.Table(
     sa.Column("opposing_case", Json),
     sa.Column("other_attempts", Json, nullable=False, server_default="[]"),
     sa.Column("advisory", sa.Boolean, nullable=False, server_default=sa.false()),
+    sa.Column("rules", Json, nullable=False, server_default="[]"),
     sa.Index(None, "status", "id"),
     sa.Index(None, "has_open_flags", "id"),
 )
@@ -35,13 +36,16 @@ rounds = sa.Table(
     sa.Column("revealed", sa.Boolean, nullable=False),
     sa.Column("followed_up", sa.Boolean, nullable=False),
     sa.Column("failures", Json, nullable=False),
-    sa.Column("concerns", Json, nullable=False),
     sa.Column("unchecked", Json, nullable=False),
     sa.Column("cards", Json, nullable=False),
     sa.Column("notices", Json, nullable=False),
     sa.Column("description", sa.Text, nullable=False),
     sa.Column("amended_by", sa.Text),
     sa.Column("text_kind", sa.Text),
+    sa.Column("findings", Json, nullable=False, server_default="[]"),
+    sa.Column("carried", Json, nullable=False, server_default="[]"),
+    sa.Column("examining", Json, nullable=False, server_default="[]"),
+    sa.Column("skipped", Json, nullable=False, server_default="[]"),
 )
 
 opinions = sa.Table(
@@ -55,6 +59,7 @@ opinions = sa.Table(
     sa.Column("concerns", Json, nullable=False),
     sa.Column("changed_because", sa.Text),
     sa.Column("submitted_at", Moment, nullable=False),
+    sa.Column("details", Json, nullable=False, server_default="[]"),
 )
 
 flags = sa.Table(

@@ -1,13 +1,13 @@
 """An opinion is final, and the last one reveals the round."""
 
 from datetime import datetime
+from typing import Any
 
 from unswayed.errors import Conflict, Forbidden, Invalid
-from unswayed.proposals import concerns, flags, moves, rights
+from unswayed.proposals import examining, findings, flags, memory, moves, resolving, rights
 from unswayed.proposals.bodies import NewOpinion
 from unswayed.proposals.resources import Opinion
 from unswayed.proposals.state import RoundState, State
-from unswayed.text import grouping
 from unswayed.text.embeddings import Embed
 
 
@@ -32,8 +32,9 @@ def add_opinion(state: State, now: datetime, voter: str, new: NewOpinion) -> Sta
     changed_because = reason_for_change(state, voter, new)
 
     state = state.draft()
-    fields = new.model_dump(include={"vote", "reasoning", "concerns"})
-    opinion = Opinion(agent_id=voter, changed_because=changed_because, submitted_at=now, **fields)
+    opinion = Opinion(
+        agent_id=voter, changed_because=changed_because, submitted_at=now, **_content(new)
+    )
     state.round.opinions.append(opinion)
     state.round.opinions.sort(key=lambda o: [v.id for v in state.voters].index(o.agent_id))
     state.round.failures = [f for f in state.round.failures if f.agent_id != voter]
@@ -53,10 +54,18 @@ def reason_for_change(state: State, voter: str, new: NewOpinion) -> str | None:
     return new.changed_because
 
 
+def _content(new: NewOpinion) -> dict[str, Any]:
+    return {
+        "vote": new.vote,
+        "reasoning": new.reasoning,
+        "concerns": [concern.text for concern in new.concerns],
+        "details": [concern.detail(new.vote) for concern in new.concerns],
+    }
+
+
 def _repeats(round: RoundState, voter: str, new: NewOpinion) -> bool:
     old = round.opinion_of(voter)
-    said = (new.vote, new.reasoning, new.concerns)
-    return old is not None and (old.vote, old.reasoning, old.concerns) == said
+    return old is not None and old == old.model_copy(update=_content(new))
 
 
 def _is_known(state: State, voter: str, new: NewOpinion) -> bool:
@@ -76,17 +85,9 @@ def _must_be_due(state: State, voter: str, new: NewOpinion) -> None:
 def _reveal(state: State, now: datetime, embed: Embed) -> State:
     round = state.round
     round.revealed, round.ended_at = True, now
-    source = f"{state.title}\n\n{round.description}"
-    texts = [concerns.without_passage(text) for _, text in concerns.raised(round.opinions)]
-    round.concerns = concerns.matrix(round.opinions, grouping.group(texts, source, embed))
+    round.findings = findings.of_round(state, embed)
+    memory.reconcile(state, embed)
     raised, round.unchecked = flags.check(state, now, embed)
     state.flags += raised
-
-    if round.consensus and any(flag.holds for flag in raised):
-        return moves.escalated(state, now, "sycophancy")
-    if round.consensus:
-        return moves.resolved(state, now, round.consensus)
-    if round.number >= state.policy.max_rounds:
-        return moves.escalated(state, now, "no_consensus")
-    state.status = "debating"
-    return state
+    round.examining = examining.due(state)
+    return state if round.examining else resolving.conclude(state, now)

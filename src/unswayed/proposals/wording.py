@@ -1,6 +1,6 @@
 """How every door says the same things about a proposal."""
 
-from unswayed.proposals.gate import advisory_verdict
+from unswayed.proposals.gate import advisory_verdict, held_by
 from unswayed.proposals.policy import Reason
 from unswayed.proposals.resources import (
     EscalationReason,
@@ -26,6 +26,7 @@ FLAG_NAMES: dict[Reason, str] = {
     "echoed_reasoning": "Echoed reasoning",
     "caved": "Caved",
     "opposed_before": "Opposed before",
+    "open_blocker": "Open blocker",
 }
 
 WHO_DECIDES = "An admin decides it, or a member who did not write, amend or escalate it."
@@ -45,11 +46,19 @@ def verdict(proposal: Proposal) -> str:
             f"Escalated to a person, and {'passed' if agreed == 'approved' else 'failed'} as "
             f"advisory: the voters {agreed} it, and it is held only because they agreed so readily."
         )
+    if proposal.escalation and is_held_by(proposal, "open_blocker"):
+        return "Escalated to a person: the voters approve, but a blocker stands."
     if proposal.escalation:
         return f"Escalated to a person: {ESCALATED_BECAUSE[proposal.escalation.reason]}."
     if waiting := [proposal.names[id] for id in proposal.waiting_for]:
         return f"Round {number} is sealed, and waits for {', '.join(waiting)}."
+    if proposal.rounds[-1].examining:
+        return f"Round {number} is revealed, and its findings are being cross-examined."
     return f"No consensus in round {number}. The next round has not started."
+
+
+def is_held_by(proposal: Proposal, reason: Reason) -> bool:
+    return reason in held_by(proposal.flags, proposal.debate_round)
 
 
 def other_attempt(other: OtherAttempt) -> str:

@@ -5,6 +5,8 @@ import email
 import email.policy
 import re
 from contextlib import suppress
+from functools import lru_cache
+from typing import NamedTuple
 
 from unidiff.errors import UnidiffParseError
 from unidiff.patch import PatchSet
@@ -41,25 +43,54 @@ def readable(text: str) -> str:
     return _UNSEEN.sub(lambda found: ascii(found[0])[1:-1], text).replace("\r", "␍")
 
 
+class Row(NamedTuple):
+    """A line of a diff. Outside a hunk it has only its text."""
+
+    text: str
+    path: str | None = None
+    # In the new file. A removed line has the number of the line that follows it there.
+    line: int | None = None
+
+    @property
+    def number(self) -> int | None:
+        return None if self.text.startswith("-") else self.line
+
+    @property
+    def is_change(self) -> bool:
+        return bool(self.path) and self.text.startswith(("+", "-"))
+
+    @property
+    def numbered(self) -> str:
+        """With its number in the new file, since a model cannot count lines."""
+        return f"{self.number} {self.text}" if self.number else self.text
+
+
+@lru_cache(8)
+def rows(text: str) -> tuple[Row, ...]:
+    found = [Row(line) for line in text.split("\n")]
+    for file in _parsed(text):
+        for hunk in file:
+            number = hunk.target_start + (hunk.target_length == 0)
+            for line in hunk:
+                if line.diff_line_no and line.diff_line_no <= len(found):
+                    found[line.diff_line_no - 1] = Row(
+                        found[line.diff_line_no - 1].text, file.path, number
+                    )
+                    number += not line.is_removed
+    return tuple(found)
+
+
 def numbered_lines(text: str) -> list[tuple[int | None, str]]:
     """Each line, after its number in the new file if it has one."""
-    numbers = {
-        line.diff_line_no: line.target_line_no
-        for file in _parsed(text)
-        for hunk in file
-        for line in hunk.target_lines()
-    }
-    return [(numbers.get(n), line) for n, line in enumerate(text.split("\n"), 1)]
+    return [(row.number, row.text) for row in rows(text)]
 
 
 def numbered(text: str) -> str:
-    """With each line's number in the new file, since a model cannot count lines."""
-    return "\n".join(line if n is None else f"{n} {line}" for n, line in numbered_lines(text))
+    return "\n".join(row.numbered for row in rows(text))
 
 
-def added_lines(text: str) -> list[str]:
-    lines = ((file, line) for file in _parsed(text) for hunk in file for line in hunk)
-    return [f"{file.path}:{line.target_line_no}" for file, line in lines if line.is_added]
+def binary_files(text: str) -> set[str]:
+    return {file.path for file in _parsed(text) if file.is_binary_file}
 
 
 def changed_files(text: str) -> list[str]:

@@ -1,5 +1,5 @@
 display_name: Review
-description: Three reviewers for an RFC or a diff. Is it needed, what breaks, and what does it cost to keep?
+description: Three reviewers for an RFC or a plan. Is it needed, what breaks, and what does it cost to keep?
 personas:
   - simplifier
   - tester

@@ -1,6 +1,7 @@
 """Give each run a header and a list of models, store a prompt's texts once, and record amenders."""
 
 import hashlib
+import itertools
 from collections import defaultdict
 
 import sqlalchemy as sa
@@ -25,6 +26,7 @@ def upgrade() -> None:
     _split_prompts()
     _fill_briefs()
     _hold_caved_votes()
+    _make_findings()
     _rebuild_tables()
 
 
@@ -102,6 +104,14 @@ def _add_columns() -> None:
     op.add_column("councils", sa.Column("text_kind", sa.Text()))
     op.add_column("debate_rounds", sa.Column("amended_by", sa.Text()))
     op.add_column("debate_rounds", sa.Column("text_kind", sa.Text()))
+    lists = {
+        "debate_rounds": ("findings", "carried", "examining", "skipped"),
+        "opinions": ("details",),
+        "proposals": ("rules",),
+    }
+    for table, columns in lists.items():
+        for column in columns:
+            op.add_column(table, sa.Column(column, sa.JSON(), server_default="[]", nullable=False))
     op.add_column(
         "proposals", sa.Column("other_attempts", sa.JSON(), server_default="[]", nullable=False)
     )
@@ -124,6 +134,8 @@ def _rebuild_tables() -> None:
         calls.alter_column("messages", nullable=False)
         for column in ("notice", "shared", "task"):
             calls.drop_column(column)
+    with op.batch_alter_table("debate_rounds") as rounds:
+        rounds.drop_column("concerns")
     op.drop_index(op.f("ix_proposals_project_id_id"), "proposals")
     # A council's draft is read from its events, so voided text has one place to be deleted from.
     for table, own in {"proposals": ["project_id"], "debates": [], "councils": ["draft"]}.items():
@@ -198,3 +210,52 @@ def _hold_caved_votes() -> None:
         if policy.get("flags", {}).get("caved") == "show":
             policy["flags"]["caved"] = "hold"
             execute(projects.update().where(projects.c.id == id).values(policy=policy))
+
+
+def _make_findings() -> None:
+    """Each group of concerns becomes a finding: major if a voter who rejected raised it."""
+    execute = op.get_bind().execute
+
+    def table(name: str, plain: str, lists: str) -> sa.TableClause:
+        in_json = (sa.column(column, sa.JSON) for column in lists.split())
+        return sa.table(name, *map(sa.column, plain.split()), *in_json)
+
+    opinions = table("opinions", "proposal_id round agent_id vote", "concerns details")
+    rounds = table("debate_rounds", "proposal_id number revealed description", "concerns findings")
+    for id, voters in execute(table("proposals", "id", "voters").select()).all():
+        said: dict[int, list[tuple[str, str, str]]] = defaultdict(list)
+        of_it = opinions.c.proposal_id == id
+        for _, number, agent, vote, texts, _ in execute(opinions.select().where(of_it)).all():
+            severity = "major" if vote == "reject" else "minor"
+            said[number] += [(agent, text, severity) for text in texts]
+            this = (of_it, opinions.c.round == number, opinions.c.agent_id == agent)
+            details = [{"severity": severity}] * len(texts)
+            execute(opinions.update().where(*this).values(details=details))
+        numbers = itertools.count(1)
+        revealed = rounds.select().where(rounds.c.proposal_id == id, rounds.c.revealed == sa.true())
+        for _, number, _, text, groups, _ in execute(revealed.order_by(rounds.c.number)).all():
+            places = {wording: n for n, group in enumerate(groups) for wording in group["texts"]}
+            grouped = defaultdict(list)
+            for concern in said[number]:
+                grouped[places.get(concern[1], concern[1])].append(concern)
+            findings = [
+                _finding(f"{id}-{next(numbers)}", concerns, voters, text)
+                for concerns in grouped.values()
+            ]
+            this_round = (rounds.c.proposal_id == id, rounds.c.number == number)
+            execute(rounds.update().where(*this_round).values(findings=findings))
+
+
+def _finding(
+    id: str, concerns: list[tuple[str, str, str]], voters: list[dict[str, str]], text: str
+) -> dict[str, object]:
+    raisers = [voter for voter in voters if any(voter["id"] == one[0] for one in concerns)]
+    return {
+        "id": id,
+        "origin": id,
+        "severity": "major" if any(one[2] == "major" for one in concerns) else "minor",
+        "concerns": [{"agent_id": agent, "text": wording} for agent, wording, _ in concerns],
+        "raised_by": {voter["id"]: voter["name"] for voter in raisers},
+        "by_seats": all(voter["kind"] == "model" for voter in raisers),
+        "version": hashlib.sha256(text.encode()).hexdigest()[:16],
+    }
