@@ -31,9 +31,9 @@ def load(text):
         ('rules = ["/notes.md"]', "not a file in the repository"),
         ('rules = ["absent.md"]', "'absent.md'.*no such file"),
         ('rules = ["empty.md"]', "empty.md is empty"),
-        ('ignores = ["a"]', "no setting 'ignores'. Did you mean 'ignore'"),
-        ("ignore = [1]", "ignore.0: Input should be a valid string"),
-        ('ignore = ["a\\nb"]', "ignore.0: .*one line"),
+        ('ignores = ["a"]', "ignores: There is no such setting. Did you mean ignore"),
+        ("ignore = [1]", "ignore, entry 1: Input should be a valid string"),
+        ('ignore = ["a\\nb"]', "ignore, entry 1: .*one line"),
         ("pack = review", "not valid TOML.*line 1"),
     ],
 )

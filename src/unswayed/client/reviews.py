@@ -26,13 +26,15 @@ class AsyncReviews(AsyncProposals):
         """
         from unswayed.text.titles import title_of
 
-        if [text is not None, git is not None, staged].count(True) != 1:
-            raise Invalid("Give exactly one of a text, a git range, or staged.", field="text")
+        if text is None and git is None and not staged:
+            raise Invalid("Give a text to review, or a git range on your machine.", field="text")
+        if [text is not None, git is not None, staged].count(True) > 1:
+            raise Invalid("Give only one of a text, a git range and staged.", field="text")
         if text is not None and not text.strip():
             raise Invalid("The text is empty, so there is nothing to review.", field="text")
         terms |= {"title": title, "description": text}
         if text is None or repo is not None:
-            terms |= await self._from_repository(repo or ".", git, staged, terms)
+            terms |= await self._from_repository(repo or ".", git, terms)
         terms["title"] = terms["title"] or title_of(terms["description"])
         proposal = await self.propose(**terms)
         if proposal.run not in ("failed", "cancelled"):
@@ -41,18 +43,24 @@ class AsyncReviews(AsyncProposals):
         return await self.get_proposal(proposal.id)
 
     async def _from_repository(
-        self, repo: Folder, git: str | None, staged: bool, given: dict[str, Any]
+        self, repo: Folder, git: str | None, given: dict[str, Any]
     ) -> dict[str, Any]:
         """The terms that a repository adds to those given."""
-        from unswayed.repos.reading import for_review
+        from unswayed.repos import reading
+        from unswayed.text.kinds import kind_of
 
-        with_pack = not (given.get("pack") or given.get("personas"))
-        found = await asyncio.to_thread(for_review, repo, git, staged=staged, with_pack=with_pack)
+        if text := given["description"]:
+            is_diff = (given.get("text_kind") or kind_of(text)) == "diff"
+            found = await asyncio.to_thread(reading.for_text, repo, text, is_diff=is_diff)
+        else:
+            found = await asyncio.to_thread(reading.for_change, repo, git)
         rules = [(await self.upload(path, data)).id for path, data in found.rules.items()]
-        terms = found.seats | {
+        terms: dict[str, Any] = {
             "snapshot": (await self._stored(found.snapshot)).id,
             "rules": [*rules, *given.get("rules", ())],
         }
+        if not (given.get("pack") or given.get("personas")):
+            terms |= found.seats
         if change := found.change:
             terms |= {"title": given["title"] or change.title, "description": change.text}
             terms["skipped"] = [{"path": p, "reason": why} for p, why in change.skipped.items()]

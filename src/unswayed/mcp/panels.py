@@ -31,8 +31,7 @@ def _without_empty(persona: Any) -> Any:
 
 
 Context = Annotated[
-    list[Attachment] | None,
-    Field(max_length=20, description="Texts to read alongside. The models see no file of yours."),
+    list[Attachment] | None, Field(max_length=20, description="Texts to read alongside.")
 ]
 Pack = Annotated[str | None, Field(description="A saved panel, by id.")]
 Personas = Annotated[
@@ -43,6 +42,7 @@ Models = Annotated[
     list[str] | None, Field(max_length=50, description="Each, as provider:name, fills one seat.")
 ]
 MaxCost = Annotated[float | None, Field(description="A cap in US dollars.")]
+Repo = Annotated[str | None, Field(description="A git repository's folder, for them to read.")]
 SharedWith = Annotated[
     str | None, Field(description="Shares it there. With none, it is private to your key.")
 ]
@@ -52,16 +52,14 @@ async def review(
     call: Call,
     text: Annotated[
         Annotated[str, Filled] | None,
-        Field(description="The plan, design or diff itself. Not a path."),
+        Field(description="The plan, design or diff itself."),
     ] = None,
     git: Annotated[
         str | None, Field(description="Or a change: main...HEAD, a..b or one commit.")
     ] = None,
     staged: Annotated[bool, Field(description="Or what is staged.")] = False,
     path: Annotated[str | None, Field(description="Or a document's file.")] = None,
-    repo: Annotated[
-        str | None, Field(description="The git repository that the models can read, by its folder.")
-    ] = None,
+    repo: Repo = None,
     title: str | None = None,
     context: Context = None,
     pack: Pack = None,
@@ -137,6 +135,7 @@ async def council(
     call: Call,
     question: str,
     context: Context = None,
+    repo: Repo = None,
     pack: Pack = None,
     personas: Personas = None,
     models: Models = None,
@@ -157,6 +156,7 @@ async def council(
     started = await client.start_council(
         question,
         files=await _uploaded(client, context),
+        repo=repo,
         pack=pack,
         personas=personas,
         models=models,

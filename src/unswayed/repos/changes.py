@@ -1,5 +1,6 @@
 """A change as the text under review: its commit messages, and then its diff."""
 
+from collections import defaultdict
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
 
@@ -13,6 +14,8 @@ from unswayed.text import diffs
 from unswayed.text.fields import MAX_DOCUMENT
 
 _DIFF = ("diff-tree", "-r", "--find-renames", "--ignore-submodules=none")
+# Of the files skipped for one reason. The headers of a vendored tree would fill the text.
+MOST_NAMED = 50
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,8 @@ def read(repository: Repository, range: Range, ignore: list[str]) -> Change:
     files = list(dict.fromkeys(sections))
     starts = skipped.starts_of(repository, files)
     reasons = skipped.reasons(repository, range.base, ignore, files, starts)
-    left_out = {name_of(file.path): reasons[file] for file in files if file in reasons}
+    named = _named(reasons)
+    left_out = {name_of(file.path): named[file] for file in files if file in named}
     if len(reasons) == len(files):
         names = ", ".join(f"{path} ({why})" for path, why in list(left_out.items())[:10])
         raise Invalid(
@@ -40,12 +44,25 @@ def read(repository: Repository, range: Range, ignore: list[str]) -> Change:
         )
     read_blobs = (blob for file in files if file not in reasons for blob in file.blobs)
     as_text = any(skipped.is_binary(starts[blob]) for blob in read_blobs)
-    diff = _diff(repository, range, sections, reasons.keys(), as_text=as_text)
+    diff = _diff(repository, range, sections, reasons, named, as_text=as_text)
     title, preface = messages.of(repository, range)
     text = diffs.readable(preface + diff)
     if len(text) > MAX_DOCUMENT:
         raise _too_large(range)
     return Change(title, text, left_out)
+
+
+def _named(reasons: dict[ChangedFile, str]) -> dict[ChangedFile, str]:
+    """The first files for each reason. The last of them says how many more there are."""
+    by_reason = defaultdict(list)
+    for file, why in reasons.items():
+        by_reason[why].append(file)
+    named = {}
+    for why, files in by_reason.items():
+        named |= dict.fromkeys(files[:MOST_NAMED], why)
+        if more := len(files[MOST_NAMED:]):
+            named[files[MOST_NAMED - 1]] = f"{why}, like {more:,} more that are not listed"
+    return named
 
 
 def _sections(repository: Repository, range: Range) -> Iterator[ChangedFile]:
@@ -64,7 +81,8 @@ def _diff(
     repository: Repository,
     range: Range,
     sections: list[ChangedFile],
-    dropped: Container[ChangedFile],
+    without_hunks: Container[ChangedFile],
+    with_header: Container[ChangedFile],
     *,
     as_text: bool,
 ) -> str:
@@ -75,7 +93,9 @@ def _diff(
     with repository.stream(*_DIFF, *options, range.old, range.new) as output:
         for line in output:
             if line.startswith(b"diff --git "):
-                is_skipped, is_dropped = next(coming) in dropped, False
+                file = next(coming)
+                is_skipped = file in without_hunks
+                is_dropped = is_skipped and file not in with_header
             elif line.startswith(b"@@ "):
                 is_dropped = is_skipped
             if not is_dropped:

@@ -105,10 +105,26 @@ class Repository:
         return {path[2:] for path in found.split(b"\0")[:-1]}
 
     def file(self, tree: str, path: str, most: int) -> bytes | None:
-        """Up to `most` bytes of a file. A link is followed only within the tree."""
+        """Up to `most` bytes of a file, or None. A link is followed only within the tree."""
         asked = f"{tree}:{path}\n".encode()
         with self.stream("cat-file", "--batch", "--follow-symlinks", input=asked) as output:
-            return next(contents(output, most, cut=True))
+            if (content := next(contents(output, most, cut=True))) is not None:
+                return content
+        entry = self.run("ls-tree", tree, f"./{path}")
+        if entry.startswith(b"120000"):
+            raise Invalid(f"{path} is a link that leads to no file in the repository.")
+        if entry.startswith(b"100"):
+            raise _failure(f"unable to read {path}".encode())
+        return None
+
+    def patched(self, tree: str, patch: str) -> str:
+        """The tree as the patch leaves it: the same tree if it has the patch, or cannot take it."""
+        self.run("read-tree", tree, index="patched")
+        apply, env = ("apply", "--cached", "--whitespace=nowarn"), self._env_for("patched")
+        input = patch.replace("␍", "\r").encode(errors="backslashreplace") + b"\n"
+        if _run((*apply, "--reverse", "--check"), self._scratch, env, input).returncode:
+            _run(apply, self._scratch, env, input)
+        return self.run("write-tree", "--missing-ok", index="patched").decode().strip()
 
     def ask(self, *arguments: str) -> str:
         """A short answer, which is empty if git says no."""
@@ -117,8 +133,7 @@ class Repository:
     def run(
         self, *arguments: str, input: bytes = b"", index: str = "index", may_say_no: bool = False
     ) -> bytes:
-        env = self._env | {"GIT_INDEX_FILE": str(self._scratch / ".git" / index)}
-        done = _run(arguments, self._scratch, env, input)
+        done = _run(arguments, self._scratch, self._env_for(index), input)
         if done.returncode not in (0, may_say_no):
             raise _failure(done.stderr)
         return done.stdout
@@ -146,6 +161,9 @@ class Repository:
                         raise _failure(stderr.read())
                 finally:
                     process.kill()
+
+    def _env_for(self, index: str) -> dict[str, str]:
+        return self._env | {"GIT_INDEX_FILE": str(self._scratch / ".git" / index)}
 
     def _rev_parse(self, *arguments: str) -> subprocess.CompletedProcess[bytes]:
         command = ("--no-replace-objects", "-c", "core.fsmonitor=", "rev-parse", *arguments)

@@ -24,20 +24,22 @@ class Material:
     seats: dict[str, Any]
 
 
-def for_review(folder: Folder, range: str | None, *, staged: bool, with_pack: bool) -> Material:
-    """With no range and nothing staged, it is what goes with a document: the last commit."""
+def for_change(folder: Folder, range: str | None) -> Material:
+    """With no range, the change is what is staged."""
     with git.opened(folder) as repository:
-        sides = None
-        if staged or range is not None:
-            sides = ranges.staged(repository) if range is None else ranges.named(repository, range)
-        base, revision = (sides.base, sides.new) if sides else [_last_commit(repository)] * 2
-        read = partial(repository.file, base, most=MAX_BYTES + 1)
-        with _told_as_of(base):
-            settings = settings_file.load(read)
-            rules = settings_file.rules(settings, read)
-            seats = settings_file.seats(settings, read) if with_pack else {}
-        change = sides and changes.read(repository, sides, settings.ignore)
-        return Material(snapshot.take(repository, revision, settings.ignore), change, rules, seats)
+        sides = ranges.staged(repository) if range is None else ranges.named(repository, range)
+        ignore, rules, seats = _settings(repository, sides.base)
+        change = changes.read(repository, sides, ignore)
+        return Material(snapshot.take(repository, sides.new, ignore), change, rules, seats)
+
+
+def for_text(folder: Folder, text: str, *, is_diff: bool) -> Material:
+    """The last commit goes with a text. Seats read a diff's files as it leaves them."""
+    with git.opened(folder) as repository:
+        commit = _last_commit(repository)
+        ignore, rules, seats = _settings(repository, commit)
+        revision = repository.patched(commit, text) if is_diff else commit
+        return Material(snapshot.take(repository, revision, ignore), None, rules, seats)
 
 
 def snapshot_of(folder: Folder) -> Archive:
@@ -46,6 +48,17 @@ def snapshot_of(folder: Folder) -> Archive:
         with _told_as_of(revision):
             settings = settings_file.load(partial(repository.file, revision, most=MAX_BYTES + 1))
         return snapshot.take(repository, revision, settings.ignore)
+
+
+def _settings(
+    repository: git.Repository, revision: str
+) -> tuple[list[str], dict[str, bytes], dict[str, Any]]:
+    """What to ignore, the rules, and the seats."""
+    read = partial(repository.file, revision, most=MAX_BYTES + 1)
+    with _told_as_of(revision):
+        settings = settings_file.load(read)
+        rules = settings_file.rules(settings, read)
+        return settings.ignore, rules, settings_file.seats(settings, read)
 
 
 def _last_commit(repository: git.Repository) -> str:

@@ -1,20 +1,19 @@
 """A repository's .unswayed.toml. It says how to review, and never who reads the code."""
 
-import difflib
 import posixpath
 import re
-import tomllib
 from collections.abc import Callable
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from unswayed import config
 from unswayed.attachments.service import MAX_FILES
 from unswayed.catalog import formats, pack_files
 from unswayed.catalog.resources import InlinePersona, NewPack
 from unswayed.errors import Invalid
 from unswayed.text import files
-from unswayed.text.fields import Body, Filled, refusal
+from unswayed.text.fields import Filled
 
 NAME = ".unswayed.toml"
 
@@ -24,7 +23,7 @@ Read = Callable[[str], bytes | None]
 
 def _one_line(text: str) -> str:
     if not text.isprintable():
-        raise ValueError("Write one path on one line, with / between its folders.")
+        raise ValueError("Write one path on one line, with / between its folders")
     return text
 
 
@@ -37,29 +36,25 @@ _USERS_OWN = re.compile(
 )
 _ONLY_THE_USER = (
     "A repository cannot name a model, an address, a program or a tool. "
-    "Remove it, and set it in your own config file or with a flag."
+    "Remove it, and set it in your own config file or with a flag"
 )
 
 
-class SettingsFile(Body):
+class SettingsFile(config.Table):
     pack: Line | None = None
     rules: Lines = Field(default=[], max_length=MAX_FILES)
     ignore: Lines = Field(default=[], max_length=1000)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _nothing_of_the_users(cls, given: dict[str, Any]) -> dict[str, Any]:
+        for key in filter(_USERS_OWN.search, given):
+            raise ValueError(f"It sets {key[:100]!r}. {_ONLY_THE_USER}")
+        return given
+
 
 def load(read: Read) -> SettingsFile:
-    if (data := read(NAME)) is None:
-        return SettingsFile()
-    try:
-        fields = tomllib.loads(files.decode(NAME, data))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise Invalid(f"{NAME} is not valid TOML: {error}.") from None
-    for name in sorted(fields.keys() - SettingsFile.model_fields.keys()):
-        raise _unknown(name)
-    try:
-        return SettingsFile(**fields)
-    except ValidationError as error:
-        raise Invalid(f"{NAME}: {refusal(error).detail}") from None
+    return config.parse(NAME, read(NAME) or b"", SettingsFile)
 
 
 def rules(settings: SettingsFile, read: Read) -> dict[str, bytes]:
@@ -76,7 +71,7 @@ def seats(settings: SettingsFile, read: Read) -> dict[str, Any]:
         return {"pack": pack} if pack else {}
     found = formats.parse(pack, _named(read, "pack", pack), NewPack)
     if found.chair or any(isinstance(one, InlinePersona) and one.model for one in found.personas):
-        raise Invalid(f"{pack}, the pack that {NAME} brings, names a model. {_ONLY_THE_USER}")
+        raise Invalid(f"{pack}, the pack that {NAME} brings, names a model. {_ONLY_THE_USER}.")
     return found.model_dump(include={"personas"}, exclude_none=True)
 
 
@@ -93,12 +88,3 @@ def _named(read: Read, setting: str, path: str) -> bytes:
             "no such file. Give a committed file, by its path from the repository's root."
         )
     return data
-
-
-def _unknown(name: str) -> Invalid:
-    name = name[:100]
-    if _USERS_OWN.search(name):
-        return Invalid(f"{NAME} sets {name!r}. {_ONLY_THE_USER}")
-    close = difflib.get_close_matches(name.lower(), SettingsFile.model_fields, 1)
-    advice = f"Did you mean {close[0]!r}?" if close else "It holds only pack, rules and ignore."
-    return Invalid(f"{NAME} has no setting {name!r}. {advice}")

@@ -34,7 +34,7 @@ Entry = tuple[str, bytes | None]
 _HEADER = re.compile(rb"(-|\d{1,9}) ([^\n]+)\n")
 # A snapshot may be written out as a folder, on any system.
 _UNSAFE = re.compile(r"[\x00-\x1f]|/\.?/|[/\\]\.(?:\.|git)[/\\]|^/(?:\\|[a-z]:)", re.IGNORECASE)
-_LARGEST_WINDOW = {zstd.DecompressionParameter.window_log_max: 24}
+_LARGEST_WINDOW: dict[int, int] = {zstd.DecompressionParameter.window_log_max: 24}
 
 
 @dataclass(frozen=True)
