@@ -34,13 +34,13 @@ def test_a_typo_names_the_file_the_key_and_the_remedy(config, content, cause):
     assert "sk-secret" not in refusal.value.detail
 
 
-def test_a_named_file_that_is_missing_is_never_passed_over_in_silence(config, monkeypatch, caplog):
+@pytest.mark.parametrize("models", ["", "x:a"])
+def test_a_named_file_that_is_missing_is_an_error(config, monkeypatch, models):
     config.unlink()
+    monkeypatch.setenv("UNSWAYED_MODEL", models)
+
     with pytest.raises(Invalid, match=r"UNSWAYED_CONFIG names .* does not exist"):
         settings.load()
-
-    monkeypatch.setenv("UNSWAYED_MODEL", "x:a")
-    assert settings.load().models == ["x:a"] and str(config) in caplog.text
 
 
 def test_too_long_a_list_in_the_variable_names_it(monkeypatch):

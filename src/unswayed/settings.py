@@ -1,8 +1,7 @@
 """The `UNSWAYED_*` variables."""
 
-import logging
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
@@ -139,17 +138,8 @@ def load(*, needs_file: bool = True) -> Settings:
         raise Invalid('UNSWAYED_ENDPOINTS must be JSON such as {"lab": {"url": "…"}}.') from None
     _ = settings.file  # A fault in it is told at the start, and not in the middle of a run.
     if needs_file and "config" in settings.model_fields_set and not settings.config.exists():
-        absent = (
+        raise Invalid(
             f"UNSWAYED_CONFIG names {settings.config}, which does not exist. "
             "Mend the path, or make the file with: unswayed setup"
         )
-        # Where the panel comes from elsewhere, the run can go on without the file.
-        if not (settings.chosen_models or settings.url):
-            raise Invalid(absent)
-        _warn_once(absent)
     return settings
-
-
-@cache
-def _warn_once(problem: str) -> None:
-    logging.getLogger(__name__).warning(problem)
