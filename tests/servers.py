@@ -22,6 +22,8 @@ def environment(home, standin=None, **variables):
     models = {}
     if standin:
         models = {"OPENAI_BASE_URL": standin.url, "OPENAI_API_KEY": "test", "UNSWAYED_MODEL": MODEL}
+        # Or the model picker would ask this machine's own Ollama for its list.
+        models["OLLAMA_BASE_URL"] = standin.url
     store = {"UNSWAYED_HOME": str(home), "UNSWAYED_DATABASE_URL": postgres.url_for(home)}
     return os.environ | store | models | variables
 

@@ -46,6 +46,8 @@ SLOW_TESTS = [
     # One more rule of a feature, which takes a process of its own or a long wait to show.
     "cli/test_review.py::test_piped_output",
     "cli/test_review.py::test_a_full_disk",
+    "cli/test_setup.py::test_from_an_empty_home",
+    "cli/test_setup.py::test_it_finds",
     "client/test_example_pm.py",
     "compatibility/test_http.py::test_the_other_reasons_to_escalate",
     "debates/test_channel.py::test_a_prompt_does_not_grow",
@@ -55,6 +57,7 @@ SLOW_TESTS = [
     "notify/test_sending.py::test_a_webhook_that_answers_404",
     "orgs/test_access.py::test_budgets_hold",
     "orgs/test_ending_access.py::test_mcp_with_no_key_works_in_default",
+    "pages/test_picker.py::test_the_picker",
     "runs/test_holders.py::test_a_review_that_was_killed",
     "test_logs.py::test_clients_that_leave",
     "transfer/test_backups.py::test_sigterm",

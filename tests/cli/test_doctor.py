@@ -6,6 +6,7 @@ import pytest
 
 from tests.servers import MODEL
 from tests.standins.openai import Answer, Refusal
+from unswayed.client import Client
 from unswayed.text import embeddings
 
 
@@ -34,8 +35,27 @@ def test_healthy_set_up_passes_each_check(cli, model):
 
     checks = ["data folder", "database", "system files", MODEL, "structured output", "window"]
     assert result.exit_code == 0
-    for line, check in zip(result.stdout.splitlines(), checks, strict=True):
+    lines = [line for line in result.stdout.splitlines() if " setting " not in line]
+    for line, check in zip(lines, checks, strict=True):
         assert line.startswith("ok") and check in line
+
+
+def test_each_setting_is_shown_with_its_source_and_no_secret(cli, model, config, monkeypatch):
+    model.script = healthy
+    config.write_text('models = ["openai:filed"]\nfast_model = "openai:fast"')
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-secret")
+    monkeypatch.setenv("UNSWAYED_PUBLIC_URL", "https://me:secret@decide.invalid/secret")
+    with Client() as client:
+        client.change_org("default", default_models=["openai:own"])
+
+    printed = cli("doctor", "--json").stdout
+
+    shown = {one["check"]: one["detail"] for one in json.loads(printed)}
+    assert shown["setting models"] == f"{MODEL} (from UNSWAYED_MODEL)"
+    assert shown["setting fast_model"] == f"openai:fast (from {config})"
+    assert shown["setting models of the organisation default"] == "openai:own (its own panel)"
+    assert "OPENAI_API_KEY" in shown["setting openai"] and "secret" not in printed
+    assert {request.model for request in model.requests} == {"scripted", "fast", "own"}
 
 
 def test_wrong_key_names_its_variable(doctor, model):

@@ -16,6 +16,7 @@ from unswayed.cli import (
     results,
     roster,
     serving,
+    setup,
     transfer,
 )
 from unswayed.cli.running import Commands
@@ -29,7 +30,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for module in (proposals, debates, councils, results, serving, doctor, audit, roster, transfer):
+_DELIBERATING = (proposals, debates, councils, results)
+for module in (setup, *_DELIBERATING, serving, doctor, audit, roster, transfer):
     app.add_typer(module.app)
 
 

@@ -23,31 +23,35 @@ def doctor(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Check the data folder, the database, the system files and each model.
+    """Show the settings, and check the data folder, the system files and each model.
 
     With UNSWAYED_URL, check that server and the key. Exits 1 if a check fails.
     """
     import asyncio
 
-    from unswayed.cli.terminal import out, plain, print_json
+    from unswayed.cli.terminal import print_json
 
     async def gather() -> list["Finding"]:
         found = []
         async for finding in _findings(model or []):
             found.append(finding)
             if not as_json:
-                line = plain(f"{finding.status:8}", _COLOURS[finding.status])
-                out.print(
-                    plain("") + line + plain(f"{finding.check}: {finding.detail}"), soft_wrap=True
-                )
-                if finding.remedy:
-                    out.print(plain(f"{'':8}{finding.remedy}", "bold"), soft_wrap=True)
+                print_finding(finding)
         return found
 
     findings = asyncio.run(gather())
     if as_json:
         print_json(findings)
     raise typer.Exit(int(any(finding.status == "failed" for finding in findings)))
+
+
+def print_finding(finding: "Finding") -> None:
+    from unswayed.cli.terminal import out, plain
+
+    status = plain(f"{finding.status:8}", _COLOURS[finding.status])
+    out.print(plain("") + status + plain(f"{finding.check}: {finding.detail}"), soft_wrap=True)
+    if finding.remedy:
+        out.print(plain(f"{'':8}{finding.remedy}", "bold"), soft_wrap=True)
 
 
 async def _findings(models: list[str]) -> AsyncIterator["Finding"]:
@@ -60,9 +64,13 @@ async def _findings(models: list[str]) -> AsyncIterator["Finding"]:
         chosen = settings.load()
         chosen_key(chosen)
     except (Invalid, Unauthorized) as error:
-        yield failed("settings", error.detail, "Mend that variable, or unset it.")
+        yield failed("settings", error.detail, "Mend that setting, or remove it.")
         return
     if chosen.url:
+        from unswayed.instance import settings_in_force
+
+        for finding in settings_in_force.of_a_client(chosen):
+            yield finding
         yield await _server()
     if models or not chosen.url:
         from unswayed.instance import health

@@ -12,12 +12,13 @@ from unswayed.catalog import entries
 from unswayed.catalog import service as catalog
 from unswayed.catalog.kinds import PACKS, PERSONAS
 from unswayed.errors import Unavailable, UnswayedError
-from unswayed.instance import model_health
+from unswayed.instance import model_health, settings_in_force
 from unswayed.instance.findings import Finding, failed, ok, warning
 from unswayed.instance.inline import Inline
 from unswayed.instance.instance import Instance
 from unswayed.instance.queues import Queues
 from unswayed.models.gateway import Models
+from unswayed.orgs.resources import Org
 from unswayed.orgs.tables import orgs
 from unswayed.settings import Settings
 from unswayed.store import outages
@@ -28,10 +29,13 @@ _LITTLE_SPACE = 500 * 2**20
 
 
 async def examine(settings: Settings, models: Sequence[str] = ()) -> AsyncIterator[Finding]:
-    """With no `models`: those in the settings, and those that personas and packs name."""
+    """With no `models`: those in the settings, and those that panels, personas and packs name."""
     yield _data_folder(settings)
     named = [*settings.models, settings.judge, *_named_models(None, settings)]
-    yield await _database(settings, named)
+    organisations: list[Org] = []
+    yield await _database(settings, organisations, named)
+    for setting in settings_in_force.of_an_instance(settings, organisations):
+        yield setting
     problems = catalog.problems(settings)
     for problem in problems:
         yield failed("system files", problem, "Mend the file or remove it. No restart is needed.")
@@ -69,15 +73,15 @@ def _data_folder(settings: Settings) -> Finding:
     return ok(check, f"{home} can be written, and has {free / 2**30:.1f} GB free.")
 
 
-async def _database(settings: Settings, named: list[str]) -> Finding:
-    """Adds the models that the organisations name to `named`."""
+async def _database(settings: Settings, organisations: list[Org], named: list[str]) -> Finding:
+    """Fills `organisations`, and adds the models that they name to `named`."""
     remedy = "Check the data folder. If a file is damaged, restore it from a backup."
     if settings.database_url:
         remedy = "Check UNSWAYED_DATABASE_URL, and that PostgreSQL runs and lets this user in."
     try:
         inline = Inline(settings, asyncio.get_running_loop())
         try:
-            count = _open_all(inline.instance, named)
+            organisations += _open_all(inline.instance, named)
             with closing(Queues(settings)) as queues:
                 queues.open()
         finally:
@@ -85,16 +89,17 @@ async def _database(settings: Settings, named: list[str]) -> Finding:
     except UnswayedError as error:
         return failed("database", error.detail, remedy)
     engine = "PostgreSQL" if settings.database_url else "SQLite"
-    return ok("database", f"{engine} reads and writes. Organisations: {count}.")
+    return ok("database", f"{engine} reads and writes. Organisations: {len(organisations)}.")
 
 
-def _open_all(instance: Instance, named: list[str]) -> int:
+def _open_all(instance: Instance, named: list[str]) -> list[Org]:
     with instance.database.snapshot() as connection:
-        ids = connection.execute(sa.select(orgs.c.id).order_by(orgs.c.id)).scalars().all()
-    for id in ids:
-        with instance.tenant(id).write() as tx:
-            named += _named_models(tx, instance.settings)
-    return len(ids)
+        rows = connection.execute(sa.select(orgs).order_by(orgs.c.id)).mappings()
+        found = [Org(**row) for row in rows]
+    for org in found:
+        with instance.tenant(org.id).write() as tx:
+            named += [*(org.default_models or ()), *_named_models(tx, instance.settings)]
+    return found
 
 
 def _named_models(tx: Tx | None, settings: Settings) -> Iterator[str]:
