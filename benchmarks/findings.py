@@ -1,8 +1,8 @@
 """How well reviewers' findings are grouped: python -m benchmarks.findings FILE
 
 FILE is `recorded_findings.jsonl`, which docs/text-checks.md describes. Pull requests are sorted and
-dealt in turn to a tuning half and a held-out half. Each panel of tools has its own findings
-grouped, as in a round, but with no diff and no places, since the data has neither.
+dealt in turn to two halves. Each panel of tools has its own findings grouped, as in a round, but
+with no diff and no places, since the data has neither.
 """
 
 import argparse
@@ -17,6 +17,7 @@ from unswayed.text import grouping
 
 SOURCE = "Review this change"
 PANELS = 60
+PARTS = {"All": slice(None), "First half": slice(0, None, 2), "Second half": slice(1, None, 2)}
 
 Groups = list[list[Row]]
 
@@ -70,10 +71,8 @@ def single_tools(changes: list[Row], tools: list[str]) -> None:
     print(f"F1 of one tool: mean {statistics.mean(scores):.3f}, best {max(scores):.3f}")
 
 
-def panels(changes: list[Row], tools: list[str], size: int) -> None:
-    possible = list(combinations(tools, size))
-    drawn = random.Random(0).sample(possible, min(PANELS, len(possible)))
-    rounds = [[grouped(findings_of(row, panel)) for row in changes] for panel in drawn]
+def panels(rounds: list[list[Groups]], changes: list[Row], size: int) -> None:
+    """`rounds` has, for each panel, the groups on each change."""
     for one_fault, name in ((True, "one fault"), (False, "two faults")):
         scores = (
             (row["id"], together)
@@ -89,17 +88,24 @@ def panels(changes: list[Row], tools: list[str], size: int) -> None:
     print(f"{size} tools: F1 of shared findings {lenient:.3f}, one to one {strict:.3f}")
 
 
+def draw(changes: list[Row], tools: list[str], size: int) -> list[list[Groups]]:
+    possible = list(combinations(tools, size))
+    drawn = random.Random(0).sample(possible, min(PANELS, len(possible)))
+    return [[grouped(findings_of(row, panel)) for row in changes] for panel in drawn]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", type=Path)
-    parser.add_argument("--tuning", action="store_true", help="use the tuning half")
-    options = parser.parse_args()
-    rows = [json.loads(line) for line in options.file.read_text("utf-8").splitlines()]
-    tools = sorted({finding["tool"] for row in rows for finding in row["findings"]})
-    changes = sorted(rows, key=lambda row: row["id"])[0 if options.tuning else 1 :: 2]
-    single_tools(changes, tools)
-    for size in (3, 5, len(tools)):
-        panels(changes, tools, size)
+    lines = parser.parse_args().file.read_text("utf-8").splitlines()
+    changes = sorted(map(json.loads, lines), key=lambda row: row["id"])
+    tools = sorted({finding["tool"] for row in changes for finding in row["findings"]})
+    rounds = {size: draw(changes, tools, size) for size in (3, 5, len(tools))}
+    for name, part in PARTS.items():
+        print(name)
+        single_tools(changes[part], tools)
+        for size, results in rounds.items():
+            panels([groups[part] for groups in results], changes[part], size)
 
 
 if __name__ == "__main__":

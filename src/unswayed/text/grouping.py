@@ -70,7 +70,9 @@ def _similarities(texts: list[str], subject: Subject, source: str, embed: "Embed
     if source.strip():
         blend = without(blend, vectors[-1])
     overlap = _overlap([terms(text) for text in texts])
-    return blend @ blend.T + _detail(texts) * _OVERLAP_WEIGHT * (overlap - _EXPECTED_OVERLAP)
+    by_terms = _detail(texts) * _OVERLAP_WEIGHT * (overlap - _EXPECTED_OVERLAP)
+    alike: Vectors = blend @ blend.T + by_terms
+    return alike
 
 
 def _detail(texts: list[str]) -> float:
