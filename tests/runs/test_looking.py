@@ -128,6 +128,20 @@ async def test_a_later_step_that_cannot_be_taken_with_tools_is_taken_without(ben
     assert await bench.ask(retries=1) == result and len(bench.server.requests) == asked
 
 
+async def test_a_retry_still_cuts_the_lookups_that_the_server_found_too_long(bench):
+    too_long = Refusal(400, "the request exceeds the available context size")
+
+    def script(request):
+        if request.tokens > 4000:
+            return too_long
+        return (LONG if request.calls else READ) if request.tools else OPINION
+
+    bench.server.script = lambda request: script(request) if request.tools else Refusal(401)
+    assert "refused the key" in (await bench.ask()).error
+    bench.server.script = script
+    assert (await bench.ask(retries=1)).value
+
+
 async def test_an_unusable_answer_is_asked_again_with_the_lookups_kept(bench):
     def script(request):
         if not request.calls:

@@ -86,7 +86,7 @@ class _Toolset(AbstractToolset[object]):
                 toolset=self,
                 tool_def=ToolDefinition(name=name),
                 max_retries=ctx.max_retries,
-                args_validator=_adapter(shape).validator,
+                args_validator=_validator(shape),
             )
             for name, shape in self.arguments.items()
         }
@@ -98,8 +98,8 @@ class _Toolset(AbstractToolset[object]):
 
 
 @cache
-def _adapter(shape: type) -> TypeAdapter[Any]:
-    return TypeAdapter(shape)
+def _validator(shape: type) -> Any:
+    return TypeAdapter(shape).validator
 
 
 def _result(part: ToolReturnPart) -> str:

@@ -111,12 +111,12 @@ class _Steps(Generic[T]):
     async def _with_tools(self) -> CallResult[Any] | None:
         """None if the model must answer now."""
         run, window = self._run, self._profile.window
-        step: Question[Any] = replace(
-            self._question, path=self._path, read=partial(_read, self._question)
-        )
+        question: Question[Any] = self._question
+        step = replace(question, path=self._path, read=partial(_read, question))
         if saved := run.replayed(step):
             return saved
-        if self._number == MOST_STEPS or run.has_asked(f"{self._path}/closing"):
+        closing = replace(question, path=f"{self._path}/closing")
+        if self._number == MOST_STEPS or run.replayed(closing):
             return None
         try:
             prompt = replace(self._prompt, tools=await self._toolbox.specs())
