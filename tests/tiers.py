@@ -17,6 +17,7 @@ SLOW_TESTS = [
     "faults/test_storm.py",
     "faults/test_commits.py",
     "faults/test_takeover.py",
+    "faults/test_tool_steps.py",
     "api/test_restart.py",
     # A language model, and outside programs.
     "cli/test_embedded.py",
@@ -59,6 +60,9 @@ SLOW_TESTS = [
     "orgs/test_ending_access.py::test_mcp_with_no_key_works_in_default",
     "pages/test_picker.py::test_the_picker",
     "runs/test_holders.py::test_a_review_that_was_killed",
+    "runs/test_tool_servers.py::test_a_call_that_hangs",
+    "runs/test_tool_servers.py::test_a_server_at_a_url",
+    "runs/test_tool_servers.py::*[[]slow ",
     "test_logs.py::test_clients_that_leave",
     "transfer/test_backups.py::test_sigterm",
 ]

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from tests.runs.test_tool_servers import WIKI
 from tests.servers import MODEL
 from tests.standins.openai import Answer, Refusal
 from unswayed.client import Client
@@ -139,3 +140,14 @@ def test_with_a_url_it_checks_the_server_and_the_key(doctor, org, monkeypatch):
 
     monkeypatch.setenv("UNSWAYED_KEY", org.admin.key)
     assert doctor() == {}
+
+
+def test_each_tool_server_is_tried_and_one_that_cannot_serve_is_named(cli, model, config):
+    model.script = healthy
+    config.write_text(f'{WIKI}[tools.web]\ncommand = ["/nowhere/web"]\noffer = ["search"]')
+
+    result = cli("doctor", "--json")
+
+    found = {one["check"]: one for one in json.loads(result.stdout)}
+    assert (found["tools.wiki"]["status"], result.exit_code) == ("ok", 1)
+    assert "[tools.web] could not be started" in found["tools.web"]["detail"]

@@ -3,16 +3,24 @@
 import asyncio
 import os
 import sys
+from pathlib import Path
 
 from mcp.server import MCPServer
 
 wiki = MCPServer("wiki", log_level="CRITICAL")
 
 
+def note(log, text):
+    with Path(log).open("a") as file:
+        print(text, file=file)
+
+
 @wiki.tool()
 async def search(text: str) -> str:
     """Search the team's wiki."""
     print(f"Asked for {text}", file=sys.stderr)
+    if log := os.environ.get("WIKI_LOG"):
+        await asyncio.to_thread(note, log, text)
     if text == "hang":
         await asyncio.Future()
     if text == "crash":

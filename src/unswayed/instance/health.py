@@ -12,7 +12,7 @@ from unswayed.catalog import entries
 from unswayed.catalog import service as catalog
 from unswayed.catalog.kinds import PACKS, PERSONAS
 from unswayed.errors import Unavailable, UnswayedError
-from unswayed.instance import model_health, settings_in_force
+from unswayed.instance import model_health, settings_in_force, tool_health
 from unswayed.instance.findings import Finding, failed, ok, warning
 from unswayed.instance.inline import Inline
 from unswayed.instance.instance import Instance
@@ -44,6 +44,8 @@ async def examine(settings: Settings, models: Sequence[str] = ()) -> AsyncIterat
     if not embeddings.is_available():
         cause = "onnxruntime is not installed, so rewordings stay unchecked and ungrouped."
         yield warning("text model", cause, "Install Unswayed on Python 3.11 to 3.14.")
+    async for finding in tool_health.examine(settings):
+        yield finding
     gateway = Models(settings)
     try:
         for model in dict.fromkeys(models or named):
