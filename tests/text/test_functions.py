@@ -61,5 +61,5 @@ def test_the_function_around_a_line_is_found_whole(case):
     assert list(found) == [number for number, mark in enumerate(marks, 1) if mark in ("|", ">")]
 
 
-def test_outside_a_function_the_nearest_lines_are_given():
-    assert around([f"KEY_{n} = {n}" for n in range(100)], 50, 51) == range(40, 62)
+def test_outside_a_function_no_line_is_added():
+    assert around([f"KEY_{n} = {n}" for n in range(100)], 50, 51) == range(50, 52)

@@ -45,12 +45,13 @@ def _choices(
         if not (text := snapshot.text(path)):
             continue
         lines = text.removesuffix("\n").split("\n")
+        shown = {row.number for row in own}
         wanted: set[int] = set()
         for is_change, run in groupby(own, lambda row: row.is_change):
-            if is_change:
-                numbers = [row.line or 1 for row in run]
-                wanted.update(functions.around(lines, numbers[0], numbers[-1]))
-        shown = {row.number for row in own}
+            numbers = [row.line or 1 for row in run if row.text[1:].strip()]
+            if is_change and numbers:
+                function = set(functions.around(lines, numbers[0], numbers[-1]))
+                wanted |= function if function - shown else set()
         short, long = (
             _excerpt(path, lines, numbers) if numbers - shown else None
             for numbers in (wanted, set(range(1, len(lines) + 1)))

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-# How far a function is followed each way, and how much is shown where there is none.
-FURTHEST, PLAIN = 100, 10
+# How many lines a function is followed each way.
+FURTHEST = 100
 
 _NAMED = re.compile(r"\b(?:def|func|fn|fun|function|sub|proc)\b|=>\s*[{(]?\s*$")
 _SIGNATURE = re.compile(r"\s*[\w@~][\w\s:<>,.*&\[\]?~@]*\((?:.*\)[^;=]*)?\{?\s*$")
@@ -17,13 +17,13 @@ _GOES_ON = re.compile(r"\s*(?:[)\]].*[:{]|\{)\s*$")
 
 
 def around(lines: Sequence[str], first: int, last: int) -> range:
-    """The line numbers, from 1, of the functions that hold those lines."""
+    """The line numbers, from 1, of those lines and of the functions that hold them."""
     first, last = (min(max(number, 1), len(lines)) - 1 for number in (first, last))
     start, last_start = _start(lines, first), _start(lines, last)
-    top = max(first - PLAIN, 0) if start is None else start
+    top = first if start is None else start
     while top and lines[top - 1].lstrip().startswith(("@", "#[")):
         top -= 1
-    bottom = last + PLAIN if last_start is None else _end(lines, last_start, last)
+    bottom = last if last_start is None else _end(lines, last_start, last)
     return range(top + 1, min(bottom + 2, len(lines) + 1))
 
 
