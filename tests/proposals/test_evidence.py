@@ -143,6 +143,13 @@ def test_a_blocker_from_two_seats_holds_an_approval_with_no_examination(review, 
     assert not examinations(model)
 
 
+def test_a_blocker_that_a_second_seat_takes_for_a_nit_is_examined_by_the_third(review, model):
+    model.script = raising(a=[NAMELESS], b=[NAMELESS | {"severity": "minor"}])
+    [blocker] = grave(review()[1]["findings"])
+    assert (len(blocker["concerns"]), blocker["verdict"]) == (2, "confirmed")
+    assert [request.model for request in examinations(model)] == ["c"]
+
+
 def test_small_seats_examine_nothing_and_read_the_changed_files_whole(review, model):
     model.script = raising(**{"a-1b": [TWICE]})
     code, proposal = review(models=["openai:a-1b", "openai:b-1b"])

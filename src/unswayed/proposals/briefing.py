@@ -39,7 +39,8 @@ def _concerns(rounds: Sequence[RoundState]) -> list[str]:
     outcomes: dict[str, str] = {}
     for finding in sorted(known, key=lambda one: len(one.raised_by) > 1):
         for concern in finding.concerns:
-            said = f"{finding.place}: {concern.text}" if finding.place else concern.text
+            where = finding.place or (finding.quoted and f"“{finding.quote}”")
+            said = f"{where}: {concern.text}" if where else concern.text
             outcomes.setdefault(said, outcome(latest[finding.id]))
     return [
         f"{said}\n  {outcomes[said]}" if outcomes[said] else said

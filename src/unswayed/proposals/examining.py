@@ -5,8 +5,8 @@ from datetime import datetime
 from typing import Literal
 
 from unswayed.proposals import findings, resolving
-from unswayed.proposals.resources import Examination, Finding, Voter
-from unswayed.proposals.state import State
+from unswayed.proposals.resources import Concern, Examination, Finding, Voter
+from unswayed.proposals.state import RoundState, State
 
 Verdict = Literal["confirmed", "refuted", "unsure"]
 
@@ -26,8 +26,19 @@ def due(state: State) -> list[str]:
         for one in findings.ranked(round.all_findings)
         if state.seats and one.by_seats and one.stands
         if one.severity != "minor" and one.verdict == "unexamined"
-        if len(one.raised_by) == 1 or one.id in refuted | carried
+        if len(_find_it_grave(one, round)) == 1 or one.id in refuted | carried
     ]
+
+
+def _find_it_grave(finding: Finding, round: RoundState) -> set[str]:
+    """A nit that was joined to a finding is no second witness to a grave fault."""
+    return {
+        opinion.agent_id
+        for opinion in round.opinions
+        for text, detail in zip(opinion.concerns, opinion.details, strict=True)
+        if detail.severity != "minor"
+        if Concern(agent_id=opinion.agent_id, text=text) in finding.concerns
+    }
 
 
 def examiner(finding: Finding, state: State, capable: Sequence[Voter]) -> Voter | None:
