@@ -14,6 +14,12 @@ from unswayed.errors import Invalid
 
 EMBEDDED_MODEL = "local:HuggingFaceTB/SmolLM3-3B"
 PROVIDERS = ("local", "openai", "anthropic", "google", "openrouter", "ollama")
+# Coding agents on `PATH`. `models/programs/known.py` describes each.
+PROGRAM_PREFIXES = ("claude-code", "codex", "gemini-cli")
+
+
+def is_program(model: str) -> bool:
+    return model.partition(":")[0] in PROGRAM_PREFIXES
 
 
 class Price(BaseModel, extra="forbid"):
@@ -51,6 +57,7 @@ class Settings(BaseSettings):
     fast_model: str | None = None
     model_timeout: float | None = Field(default=None, gt=0)
     model_concurrency: int | None = Field(default=None, ge=1)
+    serve_programs: bool = False
     defaults: Path | None = None
     public_url: str | None = None
     webhook_hosts: Annotated[list[str], NoDecode] = []
@@ -84,7 +91,7 @@ class Settings(BaseSettings):
     @classmethod
     def _own_names(cls, endpoints: dict[str, Endpoint]) -> dict[str, Endpoint]:
         for name in endpoints:
-            if name.strip().lower() in PROVIDERS:
+            if name.strip().lower() in (*PROVIDERS, *PROGRAM_PREFIXES):
                 raise ValueError(f"{name!r} names a built-in provider. Give the entry another name")
         return endpoints
 
@@ -121,6 +128,13 @@ class Settings(BaseSettings):
         """A copy with another default panel. With no `judge`, its first model judges."""
         panel = {"chosen_models": list(models), "fast_model": judge or models[0]}
         return self.model_copy(update=panel)
+
+    def without_programs(self) -> Self:
+        """A copy whose panel and judge are no coding agents, unless it has no other model."""
+        others = [model for model in self.models if not is_program(model)]
+        if not others or not any(map(is_program, [*self.models, self.judge])):
+            return self
+        return self.with_panel(others, None if is_program(self.judge) else self.judge)
 
 
 def load(*, needs_file: bool = True) -> Settings:

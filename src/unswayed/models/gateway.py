@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, suppress
 from dataclasses import replace
 from functools import cached_property
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from anyio import to_thread
@@ -15,12 +16,15 @@ from unswayed.models import names, prices, profiles
 from unswayed.models.calls import Meter, Prompt, Reply
 from unswayed.models.concurrency import ConcurrencyLimit
 from unswayed.models.profiles import Profile
+from unswayed.models.programs import known as programs
 from unswayed.settings import Settings
 
 if TYPE_CHECKING:
     from unswayed.models.client import ProviderClient
     from unswayed.models.embedded.pool import Embedded
     from unswayed.models.features import Features
+    from unswayed.models.programs.client import ProgramClient
+    from unswayed.models.programs.folder import Files
     from unswayed.models.providers import Providers
 
 log = logging.getLogger(__name__)
@@ -39,6 +43,7 @@ class Models:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._clients: dict[str, ProviderClient] = {}
+        self._programs: dict[str, ProgramClient] = {}
         self._concurrency: dict[str, ConcurrencyLimit] = {}
         self._providers: Providers | None = None
         self._described: dict[str, Features] = {}
@@ -56,11 +61,18 @@ class Models:
         prompt: Prompt,
         schema: dict[str, Any] | None = None,
         *,
+        files: "Files | None" = None,
         on_text: Callable[[str], Awaitable[None]] | None = None,
         queue: str = "",
         meter: Meter = _UNMETERED,
     ) -> Reply:
-        """Ask once. A failure comes back as `Reply.error`. Each `queue` gets its fair turn."""
+        """Ask once. A failure comes back as `Reply.error`. Each `queue` gets its fair turn.
+
+        `files` are for a program, which reads them in a folder of its own.
+        """
+        if program := programs.of(model):
+            played_by = await self._program(program)
+            return await played_by.call(model, prompt, schema, files, on_text, queue, meter)
         async with AsyncExitStack() as held:
             try:
                 client = await self._client_for(model, prompt, held)
@@ -113,6 +125,12 @@ class Models:
 
         self._providers = self._providers or Providers()
         return self._providers
+
+    async def _program(self, program: programs.Program) -> "ProgramClient":
+        if program.prefix not in self._programs:
+            module = await to_thread.run_sync(import_module, "unswayed.models.programs.client")
+            self._programs.setdefault(program.prefix, module.ProgramClient(program, self._settings))
+        return self._programs[program.prefix]
 
     async def _client_for(
         self, model: str, prompt: Prompt, held: AsyncExitStack

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from unswayed.errors import Invalid
 from unswayed.models.embedded import weights
-from unswayed.settings import PROVIDERS, Settings
+from unswayed.settings import PROGRAM_PREFIXES, PROVIDERS, Settings
 
 HOSTED = {
     "openai": "https://api.openai.com/v1",
@@ -65,6 +65,8 @@ def check(model: str, settings: Settings) -> None:
     provider, name = split(model)
     if provider == "local":
         return _check_embedded(name)
+    if provider in PROGRAM_PREFIXES:
+        return _check_program(provider, name)
     address(provider, settings)
     if provider == "openrouter" and "/" not in name:
         raise Invalid(f"OpenRouter's names begin with the maker: write openrouter:MAKER/{name}.")
@@ -79,7 +81,7 @@ def address(provider: str, settings: Settings) -> Address:
         where = f"of {provider} in UNSWAYED_ENDPOINTS"
         found = Address(endpoint.url, key, f"the url {where}", f"the key {where}")
     else:
-        known = ", ".join([*PROVIDERS, *settings.endpoints])
+        known = ", ".join([*PROVIDERS, *PROGRAM_PREFIXES, *settings.endpoints])
         raise Invalid(
             f"There is no provider named {provider!r}. "
             f"Use one of {known}, or add it to UNSWAYED_ENDPOINTS."
@@ -118,6 +120,12 @@ def _is_web_address(url: str) -> bool:
         return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
     except ValueError:
         return False
+
+
+def _check_program(prefix: str, name: str) -> None:
+    """A program that is missing fails only its own seat, so that is not checked here."""
+    if name.startswith("-"):
+        raise Invalid(f"A model's name cannot begin with a dash. Try {prefix}:default.")
 
 
 def _check_embedded(name: str) -> None:

@@ -8,6 +8,7 @@ from unswayed.config import ProfileOverride, Size
 from unswayed.models import names, prices
 from unswayed.models.embedded import weights
 from unswayed.models.embedded.known import KNOWN
+from unswayed.models.programs import known as programs
 from unswayed.settings import Settings
 
 if TYPE_CHECKING:
@@ -112,6 +113,11 @@ class Profile:
     def uses_tools(self) -> bool:
         return self.features.get("supports_tools", self.size == "capable")
 
+    @property
+    def is_program(self) -> bool:
+        """Whether a coding agent plays it, which reads files with tools of its own."""
+        return programs.of(self.model) is not None
+
     def with_window(self, tokens: int | None) -> "Profile":
         return replace(self, features=self.features | {"context_window": tokens})
 
@@ -140,6 +146,8 @@ def listed(model: str, settings: Settings) -> Profile:
     profile = of(model, settings)
     if profile.window:
         return profile
+    if program := programs.of(model):
+        return profile.with_window(program.window)
     if not names.is_embedded(model):
         return profile.with_window(prices.window(model, settings))
     known = KNOWN.get(model.partition(":")[2])

@@ -11,6 +11,7 @@ import sqlalchemy as sa
 from pydantic import BaseModel
 
 from unswayed import traces
+from unswayed.config import Config
 from unswayed.errors import TooLarge, Unavailable
 from unswayed.models import replies
 from unswayed.models.calls import Prompt, Reply
@@ -91,6 +92,8 @@ class Run:
     def tools(self, profile: Profile, snapshot: Snapshot | None) -> Tools | None:
         """None if there is nothing to offer, or the model takes no tools."""
         tools = Tools(snapshot, self.settings.file)
+        if profile.is_program:
+            tools = Tools(snapshot, Config(), as_folder=True)
         return tools if profile.uses_tools and tools.names else None
 
     async def ask(
@@ -135,7 +138,7 @@ class Run:
         return await self.answer(Question(path, model, prompt, read, tries, None, on_text), tools)
 
     async def answer(self, question: Question[T], tools: Tools | None = None) -> CallResult[T]:
-        if tools:
+        if tools and not tools.as_folder:
             return await looking.answer(self, question, tools)
         path, model, prompt = question.path, question.model, question.prompt
         saved = self._saved[path]
@@ -154,6 +157,7 @@ class Run:
                         model,
                         asked,
                         question.schema,
+                        files=tools.snapshot if tools else None,
                         on_text=on_text,
                         queue=self.tenant.org,
                         meter=meter,

@@ -47,6 +47,8 @@ _OVER_A_SNAPSHOT: dict[str, type[BaseModel]] = {
 class Tools:
     snapshot: Snapshot | None
     config: Config
+    # Whether a program gets the snapshot as a folder, and reads it with tools of its own.
+    as_folder: bool = False
 
     @property
     def names(self) -> tuple[str, ...]:

@@ -3,6 +3,9 @@
 import shutil
 from dataclasses import dataclass
 
+# As a model's name, it leaves the choice to the program.
+OWN_CHOICE = "default"
+
 
 @dataclass(frozen=True)
 class Program:
@@ -10,18 +13,20 @@ class Program:
     prefix: str
     title: str
     command: str
-    # Who gets the text, and the provider whose prices and windows apply to its models.
+    # Who gets the text, and the provider that offers the same models for a key.
     maker: str
     provider: str
-    default_name: str
+    # In tokens: its models' smallest window, less room for the files that it reads.
+    window: int
     package: str
     # The version whose confinement was tested. An older one may ignore a setting and not say so.
     oldest: str
     sign_in: str
+    suggested_name: str = OWN_CHOICE
 
     @property
     def default_model(self) -> str:
-        return f"{self.prefix}:{self.default_name}"
+        return f"{self.prefix}:{self.suggested_name}"
 
     @property
     def install(self) -> str:
@@ -37,7 +42,7 @@ PROGRAMS = {
             command="claude",
             maker="Anthropic",
             provider="anthropic",
-            default_name="sonnet",
+            window=160_000,
             package="@anthropic-ai/claude-code",
             oldest="2.1.358",
             sign_in="claude auth login",
@@ -48,7 +53,7 @@ PROGRAMS = {
             command="codex",
             maker="OpenAI",
             provider="openai",
-            default_name="gpt-6.2-sol",
+            window=200_000,
             package="@openai/codex",
             oldest="0.177.3",
             sign_in="codex login",
@@ -59,10 +64,12 @@ PROGRAMS = {
             command="gemini",
             maker="Google",
             provider="google",
-            default_name="pro",
+            window=480_000,
             package="@google/gemini-cli",
             oldest="0.72.0",
             sign_in="gemini",
+            # Its own choice goes by the user's message, which is one line, and so is a light model.
+            suggested_name="pro",
         ),
     )
 }
