@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, cycle, islice
 
 from unswayed.catalog import entries, slugs
@@ -10,7 +10,7 @@ from unswayed.catalog.kinds import PACKS, PERSONAS
 from unswayed.catalog.resources import PersonaChoice, PersonaOnModel, Seat
 from unswayed.errors import Invalid
 from unswayed.models import profiles
-from unswayed.settings import Settings
+from unswayed.settings import Settings, is_program
 from unswayed.store.tenant import Tx
 
 # A seat as the catalog describes it, which may leave its model open.
@@ -44,6 +44,18 @@ class Panel:
         seated = [seat.model for seat in self.seats]
         allowed = [model for model in defaults if model in seated or not self.names_models]
         return (allowed or seated)[0]
+
+    def without_programs(self) -> "Panel":
+        """The seats of coding agents take the other seats' models in turn, if there are any."""
+        others = dict.fromkeys(seat.model for seat in self.seats if not is_program(seat.model))
+        spare = cycle(others)
+        seats = [
+            seat.model_copy(update={"model": next(spare)})
+            if others and is_program(seat.model)
+            else seat
+            for seat in self.seats
+        ]
+        return replace(self, seats=seats)
 
 
 def assemble(

@@ -21,6 +21,7 @@ from unswayed.orgs.allowance import check_models
 from unswayed.orgs.callers import Caller
 from unswayed.runs import headers
 from unswayed.runs import service as runs
+from unswayed.settings import Settings, is_program
 from unswayed.store.paging import Page, Paging
 from unswayed.store.stamps import new_id
 from unswayed.store.tenant import Tx
@@ -28,11 +29,9 @@ from unswayed.store.tenant import Tx
 
 def start(caller: Caller, new: NewDebate) -> Debate:
     caller.must_be_member("start a debate")
-    panel, settings = _panel(caller, new), caller.settings
-    personas = [DebateSeat(**seat.model_dump()) for seat in panel.seats]
+    panel, agreed = seat(caller, new)
+    personas = [DebateSeat(**one.model_dump()) for one in panel.seats]
     models = [persona.model for persona in personas]
-    limits = [profiles.of(model, settings).limits for model in models]
-    agreed = terms.settle(new, limits, panel.model_for_role(settings.judge, settings.model))
     check_models(caller, [*models, agreed.judge], max_cost=new.max_cost)
     id, by = new_id(), caller.agent.id
     with caller.tenant.write() as tx:
@@ -57,6 +56,14 @@ def start(caller: Caller, new: NewDebate) -> Debate:
         tx.execute(debates.insert(), row)
         tx.emit("debate.started", id, topic=row["topic"], by=by)
     return get(caller, id)
+
+
+def seat(caller: Caller, new: NewDebate) -> tuple[panels.Panel, terms.Terms]:
+    """Who would sit, and on what terms. It starts nothing."""
+    settings = caller.settings.without_programs()
+    panel = _panel(caller, settings, new)
+    limits = [profiles.of(one.model, settings).limits for one in panel.seats]
+    return panel, terms.settle(new, limits, panel.model_for_role(settings.judge, settings.model))
 
 
 def get(caller: Caller, id: str) -> Debate:
@@ -113,19 +120,25 @@ def _say(tx: Tx, state: State, caller: Caller, content: str, **links: str | None
     return channel.post(tx, state, "say", content, author=agent.name, agent_id=agent.id, **links)
 
 
-def _panel(caller: Caller, new: NewDebate) -> panels.Panel:
+def _panel(caller: Caller, settings: Settings, new: NewDebate) -> panels.Panel:
     if new.personas is not None:
         _check_count(len(new.personas))
     with caller.tenant.read() as tx:
         panel = panels.assemble(
             tx,
-            caller.settings,
+            settings,
             default_pack="debate",
             pack=new.pack,
             personas=new.personas,
             models=new.models,
-        )
+        ).without_programs()
     _check_count(len(panel.seats))
+    if any(is_program(one.model) for one in panel.seats):
+        raise Invalid(
+            "This panel has only coding agents, and a debate's many short turns would use up their "
+            "quota. Add a model behind an API or on Ollama, or hold a council instead.",
+            field="models",
+        )
     return panel
 
 

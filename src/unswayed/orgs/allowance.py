@@ -6,9 +6,9 @@ from unswayed.errors import Forbidden, Invalid
 from unswayed.models import names, prices
 from unswayed.models.embedded import weights
 from unswayed.orgs import spend
-from unswayed.orgs.callers import Caller
+from unswayed.orgs.callers import Caller, Directory
 from unswayed.orgs.resources import Org
-from unswayed.settings import EMBEDDED_MODEL, Settings
+from unswayed.settings import EMBEDDED_MODEL, Settings, is_program
 from unswayed.store.tenant import Tx
 
 
@@ -26,6 +26,7 @@ def check_models(caller: Caller, models: Iterable[str], *, max_cost: float | Non
 def check_name(caller: Caller, model: str) -> None:
     # Before the name is checked, or the answer would tell which files the server has.
     must_be_allowed(caller.org, model)
+    must_be_served(caller.directory, model)
     settings = caller.settings
     known = {*(caller.org.allowed_models or ()), EMBEDDED_MODEL, *settings.models}
     known |= {*caller.directory.settings.models, caller.directory.settings.judge}
@@ -49,6 +50,14 @@ def must_be_allowed(org: Org, model: str) -> None:
         raise Forbidden(f"This organisation may not use {model}. It may use: {listed}.")
 
 
+def must_be_served(directory: Directory, model: str) -> None:
+    if is_program(model) and not (directory.is_command or directory.settings.serve_programs):
+        raise Forbidden(
+            f"{model} would run on the login of this server's operator, so it is off. Name another "
+            "model or, if the server is yours alone, start it with UNSWAYED_SERVE_PROGRAMS=true."
+        )
+
+
 def must_be_affordable(
     tx: Tx, org: Org, settings: Settings, model: str, max_cost: float | None
 ) -> None:
@@ -64,9 +73,10 @@ def must_be_affordable(
     may_report = prices.may_report_cost(model, settings) and not spend.is_unpriced(tx, model)
     if not may_report and not prices.is_priced(model, settings):
         limit = "the monthly budget" if max_cost is None else "a cap on cost"
+        remedy = "give its server a price or call it free in UNSWAYED_ENDPOINTS"
         raise Invalid(
             f"The price of {model} is not known, so {limit} could not be kept. Name another "
-            "model, or give its server a price or call it free in UNSWAYED_ENDPOINTS."
+            f"model, or {'go without that limit' if is_program(model) else remedy}."
         )
 
 

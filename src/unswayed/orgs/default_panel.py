@@ -15,6 +15,11 @@ def applied(settings: Settings, org: Org, *, is_command: bool) -> Settings:
     """
     if is_command and settings.chosen_models:
         return settings
+    panel = _of(org, settings)
+    return panel if is_command or settings.serve_programs else panel.without_programs()
+
+
+def _of(org: Org, settings: Settings) -> Settings:
     if own := _allowed(org, org.default_models or []):
         return settings.with_panel(own)
     models = _allowed(org, settings.models) or (org.allowed_models or [])[:_STAND_INS]

@@ -6,9 +6,9 @@ import sqlalchemy as sa
 
 from unswayed.errors import Forbidden, Invalid
 from unswayed.orgs import allowance, spend
+from unswayed.orgs.callers import Directory
 from unswayed.orgs.resources import Org
 from unswayed.runs.tables import calls, runs
-from unswayed.settings import Settings
 from unswayed.store.tenant import Tx
 
 _LIMITS = sa.select(*runs.c["models", "max_calls", "max_cost"]).where(
@@ -39,19 +39,20 @@ class Refused(Exception):
         self.by_cap = by_cap
 
 
-def check(tx: Tx, run: str, used: Used, org: Org, settings: Settings, model: str) -> None:
+def check(tx: Tx, run: str, used: Used, org: Org, directory: Directory, model: str) -> None:
     models, max_calls, max_cost = tx.execute(_LIMITS, {"id": run}).one()
     if model not in models:
         raise Refused(f"{model} was not chosen for this run.", by_cap=False)
     try:
         allowance.must_be_allowed(org, model)
+        allowance.must_be_served(directory, model)
     except Forbidden as refusal:
         raise Refused(refusal.detail, by_cap=False) from None
     if max_cost is not None and allowance.is_reached(max_cost, used.dollars):
         cause = f"The run reached its cap on cost, ${max_cost:g}. Retry with a higher one."
         raise Refused(cause, by_cap=True)
     try:
-        allowance.must_be_affordable(tx, org, settings, model, max_cost)
+        allowance.must_be_affordable(tx, org, directory.settings, model, max_cost)
     except (Forbidden, Invalid) as refusal:
         raise Refused(refusal.detail, by_cap=True) from None
     if used.calls >= max_calls:

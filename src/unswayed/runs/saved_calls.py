@@ -123,7 +123,7 @@ class Recorder(Meter):
         }
 
         def leave(org: Org, tx: Tx) -> bool:
-            caps.check(tx, run.id, run.used, org, settings, self.model)
+            caps.check(tx, run.id, run.used, org, run.directory, self.model)
             if caps.must_wait(tx, org, self.model, at_most):
                 return False
             tx.execute(_OPEN, row | {"at": tx.now})
