@@ -16,6 +16,10 @@ def read(repo, range="HEAD", folder=None):
     return for_change(folder or repo.path, range)
 
 
+def added_lines(text):
+    return [f"{row.path}:{row.number}" for row in diffs.rows(text) if row.is_change and row.number]
+
+
 def files(snapshot):
     return archive.unpack(archive.checked(snapshot.data).data)
 
@@ -30,7 +34,7 @@ def test_a_branch_is_compared_with_where_it_left_the_base(repo):
     found = read(repo, "main...topic")
 
     assert found.change.title == "Raise x (and 1 more commit)"
-    assert diffs.added_lines(found.change.text) == ["app.py:1", "new.py:1"]
+    assert added_lines(found.change.text) == ["app.py:1", "new.py:1"]
     assert found.change.text.index("It was too low.") < found.change.text.index("Add y")
     assert "later" not in found.change.text and "Test Author" not in found.change.text
     assert set(files(found.snapshot)) == {"app.py", "lib/lock.py", "new.py"}
@@ -45,9 +49,9 @@ def test_the_first_files_are_compared_with_nothing(tmp_path, hashing):
     repo = Repo(tmp_path, f"--object-format={hashing}")
     repo.write({"app.py": "x = 1\n"})
     repo.git("add", ".")
-    assert diffs.added_lines(read(repo, None).change.text) == ["app.py:1"]
+    assert added_lines(read(repo, None).change.text) == ["app.py:1"]
     repo.commit({}, "")
-    assert diffs.added_lines(read(repo).change.text) == ["app.py:1"]
+    assert added_lines(read(repo).change.text) == ["app.py:1"]
 
 
 def test_staged_is_the_index_alone_and_the_repository_stays_as_it_was(repo):
@@ -81,7 +85,7 @@ def test_a_message_cannot_pass_for_a_part_of_the_diff(repo):
     fake = "diff --git a/f b/f\n--- a/f\n+++ b/f\n@@ -1,9 +1,9 @@\n+fake\r@@ -1 +1 @@"
     repo.commit({"app.py": "x = 2\n"}, f"Subject: odd\n\n{fake}")
     text = read(repo).change.text
-    assert diffs.added_lines(text) == ["app.py:1"] and kind_of(text) == "diff"
+    assert added_lines(text) == ["app.py:1"] and kind_of(text) == "diff"
     assert "+fake" in text
 
 
@@ -173,7 +177,7 @@ def test_skipped_files_keep_their_headers_and_lose_their_hunks(repo):
     }
     assert set(diffs.changed_files(found.change.text)) == {*unread, "app.py"}
     assert "unread" not in found.change.text
-    assert diffs.added_lines(found.change.text) == ["app.py:1"]
+    assert added_lines(found.change.text) == ["app.py:1"]
     assert files(found.snapshot)["docs/old/a.md"] is None
 
 

@@ -13,11 +13,13 @@ from unswayed.models.calls import Prompt, estimate_tokens
 from unswayed.models.profiles import Profile
 from unswayed.prompts import builder, fitting
 from unswayed.prompts.fences import Fenced
+from unswayed.snapshots.files import Snapshot
 from unswayed.text import unread
 
 # The ballots and the synthesis take about as much room as this many answers.
 _ANSWERS_AFTERWARDS = 3
 _WORDS_A_TOKEN = 0.6
+_CHARACTERS_A_TOKEN = 3
 
 
 class Prompts:
@@ -27,8 +29,14 @@ class Prompts:
     same material, and a cache reads it once.
     """
 
-    def __init__(self, state: State, files: list[Attached], profiles: Mapping[str, Profile]):
-        self._state, self._profiles = state, profiles
+    def __init__(
+        self,
+        state: State,
+        files: list[Attached],
+        profiles: Mapping[str, Profile],
+        snapshot: Snapshot | None = None,
+    ) -> None:
+        self._state, self._profiles, self._snapshot = state, profiles, snapshot
         texts = [("the question", state.question), *((file.name, file.text) for file in files)]
         self._notices = [*state.notices, *unread.notices(texts)]
         self._subject = "\n".join([*(text for _, text in texts), *thread.spoken(state.thread)])
@@ -50,6 +58,28 @@ class Prompts:
 
     def answer(self, seat: Seat) -> Prompt:
         return self._answer(self._profiles[seat.model], seat, self._shared)
+
+    def with_repository(self, seat: Seat, prompt: Prompt, *, has_tools: bool) -> Prompt:
+        """A member with no tools gets a list of files and those that the question names."""
+        if not (snapshot := self._snapshot):
+            return prompt
+        if has_tools:
+            return prompt.adding(builder.render("councils/repository", shown=None))
+        profile, named = self._profiles[seat.model], snapshot.named_in(self._state.question)
+        self.note(
+            f"{seat.model} takes no tools, so it could not search the repository. It was given "
+            "the names of its files, and the files that the question names, as far as they fit."
+        )
+
+        def prompt_with(characters: int) -> Prompt:
+            each = characters // (len(named) + 1)
+            shown = [snapshot.read_file(path, limit=each) for path in named]
+            shown.append(snapshot.list_files(limit=characters - sum(map(len, shown))))
+            return prompt.adding(builder.render("councils/repository", shown=shown))
+
+        amounts = range(0, profile.limits.code_tokens * _CHARACTERS_A_TOKEN, 500)
+        reserve = profile.limits.answer_tokens
+        return prompt_with(fitting.most_that_fits(profile, amounts, prompt_with, reserve))
 
     def overlong(self) -> list[Seat]:
         """If the answers cannot all be read whole, those who wrote past their share."""

@@ -8,14 +8,17 @@ from unswayed.councils import ballots, blinding, chairing, tally
 from unswayed.councils.prompting import Prompts
 from unswayed.councils.resources import MemberAnswer, Stage
 from unswayed.councils.state import Ballot, State, load, update
+from unswayed.models.calls import Prompt
+from unswayed.runs.offering import with_tools
 from unswayed.runs.run import CallResult, Failed, Run, together
+from unswayed.runs.tools import Tools
 from unswayed.store.tenant import Tx
 
 
 async def advance(run: Run) -> None:
     state, files = await run.read(lambda tx: (load(tx, run.id), attachments.texts(tx, run.id)))
     profiles = {model: await run.models.profile(model) for model in state.models}
-    prompts = Prompts(state, files, profiles)
+    prompts = Prompts(state, files, profiles, await run.snapshot())
 
     if state.stage == "answers":
         due = [seat for seat in state.seats if seat.id not in state.said]
@@ -39,7 +42,7 @@ async def advance(run: Run) -> None:
 
 
 async def _answer(run: Run, state: State, prompts: Prompts, seat: Seat) -> CallResult[str]:
-    reply = await run.say(f"answers/{seat.id}", seat.model, prompts.answer(seat))
+    reply = await _say(run, prompts, seat, f"answers/{seat.id}", prompts.answer(seat))
     if not reply.capped:
         error = reply.full_error or None
         answer = MemberAnswer(member=seat.id, model=seat.model, content=reply.value, error=error)
@@ -50,12 +53,22 @@ async def _answer(run: Run, state: State, prompts: Prompts, seat: Seat) -> CallR
 async def _shorten(run: Run, state: State, prompts: Prompts, seat: Seat) -> CallResult[str]:
     """Nobody reads a part of an answer, so its author writes it again, still alone."""
     path, prompt = f"answers/{seat.id}/shorter", prompts.shorter_answer(seat)
-    reply = await run.say(path, seat.model, prompt, tries=1)
+    reply = await _say(run, prompts, seat, path, prompt, tries=1)
     if reply.value and len(reply.value) < len(state.said[seat.id]):
         prompts.note(f"{seat.name} answered again, since its first answer was too long to be read.")
         answer = MemberAnswer(member=seat.id, model=seat.model, content=reply.value, error=None)
         await run.write(lambda tx: _record(tx, state, prompts, answer))
     return reply
+
+
+async def _say(
+    run: Run, prompts: Prompts, seat: Seat, path: str, prompt: Prompt, tries: int = 2
+) -> CallResult[str]:
+    async def ask(path: str, tools: Tools | None) -> CallResult[str]:
+        whole = prompts.with_repository(seat, prompt, has_tools=tools is not None)
+        return await run.say(path, seat.model, whole, tries=tries, tools=tools)
+
+    return await with_tools(run, await run.models.profile(seat.model), path, ask)
 
 
 async def _rank(

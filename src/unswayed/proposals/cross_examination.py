@@ -12,6 +12,7 @@ from unswayed.proposals.bodies import MAX_CONCERN
 from unswayed.proposals.examining import Verdict
 from unswayed.proposals.material import Material, Reading
 from unswayed.proposals.resources import Examination, Finding
+from unswayed.runs.offering import with_tools
 from unswayed.runs.results import CallResult
 from unswayed.runs.run import Failed, Run, together
 from unswayed.runs.tools import Tools
@@ -57,7 +58,7 @@ async def _examine(
         )
 
     path = f"examination/{material.state.round.number}/{finding.id}"
-    answer = await seats.with_tools(run, profile, material, path, ask)
+    answer = await with_tools(run, profile, path, ask)
     if answer.capped:
         raise Failed(answer.error)
     if not (said := answer.value):

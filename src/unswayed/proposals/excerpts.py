@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from unswayed.models.calls import estimate_tokens
 from unswayed.snapshots.files import Snapshot
-from unswayed.text import functions
+from unswayed.text import diffs, functions
 from unswayed.text.diffs import Row
 
 
@@ -45,6 +45,8 @@ def _choices(
         if not (text := snapshot.text(path)):
             continue
         lines = text.removesuffix("\n").split("\n")
+        if not all(_stands_in(lines, row) for row in own):
+            continue
         shown = {row.number for row in own}
         wanted: set[int] = set()
         for is_change, run in groupby(own, lambda row: row.is_change):
@@ -57,6 +59,14 @@ def _choices(
             for numbers in (wanted, set(range(1, len(lines) + 1)))
         )
         yield short, long
+
+
+def _stands_in(lines: Sequence[str], row: Row) -> bool:
+    """A diff that was given as text may be of another revision than the snapshot."""
+    if not row.number or not row.text.startswith((" ", "+")):
+        return True
+    line = lines[row.number - 1] if row.number <= len(lines) else ""
+    return diffs.readable(line.rstrip()) == row.text[1:].rstrip("␍").rstrip()
 
 
 def _excerpt(path: str, lines: Sequence[str], numbers: set[int]) -> Excerpt:

@@ -1,6 +1,6 @@
 """A model seat reads the proposal, looks up what it needs, and gives its opinion."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TypeVar
@@ -15,6 +15,7 @@ from unswayed.proposals.ballots import SeatOpinion
 from unswayed.proposals.material import Material, Reading
 from unswayed.proposals.quotes import Sources
 from unswayed.proposals.resources import Voter
+from unswayed.runs.offering import with_tools
 from unswayed.runs.results import CallResult
 from unswayed.runs.run import Run, together
 from unswayed.runs.tools import Tools
@@ -57,22 +58,7 @@ async def opinion(run: Run, material: Material, seat: Voter) -> CallResult[SeatO
         )
 
     path = f"round/{state.round.number}/opinion/{seat.id}"
-    return await with_tools(run, profile, material, path, ask)
-
-
-async def with_tools(
-    run: Run,
-    profile: Profile,
-    material: Material,
-    path: str,
-    ask: Callable[[str, Tools | None], Awaitable[CallResult[T]]],
-) -> CallResult[T]:
-    """Asks with the tools that there are, and again without if the model's server takes none."""
-    if tools := run.tools(profile, material.snapshot):
-        answer = await ask(f"{path}/tools", tools)
-        if not answer.tools_refused:
-            return answer
-    return await ask(path, None)
+    return await with_tools(run, profile, path, ask)
 
 
 def sources(material: Material, answer: CallResult[T]) -> Sources:

@@ -29,8 +29,9 @@ class Change:
 def read(repository: Repository, range: Range, ignore: list[str]) -> Change:
     sections = list(_sections(repository, range))
     if not sections:
-        advice = "Its two sides hold the same files." if range.commits else "Use `git add` first."
-        raise Invalid(f"The change is empty: there is nothing in {range.name} to review. {advice}")
+        cause = f"{range.name} alters no file" if range.commits else "nothing is staged"
+        advice = "Check the range." if range.commits else "Use `git add` first."
+        raise Invalid(f"The change is empty: {cause}. {advice}")
     files = list(dict.fromkeys(sections))
     starts = skipped.starts_of(repository, files)
     reasons = skipped.reasons(repository, range.base, ignore, files, starts)
@@ -39,7 +40,7 @@ def read(repository: Repository, range: Range, ignore: list[str]) -> Change:
     if len(reasons) == len(files):
         names = ", ".join(f"{path} ({why})" for path, why in list(left_out.items())[:10])
         raise Invalid(
-            f"Every file in {range.name} is skipped, so nothing was reviewed or approved: "
+            f"Every changed file is skipped, so nothing was reviewed or approved: "
             f"{names}{', …' * (len(left_out) > 10)}. Have a person look at it."
         )
     read_blobs = (blob for file in files if file not in reasons for blob in file.blobs)
@@ -48,7 +49,7 @@ def read(repository: Repository, range: Range, ignore: list[str]) -> Change:
     title, preface = messages.of(repository, range)
     text = diffs.readable(preface + diff)
     if len(text) > MAX_DOCUMENT:
-        raise _too_large(range)
+        raise _too_large()
     return Change(title, text, left_out)
 
 
@@ -101,12 +102,12 @@ def _diff(
             if not is_dropped:
                 kept += line
                 if len(kept) > 4 * MAX_DOCUMENT:
-                    raise _too_large(range)
+                    raise _too_large()
     return kept.decode(errors="backslashreplace")
 
 
-def _too_large(range: Range) -> TooLarge:
+def _too_large() -> TooLarge:
     return TooLarge(
-        f"The change in {range.name} has more than {MAX_DOCUMENT:,} characters, the most that one "
+        f"The change has more than {MAX_DOCUMENT:,} characters, the most that one "
         "review takes. Review fewer commits at a time, or `ignore` paths in .unswayed.toml."
     )

@@ -26,7 +26,7 @@ class Range:
 
 def staged(repository: Repository) -> Range:
     head = repository.commit("HEAD") or repository.empty_tree()
-    return Range("what is staged", head, head, repository.staged_tree())
+    return Range("the index", head, head, repository.staged_tree())
 
 
 def named(repository: Repository, name: str) -> Range:
@@ -41,7 +41,7 @@ def named(repository: Repository, name: str) -> Range:
     if fork == right:
         raise Invalid(
             f"The change is empty: {sides[3] or 'HEAD'} has no commit that {sides[1] or 'HEAD'} "
-            "lacks. Commit the change, or check the range's order.",
+            "lacks. Commit the change, use --staged, or check the range's order.",
             field="git",
         )
     if sides[2] == "..." and not fork:

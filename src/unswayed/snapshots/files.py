@@ -5,7 +5,8 @@ A path is only ever a key in memory, so none can reach the disk.
 
 import hashlib
 import posixpath
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Self
@@ -14,6 +15,7 @@ from typing import Self
 MAX_OUTPUT = 16_000
 MAX_LINES, MAX_LINE = 400, 1000
 MAX_SEARCH, MAX_HITS, MAX_HIT = 300, 60, 240
+MAX_NAMED = 5
 _HITS_IN_EACH_OF_MANY_FILES = 5
 
 
@@ -32,6 +34,15 @@ class Snapshot:
     def text(self, path: str) -> str | None:
         content = self._contents.get(self._key(path))
         return None if content is None else _decoded(content)
+
+    def named_in(self, text: str) -> list[str]:
+        """The first files that a text names: by path, or by a name that only one file has."""
+        by_name = defaultdict(list)
+        for path in self.paths:
+            by_name[posixpath.basename(path)].append(path)
+        words = (word.rstrip(".").removeprefix("./") for word in re.findall(r"[\w./-]+", text))
+        found = ([word] if word in self._contents else by_name.get(word, []) for word in words)
+        return list(dict.fromkeys(paths[0] for paths in found if len(paths) == 1))[:MAX_NAMED]
 
     def read_file(
         self, path: str, start: int | None = None, end: int | None = None, limit: int = MAX_OUTPUT
