@@ -35,6 +35,7 @@ SLOW_TESTS = [
     "api/test_fuzz.py::test_generated_councils",
     "api/test_openai.py::test_late_failure",
     "api/test_seal.py::test_another_organisations_id",
+    "api/test_sealed_lookups.py",
     "cli/test_review.py::test_ctrl_c",
     "debates/test_api.py::test_a_debate_killed",
     "pages/test_queries.py",
