@@ -22,6 +22,7 @@ SLOW_TESTS = [
     # A language model, and outside programs.
     "cli/test_embedded.py",
     "manual/test_proxy.py",
+    "models/programs/test_real.py",
     "cli/test_gate.py::test_workflow_passes_actionlint",
     # More of what a quick test does: all routes, all examples, another way to upgrade.
     "api/test_fuzz.py::test_no_generated_request_gets_a_500",
@@ -56,6 +57,11 @@ SLOW_TESTS = [
     "debates/test_rooms.py::test_challenges_to_challenges",
     "instance/test_schema.py::test_a_store_",
     "mcp/test_stdio.py::test_review_runs_with_no_server",
+    "models/programs/test_calls.py::test_a_killed",
+    "models/programs/test_calls.py::test_a_timeout",
+    "models/programs/test_seats.py::test_a_missing",
+    "models/programs/test_seats.py::test_a_server_runs",
+    "models/programs/test_seats.py::test_programs_answer",
     "notify/test_sending.py::test_a_webhook_that_answers_404",
     "orgs/test_access.py::test_budgets_hold",
     "orgs/test_ending_access.py::test_mcp_with_no_key_works_in_default",
