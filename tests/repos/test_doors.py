@@ -113,7 +113,7 @@ def test_a_councils_members_read_the_repository(cli, model, repo):
     done = cli("council", "Is the lock held?", "--repo", repo.path, "--json")
     council = json.loads(done.stdout)
     assert council["synthesis"] == councils.SYNTHESIS and not council["notices"]
-    assert was_read(model).count("held = True") == len(council["answers"])
+    assert was_read(model).count("held = True") == len(council["answers"] + council["rankings"])
 
 
 def test_a_member_with_no_tools_gets_the_files_that_the_question_names(model, config, repo):
@@ -124,8 +124,8 @@ def test_a_member_with_no_tools_gets_the_files_that_the_question_names(model, co
     council = unswayed.council("Does long.py need `lock.py`?", repo=repo.path)
 
     asked = councils.asked(model, "answer")[0]
-    assert "1 held = True" in asked.user and "app.py" in asked.user and "x = 1" not in asked.user
-    assert "1 a_line_of_code" in asked.user and not asked.tools
+    assert "1 held = True" in asked.text and "app.py" in asked.text and "x = 1" not in asked.text
+    assert "1 a_line_of_code" in asked.text and not asked.tools
     assert council.synthesis and "could not search the repository" in council.notices[0]
 
 

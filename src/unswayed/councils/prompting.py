@@ -59,23 +59,25 @@ class Prompts:
     def answer(self, seat: Seat) -> Prompt:
         return self._answer(self._profiles[seat.model], seat, self._shared)
 
-    def with_repository(self, seat: Seat, prompt: Prompt, *, has_tools: bool) -> Prompt:
-        """A member with no tools gets a list of files and those that the question names."""
+    def with_repository(self, model: str, prompt: Prompt, *, has_tools: bool) -> Prompt:
+        """A model with no tools gets a list of files and those that the question names."""
         if not (snapshot := self._snapshot):
             return prompt
         if has_tools:
-            return prompt.adding(builder.render("councils/repository", shown=None))
-        profile, named = self._profiles[seat.model], snapshot.named_in(self._state.question)
+            return prompt.sharing(builder.render("councils/repository", shown=None))
+        profile, named = self._profiles[model], snapshot.named_in(self._state.question)
         self.note(
-            f"{seat.model} takes no tools, so it could not search the repository. It was given "
+            f"{model} takes no tools, so it could not search the repository. It was given "
             "the names of its files, and the files that the question names, as far as they fit."
         )
 
         def prompt_with(characters: int) -> Prompt:
+            if not characters:
+                return prompt
             each = characters // (len(named) + 1)
             shown = [snapshot.read_file(path, limit=each) for path in named]
             shown.append(snapshot.list_files(limit=characters - sum(map(len, shown))))
-            return prompt.adding(builder.render("councils/repository", shown=shown))
+            return prompt.sharing(builder.render("councils/repository", shown=shown))
 
         amounts = range(0, profile.limits.code_tokens * _CHARACTERS_A_TOKEN, 500)
         reserve = profile.limits.answer_tokens

@@ -1,6 +1,9 @@
 """A council from question to synthesis. Nothing that is stored is asked for again."""
 
-from typing import Any
+import asyncio
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Any, TypeVar
 
 from unswayed.attachments import service as attachments
 from unswayed.catalog.resources import Seat
@@ -13,6 +16,8 @@ from unswayed.runs.offering import with_tools
 from unswayed.runs.run import CallResult, Failed, Run, together
 from unswayed.runs.tools import Tools
 from unswayed.store.tenant import Tx
+
+T = TypeVar("T")
 
 
 async def advance(run: Run) -> None:
@@ -42,33 +47,52 @@ async def advance(run: Run) -> None:
 
 
 async def _answer(run: Run, state: State, prompts: Prompts, seat: Seat) -> CallResult[str]:
-    reply = await _say(run, prompts, seat, f"answers/{seat.id}", prompts.answer(seat))
+    path, prompt = f"answers/{seat.id}", prompts.answer(seat)
+    reply = await _look_and_ask(run, prompts, seat, path, prompt, run.say)
     if not reply.capped:
-        error = reply.full_error or None
-        answer = MemberAnswer(member=seat.id, model=seat.model, content=reply.value, error=error)
-        await run.write(lambda tx: _record(tx, state, prompts, answer))
+        await run.write(lambda tx: _record(tx, state, prompts, _as_answer(seat, reply)))
     return reply
 
 
 async def _shorten(run: Run, state: State, prompts: Prompts, seat: Seat) -> CallResult[str]:
     """Nobody reads a part of an answer, so its author writes it again, still alone."""
     path, prompt = f"answers/{seat.id}/shorter", prompts.shorter_answer(seat)
-    reply = await _say(run, prompts, seat, path, prompt, tries=1)
+    reply = await _look_and_ask(run, prompts, seat, path, prompt, partial(run.say, tries=1))
     if reply.value and len(reply.value) < len(state.said[seat.id]):
         prompts.note(f"{seat.name} answered again, since its first answer was too long to be read.")
-        answer = MemberAnswer(member=seat.id, model=seat.model, content=reply.value, error=None)
-        await run.write(lambda tx: _record(tx, state, prompts, answer))
+        await run.write(lambda tx: _record(tx, state, prompts, _as_answer(seat, reply)))
     return reply
 
 
-async def _say(
-    run: Run, prompts: Prompts, seat: Seat, path: str, prompt: Prompt, tries: int = 2
-) -> CallResult[str]:
-    async def ask(path: str, tools: Tools | None) -> CallResult[str]:
-        whole = prompts.with_repository(seat, prompt, has_tools=tools is not None)
-        return await run.say(path, seat.model, whole, tries=tries, tools=tools)
+async def _look_and_ask(
+    run: Run,
+    prompts: Prompts,
+    seat: Seat,
+    path: str,
+    prompt: Prompt,
+    call: Callable[..., Awaitable[CallResult[T]]],
+) -> CallResult[T]:
+    """Makes `call`, which is `run.say` or `run.ask`, with whatever the member can look up."""
+
+    async def ask(path: str, tools: Tools | None) -> CallResult[T]:
+        if run.settings.file.tools and not (tools and tools.config.tools):
+            prompts.note(f"{seat.model} could not use the tools that the settings name.")
+        whole = await asyncio.to_thread(
+            prompts.with_repository, seat.model, prompt, has_tools=tools is not None
+        )
+        return await call(path, seat.model, whole, tools=tools)
 
     return await with_tools(run, await run.models.profile(seat.model), path, ask)
+
+
+def _as_answer(seat: Seat, reply: CallResult[str]) -> MemberAnswer:
+    return MemberAnswer(
+        member=seat.id,
+        model=seat.model,
+        content=reply.value,
+        error=reply.full_error or None,
+        looked_up=list(dict.fromkeys(lookup.label for lookup in reply.looked_up)),
+    )
 
 
 async def _rank(
@@ -83,8 +107,9 @@ async def _rank(
         ballot.dissent = ballots.dissent(reply) or ballot.dissent
         ballot.order, ballot.reasons = ballots.order(reply, labels), reply.reasons
 
-    prompt, shape = prompts.ranking(seat, labels), ballots.shape(tuple(labels))
-    reply = await run.ask(f"rankings/{seat.id}", seat.model, prompt, shape, check=count)
+    path, prompt = f"rankings/{seat.id}", prompts.ranking(seat, labels)
+    ask = partial(run.ask, shape=ballots.shape(tuple(labels)), check=count)
+    reply = await _look_and_ask(run, prompts, seat, path, prompt, ask)
     if not reply.capped:
         ballot.error = reply.full_error or None
         await run.write(lambda tx: _record(tx, state, prompts, ballot))

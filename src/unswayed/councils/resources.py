@@ -50,6 +50,7 @@ class MemberAnswer(BaseModel):
     model: str
     content: str | None
     error: str | None
+    looked_up: list[str] = Field(default=[], description="Each tool call: `read_file app.py`.")
 
 
 class Ranking(BaseModel):

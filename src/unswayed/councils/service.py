@@ -14,11 +14,14 @@ from unswayed.orgs.allowance import check_models
 from unswayed.orgs.callers import Caller
 from unswayed.runs import headers, snapshots
 from unswayed.runs import service as runs
+from unswayed.runs.looking import MOST_STEPS
 from unswayed.store.paging import Page, Paging
 from unswayed.store.tenant import Tx
 
 # Two tries for the chair and for each who could stand in.
 _SYNTHESIS_CALLS = 2 * (1 + MAX_MEMBERS)
+# For one member: its answer, a shorter one and its ranking, each with all its steps tried twice.
+_CALLS_WITH_TOOLS = 3 * 2 * (MOST_STEPS + 1)
 _LISTED = sa.select(*(c for c in councils.c if c.name not in ("strategy_text", "thread")))
 
 
@@ -32,7 +35,8 @@ def start(
         snapshot = convening.snapshot_of(tx, caller, new)
     check_models(caller, state.models, max_cost=new.max_cost)
     with caller.tenant.write() as tx:
-        most = 4 * len(state.seats) + _SYNTHESIS_CALLS
+        has_tools = bool(snapshot or caller.settings.file.tools)
+        most = (_CALLS_WITH_TOOLS if has_tools else 4) * len(state.seats) + _SYNTHESIS_CALLS
         runs.create(
             tx,
             state.id,

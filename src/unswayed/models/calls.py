@@ -64,6 +64,11 @@ class Prompt:
         specs = (json.dumps(vars(tool)) for tool in self.tools)
         return sum(map(estimate_tokens, [*(message.text for message in self.messages), *specs]))
 
+    def sharing(self, text: str) -> Self:
+        """With one more text that other calls begin with too."""
+        *start, task = self.messages
+        return replace(self, messages=(*start, Message("system", text, cacheable=True), task))
+
     def adding(self, text: str) -> Self:
         """With one more paragraph at its end."""
         *start, last = self.messages

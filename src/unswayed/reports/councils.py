@@ -91,7 +91,8 @@ def _answers(council: Council) -> Iterator[Block]:
     for answer in council.answers:
         name = council.name_of(answer.member)
         if answer.content:
-            yield Box(name, [Prose(answer.content)], answer.model)
+            looked_up = items(("Looked up", "; ".join(answer.looked_up)))
+            yield Box(name, [Prose(answer.content), *looked_up], answer.model)
         else:
             yield Box(name, [Paragraph(answer.error or "", "Did not answer")], answer.model, "bad")
 

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+from unswayed.models.replies import clean
+
 T = TypeVar("T")
 
 
@@ -13,6 +15,12 @@ class Lookup:
     tool: str
     arguments: dict[str, Any]
     text: str
+
+    @property
+    def label(self) -> str:
+        """The call on one short line, for a reader."""
+        words = " ".join(map(str, [self.tool, *self.arguments.values()])).split()
+        return clean(" ".join(words))[:200]
 
 
 @dataclass(frozen=True)
