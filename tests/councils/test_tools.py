@@ -63,7 +63,7 @@ def test_members_use_the_operators_tools_and_one_that_cannot_is_named(config, mo
     model.script = script
     council = ask(request.getfixturevalue("client"), models=MODELS[1:])
 
-    assert "The wiki on queues" in "".join(sum((one.results for one in model.requests), []))
+    assert any("The wiki on queues" in str(one.results) for one in model.requests)
     assert council.synthesis == SYNTHESIS
     assert council.notices[0] == "openai:c-1b could not use the tools that the settings name."
     assert "wiki_search queues" in str(reports.of(council))
