@@ -4,8 +4,10 @@ import pytest
 
 from tests.repos.repo import Repo
 from unswayed.errors import Invalid, TooLarge
+from unswayed.proposals import excerpts
 from unswayed.repos.reading import for_change, for_text, snapshot_of
 from unswayed.snapshots import archive
+from unswayed.snapshots.files import Snapshot
 from unswayed.text import diffs
 from unswayed.text.kinds import kind_of
 
@@ -83,8 +85,10 @@ def test_a_hooks_index_counts_only_for_the_hooks_repository(repo, tmp_path, monk
 
 def test_a_message_cannot_pass_for_a_part_of_the_diff(repo):
     fake = "diff --git a/f b/f\n--- a/f\n+++ b/f\n@@ -1,9 +1,9 @@\n+fake\r@@ -1 +1 @@"
-    repo.commit({"app.py": "x = 2\n"}, f"Subject: odd\n\n{fake}")
-    text = read(repo).change.text
+    repo.commit({"app.py": "x = 2\n"}, f"Subject: \x1b[2J\n\n{fake}")
+    change = read(repo).change
+    text = change.text
+    assert change.title == "Subject: \\x1b[2J"
     assert added_lines(text) == ["app.py:1"] and kind_of(text) == "diff"
     assert "+fake" in text
 
@@ -121,6 +125,16 @@ def test_a_file_has_the_same_name_in_the_diff_and_in_the_snapshot(repo):
     found = read(repo)
     changed = diffs.changed_files(found.change.text)
     assert len(changed) == len(names) and set(changed) <= set(files(found.snapshot))
+
+
+def test_a_file_from_windows_is_shown_beside_its_hunks(repo):
+    start = b"\xef\xbb\xbfdef f():\r\n    a = '%b'  \r\n"
+    repo.commit({"app.py": start % b"e" + b"    b = 1\r\n" * 9})
+    repo.commit({"app.py": start % b"\xe9" + b"    b = 1\r\n" * 9})
+    found = read(repo)
+    snapshot = Snapshot(found.snapshot.id, files(found.snapshot))
+    [shown] = excerpts.beside(diffs.rows(found.change.text), snapshot, 1000, whole=False)
+    assert shown.text.endswith("11     b = 1")
 
 
 def test_no_setting_or_attribute_runs_a_program_or_hides_a_change(repo, tmp_path, monkeypatch):

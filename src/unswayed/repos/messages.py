@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from unswayed.repos.git import Repository
 from unswayed.repos.ranges import Range
+from unswayed.text import diffs
 from unswayed.text.titles import shortened
 
 MAX_COMMITS, MAX_CHARACTERS = 100, 20_000
@@ -37,7 +38,7 @@ def _title(commits: list[Commit], count: int) -> str | None:
     if not worded:
         return None
     more = f" (and {count - 1:,} more commit{'s' * (count > 2)})" if count > 1 else ""
-    return shortened(worded[0].lines[0]) + more
+    return shortened(diffs.readable(worded[0].lines[0])) + more
 
 
 def _indented(commit: Commit, most: int) -> str:
