@@ -17,6 +17,7 @@ from tests.councils import scripts as councils
 from tests.debates import scripts as debates
 from tests.manual.pages import SERVER, examples
 from tests.proposals import scripts as proposals
+from tests.repos.repo import Repo
 from tests.servers import Server, environment
 from tests.standins.anthropic import AnthropicStandIn
 from tests.standins.google import GoogleStandIn
@@ -107,6 +108,18 @@ def desk(page, manual_server, program, tmp_path, home, monkeypatch):
     for name in re.findall(r"(?<![\w/.-])\w[\w/-]*\.(?:md|rst|txt|diff|sql|pdf|ya?ml)\b", code):
         Path(name).parent.mkdir(parents=True, exist_ok=True)
         Path(name).write_bytes(sample(name))
+    if re.search(r"--(git|staged|repo)\b|\b(git|staged|repo)=", code):
+        branch_with_a_change(folder)
+
+
+def branch_with_a_change(folder):
+    """One commit ahead of main, with one more edit staged."""
+    repo = Repo(folder)
+    repo.commit({"prices.py": "ttl = 0\n"}, "Begin")
+    repo.git("switch", "--create", "cache")
+    repo.commit({"prices.py": "ttl = 60\n"}, "Cache prices")
+    repo.write({"prices.py": "ttl = 3600\n"})
+    repo.git("add", "prices.py")
 
 
 def sample(name):
