@@ -53,6 +53,8 @@ SLOW_TESTS = [
     "cli/test_setup.py::test_it_finds",
     "client/test_example_pm.py",
     "compatibility/test_http.py::test_the_other_reasons_to_escalate",
+    "councils/test_tools.py::test_members_that_take_every_step",
+    "councils/test_tools.py::test_members_use_the_operators",
     "debates/test_channel.py::test_a_prompt_does_not_grow",
     "debates/test_rooms.py::test_challenges_to_challenges",
     "instance/test_schema.py::test_a_store_",
