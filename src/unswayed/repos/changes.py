@@ -58,7 +58,7 @@ def _named(reasons: dict[ChangedFile, str]) -> dict[ChangedFile, str]:
     by_reason = defaultdict(list)
     for file, why in reasons.items():
         by_reason[why].append(file)
-    named = {}
+    named: dict[ChangedFile, str] = {}
     for why, files in by_reason.items():
         named |= dict.fromkeys(files[:MOST_NAMED], why)
         if more := len(files[MOST_NAMED:]):
