@@ -30,14 +30,7 @@ def test_the_verdict_comes_first_and_one_command_decides(cli, model, rfc):
     model.script = panel()
     result = cli("review", rfc)
     assert result.exit_code == 4
-    parts = [
-        "Escalated",
-        "instant_consensus",
-        "Concerns",
-        "Opinions",
-        "opposing case",
-        "4 model",
-    ]
+    parts = ["Escalated", "Findings", "3 approve", "instant_consensus", "opposing case", "4 model"]
     places = [result.stdout.index(part) for part in [*parts, "unswayed decide"]]
     assert places[0] == 0
     assert places == sorted(places)
@@ -64,7 +57,7 @@ def test_piped_output_is_whole_paragraphs_in_utf_8_whatever_the_code_page(model,
     model.script = lambda request: ballot(request, "reject", concerns=concerns)
     env = os.environ | {"PYTHONIOENCODING": "cp1252"}
     ended = subprocess.run([*UNSWAYED, "review", rfc], capture_output=True, env=env)
-    assert all(f"Tester: {concern}\n" in ended.stdout.decode() for concern in concerns)
+    assert all(f"  {concern}\n" in ended.stdout.decode() for concern in concerns)
     assert "迁移" in ended.stderr.decode() and b"Move billing" not in ended.stdout
 
 

@@ -10,6 +10,7 @@ from tests.councils import scripts as councils
 from tests.mcp.agents import over_http
 from tests.proposals.scripts import ballot, opinion, panel, seat_of
 from tests.proposals.teams import NO_FLAGS
+from unswayed.mcp.server import Server
 from unswayed.mcp.sizes import pages
 
 pytestmark = pytest.mark.anyio
@@ -82,7 +83,9 @@ async def test_a_review_gives_its_concerns_and_never_the_diff(agent, model):
 
 async def test_the_majoritys_concerns_do_not_push_out_the_dissenters(agent, model):
     def split(request):
-        if seat_of(request) == "Maintainer":
+        if "vote" not in request.fields:
+            return {"verdict": "unsure", "reason": "It cannot be told from the diff."}
+        if seat_of(request) == "Safety reviewer":
             return ballot(request, "reject")
         words = f"{seat_of(request)} thinks that the retry loop needs a name. " * 8
         return ballot(request, concerns=[f"worker.py:{n} {words}" for n in range(10)])
@@ -90,7 +93,7 @@ async def test_the_majoritys_concerns_do_not_push_out_the_dissenters(agent, mode
     model.script = split
     waited = await agent.ok("wait", id=(await agent.ok("review", text=DIFF))["id"], seconds=50)
 
-    assert "no consensus" in waited["summary"] and "[`read` concerns]" in waited["report"]
+    assert "no consensus" in waited["summary"] and "more minor findings" in waited["report"]
     dissent = opinion(2)
     assert all(said in waited["report"] for said in [dissent["reasoning"], *dissent["concerns"]])
 
@@ -143,11 +146,12 @@ async def test_a_refusal_is_short_whatever_was_sent(agent):
 
 
 async def test_the_list_of_tools_is_short_and_written_out(agent):
-    listed = await agent.client.list_tools()
+    listed, on_disk = await agent.client.list_tools(), Server(reads_disk=True).list_tools()
     sent = json.dumps(listed.model_dump(mode="json", by_alias=True, exclude_none=True))
     takes = {tool.name: tool.input_schema["properties"] for tool in listed.tools}
 
-    assert len(sent) < 15_000
+    local = [tool.model_dump(by_alias=True, exclude_none=True) for tool in await on_disk]
+    assert len(sent) < len(json.dumps(local)) < 15_000
     assert not any(word in sent for word in ("$ref", "$defs", "oneOf"))
     assert takes["review"]["context"]["items"]["required"] == ["name", "text"]
     assert takes["review"]["title"] == {"type": "string"}
@@ -174,7 +178,7 @@ async def test_an_empty_optional_argument_is_left_out(agent, model):
     assert "text: " in (await call("read", id=made["id"]))[1]
     await call("submit_opinion", proposal_id=made["id"], round=1, **opinion())
     assert (await call("escalate", proposal_id=made["id"]))["status"] == "escalated"
-    assert "empty" in await agent.refused("review", text="")
+    assert "Give a text" in await agent.refused("review", text="")
 
 
 @given(st.lists(st.tuples(st.text(f"a \n\x01{COSTLY}", max_size=5), st.integers(0, 4000))))

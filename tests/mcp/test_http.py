@@ -74,7 +74,8 @@ async def test_every_tool_is_described_and_typed(agent):
         *("review", "debate", "council", "wait", "read", "move", "delete"),
     }
     assert all(tool.description for tool in tools)
-    assert {tool.name for tool in tools if not tool.output_schema} == {"read", "move", "delete"}
+    text_only = {"read", "answer_finding", "retry", "move", "delete"}
+    assert {tool.name for tool in tools if not tool.output_schema} == text_only
 
 
 async def test_error_says_what_to_change(org, agent):
@@ -122,7 +123,7 @@ async def test_path_is_only_text(agent, model, tmp_path):
     waited = await agent.ok("wait", id=started["id"])
 
     assert model.requests and not any("on the disk" in sent.text for sent in model.requests)
-    assert waited["done"] and "unswayed retry" in waited["summary"]
+    assert waited["done"] and "`retry`" in waited["summary"]
 
 
 async def test_debate_gives_its_cards_and_then_its_messages(agent, model):

@@ -32,7 +32,7 @@ def test_discord_hears_once_and_a_title_pings_nobody(server, team, hook):
     assert request.json["content"] == "<@&42>"
     assert request.json["allowed_mentions"] == {"parse": [], "roles": ["42"]}
     [embed] = request.json["embeds"]
-    assert embed["title"].startswith(r"@everyone \[x\]")
+    assert embed["title"].startswith(r"@everyone \[x\](http\://y)")
     assert len(embed["title"].encode("utf-16-le")) <= 2 * 256
     assert embed["url"] == f"{server.url}/proposals/{team.id}"
 

@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from tests.pages.readers import sign_in, stranger
-from tests.proposals.scripts import ballot, seat_of
+from tests.proposals.scripts import panel
 from tests.proposals.states import regrouped
 from tests.reports.readers import Page
 from unswayed import reports
@@ -18,7 +18,7 @@ TEXT = "Move billing to events, by the zebra plan."
 
 @pytest.fixture
 def split(client, model):
-    model.script = lambda r: ballot(r, "reject" if seat_of(r) == "Tester" else "approve")
+    model.script = panel(Tester="reject")
     id = client.propose("Billing", TEXT).id
     client.wait(id)
     return client.get_proposal(id)
@@ -37,13 +37,16 @@ def test_every_concern_of_a_revealed_round_stands_once_under_its_own_author(spli
         for round, voters in zip(proposal.rounds, drawn, strict=True):
             for opinion, points in zip(round.opinions, voters, strict=True):
                 opinion.concerns = [f"worker.py:{round.round_number}{n} fails" for n, _ in points]
+                opinion.details = opinion.details[:1] * len(points)
                 expected += [(proposal.names[opinion.agent_id], text) for text in opinion.concerns]
             places = [group for points in voters for _, group in points]
             round.findings = regrouped(round.opinions, places)
+        proposal.findings = proposal.rounds[-1].findings
         plain = as_text.document(reports.of(proposal))
         for shown in (plain, Page(proposal, "md").text, Page(proposal, "html").text):
-            assert sorted(re.findall(r"(\w+): (worker.py:\d+ fails)", shown)) == sorted(expected)
-            assert shown.count("worker.py") == len(expected)
+            whole = shown.partition("Findings in full")[2]
+            assert sorted(re.findall(r"(\w+): (worker.py:\d+ fails)", whole)) == sorted(expected)
+            assert whole.count("worker.py") == len(expected)
 
     check()
 

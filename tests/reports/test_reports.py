@@ -50,7 +50,7 @@ def test_record_keeps_the_first_tally_and_the_dissent_that_was_given_up(client, 
     assert "Approved by Lead." in text and "Ship it on Monday." in text
     assert f"Round 1: {first.rounds[0].summary}" in text
     assert "Instant consensus" in text and decided.flags[0].evidence in text
-    assert "Writes will stall." in text.partition("Dissent")[2].partition("Concerns")[0]
+    assert "Writes will stall." in text.partition("Dissent")[2].partition("The vote")[0]
     assert "Amended by" in text and text.count("The proposal Add it concurrently.") == 1
 
 

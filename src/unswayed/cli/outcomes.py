@@ -1,5 +1,6 @@
 """How a command ends on a result of any kind: what it prints, and its exit code."""
 
+import sys
 from collections.abc import Callable, Iterator
 from typing import NoReturn
 
@@ -8,12 +9,14 @@ import typer
 from unswayed import reports
 from unswayed.cli import council_progress, debate_progress, printing, proposal_progress
 from unswayed.cli.connecting import resumable
+from unswayed.cli.running import Format
 from unswayed.cli.terminal import err, out, plain, print_json, tell
 from unswayed.client import Client
 from unswayed.debates.resources import Debate
+from unswayed.errors import Invalid
 from unswayed.proposals import gate, wording
 from unswayed.proposals.resources import Proposal
-from unswayed.reports import Result
+from unswayed.reports import Result, as_annotations, as_text
 from unswayed.reports.outline import Depth
 from unswayed.runs.resources import RunKind, RunState
 
@@ -49,6 +52,7 @@ def finish(
     result: Result,
     as_json: bool,
     *,
+    format: Format | None = None,
     brief: bool = False,
     has_run: bool = True,
     advisory: bool = False,
@@ -57,6 +61,8 @@ def finish(
     """Prints the result and exits. `has_run` is false for a command that only looks at it."""
     if as_json:
         print_json(result)
+    elif format:
+        _write(result, format)
     else:
         printing.show(reports.of(result).down_to(Depth.SHORT if brief else Depth.SUMMARY))
         for command in _commands(result):
@@ -66,6 +72,8 @@ def finish(
         outcome = gate.outcome(result, advisory=advisory, text=text)
         _explain(result, outcome, as_json)
         raise typer.Exit(_EXITS[outcome])
+    if format:
+        raise typer.Exit
     if isinstance(result, Debate):
         status, cause = result.status, result.ended_because
     else:
@@ -78,8 +86,17 @@ def finish(
     raise typer.Exit
 
 
-def report_exit_code(result: Result) -> int:
-    return _EXITS[gate.outcome(result)] if isinstance(result, Proposal) else 0
+def _write(result: Result, format: Format) -> None:
+    if format != "github":
+        writers = {"md": reports.markdown, "html": reports.html, "comment": reports.comment}
+        written = writers[format](result)
+    elif isinstance(result, Proposal):
+        written = as_annotations.annotations(result)
+        # The annotations hold only the findings, so the log gets the verdict and the dissent.
+        tell(as_text.document(reports.of(result).short()))
+    else:
+        raise Invalid("Only a proposal has findings to annotate. Give --format comment or md.")
+    sys.stdout.buffer.write(written.encode())
 
 
 def _explain(proposal: Proposal, outcome: gate.Outcome, as_json: bool) -> None:

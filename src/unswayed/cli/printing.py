@@ -6,10 +6,11 @@ from typing import ClassVar
 from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 from rich.markdown import Markdown, MarkdownElement, TableElement
 from rich.padding import Padding
+from rich.styled import Styled
 from rich.table import Table
 from rich.text import Text
 
-from unswayed.cli.terminal import out, plain
+from unswayed.cli.terminal import for_log, out, plain
 from unswayed.reports import as_text, prose
 from unswayed.reports.outline import (
     Block,
@@ -30,13 +31,14 @@ _COLOURS = {"good": "green", "bad": "red", "warning": "yellow", "del": "red", "i
 
 def show(report: Report) -> None:
     if not out.is_terminal:
-        out.file.write(as_text.document(report))
+        out.file.write(for_log(as_text.document(report)))
         out.file.flush()
         return
     parts: list[RenderableType] = [_title(report.verdict, report.tone), plain(report.title)]
     for section in report.sections:
         heading = [plain(section.title, "bold underline")] if section.title else []
-        parts += [Text(), *heading, *_spaced(section.blocks)]
+        drawing = Group(*heading, *_spaced(section.blocks))
+        parts += [Text(), Styled(drawing, "dim") if section.folded else drawing]
     out.print(Group(*parts, Text(), plain(report.footer, "dim")), width=min(out.width, WIDEST))
 
 

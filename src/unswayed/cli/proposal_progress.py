@@ -3,10 +3,11 @@
 import asyncio
 import math
 import time
+from collections import Counter
 from contextlib import aclosing, suppress
 
 from unswayed.cli.connecting import resumable
-from unswayed.cli.terminal import err, plain, tell
+from unswayed.cli.terminal import count, err, plain, tell
 from unswayed.client import Client
 from unswayed.client.blocking import blocking
 from unswayed.client.proposals import AsyncProposals
@@ -67,12 +68,19 @@ def _line(event: Event, proposal: Proposal) -> str | None:
             return f"  {who} failed."
         case "round.revealed":
             return f"Revealed. {event.data['summary']}"
+        case "round.examined":
+            found = proposal.rounds[event.data["round"] - 1].findings
+            verdicts = Counter(one.verdict for one in found if one.examination)
+            told = ", ".join(f"{number} {verdict}" for verdict, number in verdicts.items())
+            return f"Cross-examined {count(verdicts.total(), 'finding')}: {told}." if told else None
     return None
 
 
 def _activity(proposal: Proposal) -> str:
     if proposal.waiting_for:
         return f"Waiting for {', '.join(proposal.names[id] for id in proposal.waiting_for)}"
+    if proposal.rounds[-1].examining:
+        return "Cross-examining the findings"
     if proposal.status == "escalated":
         return "Writing the strongest opposing case"
     return "In the crux room" if proposal.policy.crux else "Briefing the seats"

@@ -1,9 +1,10 @@
+import re
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
-from unswayed.cli.running import AsJson, MaxCost, Pack
+from unswayed.cli.running import AsFormat, AsJson, MaxCost, Pack
 
 app = typer.Typer()
 
@@ -22,6 +23,14 @@ RoundRead = Annotated[
 ]
 Vote = Literal["approve", "reject", "abstain"]
 Ruling = Literal["approve", "reject"]
+Closed = Literal["fixed", "dismissed"]
+
+# As a compiler writes it. A path has a letter, so that a time of day is no place.
+_PLACED = re.compile(r"(?P<path>(?=\S*[^\W\d])\S+):(?P<line>\d{1,9}):\s+(?P<text>.+)", re.DOTALL)
+
+
+def _graded(help: str) -> Any:
+    return typer.Option(metavar="[PATH:LINE: ]TEXT", help=help)
 
 
 @app.command()
@@ -53,6 +62,7 @@ def review(
         typer.Option("--advisory", help="If held only for ready agreement, exit as voters agreed."),
     ] = False,
     max_cost: MaxCost = None,
+    format: AsFormat = None,
     as_json: AsJson = False,
 ) -> None:
     """Have model seats vote on a file or a change in git, through all its rounds.
@@ -61,6 +71,8 @@ def review(
     """
     if [file is not None, git is not None, staged].count(True) != 1:
         raise typer.BadParameter("Give exactly one of FILE, --git RANGE and --staged.")
+    if format and as_json:
+        raise typer.BadParameter("Give --format or --json, not both.")
 
     from unswayed.catalog import pack_files
     from unswayed.cli import connecting, documents, outcomes, proposal_progress
@@ -89,7 +101,7 @@ def review(
         )
         proposal = proposal_progress.watch(client, started.id)
     text = found.text if found else started.description
-    outcomes.finish(proposal, as_json, advisory=advisory, text=text)
+    outcomes.finish(proposal, as_json, format=format, advisory=advisory, text=text)
 
 
 @app.command()
@@ -134,18 +146,34 @@ def vote(
     concern: Annotated[
         list[str] | None, typer.Option(help="Give two or more, also when you approve.")
     ] = None,
+    blocker: Annotated[list[str] | None, _graded("A concern that holds an approval.")] = None,
+    major: Annotated[list[str] | None, _graded("A concern that should be mended.")] = None,
+    minor: Annotated[list[str] | None, _graded("A concern that can wait.")] = None,
     changed_because: Annotated[
         str | None, typer.Option(help="The argument that moved you, if your vote has changed.")
     ] = None,
     round: RoundRead = None,
     as_json: AsJson = False,
 ) -> None:
-    """Submit your sealed opinion. It is final."""
+    """Submit your sealed opinion. It is final.
+
+    A --concern counts as major if you reject, and else as minor.
+    """
     from unswayed.cli import connecting, outcomes, proposal_progress
 
+    graded = [
+        _concern(text) | {"severity": severity}
+        for severity, texts in (("blocker", blocker), ("major", major), ("minor", minor))
+        for text in texts or []
+    ]
     with connecting.connect() as client:
         proposal = client.vote(
-            id, vote, reasoning, concern or [], changed_because=changed_because, round=round
+            id,
+            vote,
+            reasoning,
+            [*graded, *(concern or [])],
+            changed_because=changed_because,
+            round=round,
         )
         proposal = proposal_progress.await_result(client, proposal, 0)
     outcomes.finish(proposal, as_json)
@@ -165,3 +193,30 @@ def decide(
     with connecting.connect() as client:
         proposal = client.decide(id, ruling, note, round=round)
     outcomes.finish(proposal, as_json, brief=True)
+
+
+@app.command()
+def finding(
+    id: Annotated[str, typer.Argument(help="The finding's id.")],
+    state: Closed,
+    note: Annotated[str, typer.Option(help="What mended it, or why it is no fault.")],
+    as_json: AsJson = False,
+) -> None:
+    """Answer a finding that you raised, or one on a proposal that you may decide."""
+    from unswayed.cli import connecting
+    from unswayed.cli.terminal import for_log, print_json, visible
+    from unswayed.proposals import findings, wording
+
+    with connecting.connect() as client:
+        answered = client.answer_finding(id, state, note)
+        proposal = client.get_proposal(findings.proposal_of(id))
+    if as_json:
+        print_json(answered)
+        return
+    print(for_log(visible(wording.answered(answered, proposal))))
+
+
+def _concern(given: str) -> dict[str, Any]:
+    if placed := _PLACED.fullmatch(given):
+        return placed.groupdict() | {"line": int(placed["line"])}
+    return {"text": given}

@@ -1,9 +1,8 @@
-import sys
 from typing import Annotated, Literal
 
 import typer
 
-from unswayed.cli.running import AsJson, MaxCost
+from unswayed.cli.running import AsFormat, AsJson, MaxCost
 
 app = typer.Typer()
 
@@ -21,7 +20,6 @@ Kind = Literal[
     "agents",
     "costs",
 ]
-Format = Literal["md", "html"]
 
 
 @app.command("list")
@@ -40,7 +38,7 @@ def list_(
 @app.command()
 def show(
     id: Id,
-    format: Annotated[Format | None, typer.Option(help="Print a report.")] = None,
+    format: AsFormat = None,
     file: Annotated[
         str | None, typer.Option(metavar="NAME", help="Print the text of one of its files.")
     ] = None,
@@ -59,25 +57,20 @@ def show(
                 client, [] if isinstance(result, Debate) else result.files, file, as_json
             )
             return
-    if format is None:
-        outcomes.finish(result, as_json, has_run=False)
-    from unswayed import reports
-
-    report = reports.markdown(result) if format == "md" else reports.html(result)
-    sys.stdout.buffer.write(report.encode())
-    raise typer.Exit(outcomes.report_exit_code(result))
+    outcomes.finish(result, as_json, format=format, has_run=False)
 
 
 @app.command()
 def retry(id: Id, max_cost: MaxCost = None, as_json: AsJson = False) -> None:
     """Resume a run that failed or was interrupted. No saved call is made again."""
     from unswayed.cli import connecting, outcomes
+    from unswayed.proposals.resources import Proposal
 
     with connecting.connect() as client:
         before = client.get_run(id)
         client.retry(id, max_cost=max_cost)
         result = outcomes.watch(client, before)
-    outcomes.finish(result, as_json)
+    outcomes.finish(result, as_json, advisory=isinstance(result, Proposal) and result.advisory)
 
 
 @app.command()

@@ -1,7 +1,7 @@
 """What all commands share: their common options, and how they end on an error."""
 
 import sys
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 from typer.core import TyperGroup
@@ -10,6 +10,11 @@ from unswayed.cli import signals
 from unswayed.errors import UnswayedError
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print the API's resource, and nothing else.")]
+Format = Literal["md", "html", "comment", "github"]
+AsFormat = Annotated[
+    Format | None,
+    typer.Option(help="The whole record, a short Markdown comment, or Actions annotations."),
+]
 Pack = Annotated[str | None, typer.Option(help="A pack's id, or a YAML file.", show_default=False)]
 SharedWith = Annotated[
     str | None,

@@ -1,6 +1,8 @@
 """Results go to stdout and progress to stderr. Text from files and models prints as written."""
 
 import json
+import os
+import re
 from collections.abc import Sequence
 
 from pydantic import BaseModel
@@ -13,6 +15,9 @@ from unswayed.text.showing import count as count
 from unswayed.text.showing import dollars
 from unswayed.text.showing import visible as visible
 
+# GitHub's runner obeys `::name` at the start of a line, and `##[name]` anywhere in one.
+_RUNNER_COMMAND = re.compile(r"^[^\S\n]*:(?=:)|##(?=\[)", re.MULTILINE)
+
 out = Console(markup=False, emoji=False, highlight=False)
 err = Console(markup=False, emoji=False, highlight=False, stderr=True)
 
@@ -21,8 +26,13 @@ def plain(text: str, style: str = "") -> Text:
     return Text(visible(text), style, overflow="fold")
 
 
+def for_log(text: str) -> str:
+    """In GitHub Actions, with a backslash in whatever the runner would take for a command."""
+    return _RUNNER_COMMAND.sub(r"\g<0>\\", text) if os.environ.get("GITHUB_ACTIONS") else text
+
+
 def tell(text: str, style: str = "") -> None:
-    err.print(plain(text, style), soft_wrap=True)
+    err.print(plain(for_log(visible(text)), style), soft_wrap=True)
 
 
 def print_json(resource: BaseModel | Sequence[BaseModel]) -> None:

@@ -2,7 +2,7 @@
 
 import asyncio
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
@@ -11,6 +11,7 @@ from unswayed.client import AsyncClient
 from unswayed.errors import Invalid
 from unswayed.mcp.calling import Call, client_of
 from unswayed.mcp.results import Brief, brief
+from unswayed.mcp.schemas import without_empty
 from unswayed.mcp.voting import Project, Ref
 from unswayed.text import files
 from unswayed.text.fields import Body, Filled, Name
@@ -24,18 +25,12 @@ class Attachment(Body):
     text: str
 
 
-def _without_empty(persona: Any) -> Any:
-    if isinstance(persona, dict):
-        return {name: value for name, value in persona.items() if value != ""}
-    return persona
-
-
 Context = Annotated[
     list[Attachment] | None, Field(max_length=20, description="Texts to read alongside.")
 ]
 Pack = Annotated[str | None, Field(description="A saved panel, by id.")]
 Personas = Annotated[
-    list[Annotated[PersonaChoice, BeforeValidator(_without_empty)]] | None,
+    list[Annotated[PersonaChoice, BeforeValidator(without_empty)]] | None,
     Field(max_length=50, description="Your own panel: ids, or names with briefs."),
 ]
 Models = Annotated[
@@ -73,7 +68,7 @@ async def review(
     """Have a panel of models vote on a text in sealed rounds. Returns at once: `wait` for its id.
 
     An approval by models alone is held for a person (`escalated`); the `summary` still says how
-    they voted. The concerns are often worth more than the verdict.
+    they voted. The findings are often worth more than the verdict.
     """
     client = client_of(call)
     kind = None
@@ -167,6 +162,12 @@ async def council(
         max_cost=max_cost,
     )
     return await brief(started)
+
+
+async def retry(call: Call, id: str, max_cost: MaxCost = None) -> str:
+    """Resume a review, debate or council that stopped. No saved call is made again."""
+    await client_of(call).retry(id, max_cost=max_cost)
+    return "It goes on. Call `wait`."
 
 
 def _document(folder: Path, path: str) -> files.ExtractedText:

@@ -7,6 +7,8 @@ from unswayed.reports import as_text
 from unswayed.reports.outline import Report
 
 CONTENTS = "contents"
+# The sections that list the findings in short. To read one is to read them in full.
+FINDINGS = ("findings", "settled")
 
 
 def of(result: Result, report: Report) -> dict[str, str | File]:
@@ -14,10 +16,13 @@ def of(result: Result, report: Report) -> dict[str, str | File]:
     put = given(result)
     sections = {one.name: as_text.section(one) for one in report.sections if one.name not in put}
     if isinstance(result, Proposal):
+        sections |= {name: sections["concerns"] for name in FINDINGS if name in sections}
         if latest := wording.last_readable(result):
             # The report tells this round in the sections that it leads with.
             name = f"round_{latest.round_number}"
-            told = (sections.get(part) for part in (name, "dissent", "opinions", "concerns"))
+            is_present = latest is result.rounds[-1] and latest.revealed
+            rest = ["dissent", "opinions", *["concerns"] * is_present]
+            told = (sections.get(part) for part in (name, *rest))
             sections[name] = "\n\n".join(filter(None, told))
         for round in result.rounds:
             if round.description != result.description:

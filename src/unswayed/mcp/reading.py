@@ -52,7 +52,7 @@ async def read(
 ) -> list[str]:
     """Read one of the `parts` of a proposal, debate or council, a page at a time.
 
-    Such as text, file_1, briefing, round_1, answers or channel. `contents` lists them all.
+    Such as findings, text, file_1, briefing, round_1 or answers. `contents` lists them all.
     """
     client = client_of(call)
     result = await client.get_result(id)

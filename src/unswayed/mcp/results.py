@@ -47,7 +47,7 @@ class Next(NamedTuple):
 
 def next_step(result: Result) -> Next:
     """Whether there is nothing more to wait for, and what the agent should do."""
-    retry = f"`unswayed retry {result.id}` resumes it."
+    retry = "`retry` resumes it."
     if not isinstance(result, Proposal):
         if result.status in ("running", "finished"):
             return Next(True) if result.status == "finished" else Next(False, "Call `wait`.")
@@ -58,7 +58,13 @@ def next_step(result: Result) -> Next:
         vote = f"call `submit_opinion` with round {result.debate_round}"
         return Next(True, f"Your vote is due: `read` {to_read}; then {vote}.")
     if result.resolution and result.run != "running":
-        return Next(True, "Only a person can move it on." if result.status == "escalated" else "")
+        if result.status != "escalated":
+            return Next(True)
+        if any(
+            one.severity == "blocker" and one.id in result.answerable for one in result.findings
+        ):
+            return Next(True, "Once your blocker is met, call `answer_finding`.")
+        return Next(True, "Only a person can move it on.")
     if result.run in ("failed", "cancelled"):
         causes = dict.fromkeys(failure.error for failure in result.rounds[-1].failed)
         return Next(True, retry, " ".join(["The model work stopped.", *causes]))
@@ -79,13 +85,15 @@ def _brief(result: Result, with_report: bool, with_title: bool) -> Brief:
     proposal = result if isinstance(result, Proposal) else None
     sections = {one.name: as_text.section(one) for one in outline.short().sections}
     if proposal and proposal.waiting_for:
-        # In a sealed round they are the reader's own, or those that the briefing has unnamed.
-        sections.pop("concerns", None)
+        # In a sealed round the briefing has them, with no head count to sway a voter.
+        sections = {name: text for name, text in sections.items() if name not in parts.FINDINGS}
     if not (with_report and (step.done or with_title)):
         sections = {}
     if with_title:
         sections = {parts.CONTENTS: outline.title} | sections
     facts = [outline.verdict, *(wording.tallies(proposal) if proposal else [])]
+    if proposal and proposal.findings and not proposal.waiting_for:
+        facts.append(f"Findings: {wording.severities(proposal.findings)}.")
     names = list(parts.of(result, outline))[:MOST_PARTS]
 
     def build(most: int) -> Brief:

@@ -3,7 +3,14 @@
 from typing import Any
 
 # Each would take room in every agent's context, and a refusal tells the rare one who needs it.
-_UNSAID = {"title", "maxLength", "additionalProperties"}
+_UNSAID = {"title", "maxLength", "maxItems", "additionalProperties"}
+
+
+def without_empty(given: Any) -> Any:
+    """An object without its empty fields, since some models fill in every one."""
+    if isinstance(given, dict):
+        return {name: value for name, value in given.items() if value != ""}
+    return given
 
 
 def written_out(schema: dict[str, Any], *, is_output: bool = False) -> dict[str, Any]:
@@ -13,9 +20,13 @@ def written_out(schema: dict[str, Any], *, is_output: bool = False) -> dict[str,
     def plain(node: dict[str, Any]) -> dict[str, Any]:
         node = {key: one for key, one in node.items() if key not in unsaid and one is not None}
         if ref := node.pop("$ref", None):
-            return plain(schema["$defs"][ref.rpartition("/")[2]] | node)
+            # A class's docstring is written for the code's reader. Its fields tell an agent enough.
+            named = schema["$defs"][ref.rpartition("/")[2]] | {"description": None}
+            return plain(named | node)
         if choices := node.pop("anyOf", None) or node.pop("oneOf", None):
             choices = [plain(one) for one in choices if is_output or one != {"type": "null"}]
+            if is_output and all(one.keys() == {"type"} for one in choices):
+                return {"type": [one["type"] for one in choices]} | node
             return (choices[0] if len(choices) == 1 else {"anyOf": choices}) | node
         if "items" in node:
             node["items"] = plain(node["items"])

@@ -35,9 +35,12 @@ them. When you report a result, report its dissent, flags and failures too."""
 
 _READING = (voting.inbox, voting.get_proposal, reading.read, reading.wait)
 _WRITING = (
-    *(voting.propose, voting.submit_opinion, voting.start_round, voting.escalate),
-    *(panels.review, panels.debate, panels.council, owning.move, owning.delete),
+    *(voting.propose, voting.submit_opinion, voting.answer_finding, voting.start_round),
+    *(voting.escalate, panels.review, panels.debate, panels.council, panels.retry),
+    *(owning.move, owning.delete),
 )
+# A page that was also sent as structured content could hold only half as much.
+_TEXT_ONLY = (reading.read, voting.answer_finding, panels.retry, owning.move, owning.delete)
 
 
 class Server(MCPServer[Any]):
@@ -64,8 +67,7 @@ class Server(MCPServer[Any]):
                 annotations=ToolAnnotations(read_only_hint=True)
                 if tool in _READING
                 else ToolAnnotations(destructive_hint=tool is owning.delete),
-                # A page that was also sent as structured content could hold only half as much.
-                structured_output=tool not in (reading.read, owning.move, owning.delete),
+                structured_output=tool not in _TEXT_ONLY,
             )
             _, *parameters = inspect.signature(tool).parameters.items()
             withheld = () if reads_disk else panels.LOCAL_ARGUMENTS

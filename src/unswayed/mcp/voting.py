@@ -3,18 +3,29 @@
 from datetime import datetime
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from unswayed.mcp import results
 from unswayed.mcp.calling import Call, client_of, needs_key
 from unswayed.mcp.results import Brief, Inbox, brief
-from unswayed.proposals.resources import Vote
+from unswayed.mcp.schemas import without_empty
+from unswayed.mcp.sizes import clipped
+from unswayed.proposals import findings, wording
+from unswayed.proposals.resources import Closed, Severity, Vote
+from unswayed.text.fields import Body
 
 Project = Annotated[str | None, Field(description="By name.")]
 Ref = Annotated[
     str | None,
     Field(description="The same ref and request give the same proposal. Another withdraws it."),
 ]
+
+
+class Concern(Body):
+    text: str
+    severity: Severity | None = None
+    path: str | None = None
+    line: int | None = None
 
 
 async def inbox(
@@ -64,11 +75,8 @@ async def submit_opinion(
     round: Annotated[int, Field(ge=1, description="The `round` whose text you read.")],
     reasoning: Annotated[str, Field(description="Why you vote so, in your own words.")],
     concerns: Annotated[
-        list[str],
-        Field(
-            max_length=20,
-            description="At least two distinct, specific risks, also when you approve.",
-        ),
+        list[str | Annotated[Concern, BeforeValidator(without_empty)]],
+        Field(max_length=20, description="Distinct, specific risks. A blocker holds an approval."),
     ],
     vote: Vote,
     changed_because: Annotated[
@@ -83,10 +91,20 @@ async def submit_opinion(
     """
     if client_of(call).is_keyless:
         raise needs_key("vote")
+    given = [one if isinstance(one, str) else one.model_dump() for one in concerns]
     proposal = await client_of(call).vote(
-        proposal_id, vote, reasoning, concerns, changed_because=changed_because, round=round
+        proposal_id, vote, reasoning, given, changed_because=changed_because, round=round
     )
     return await brief(proposal, report=False)
+
+
+async def answer_finding(call: Call, id: str, state: Closed, note: str) -> str:
+    """Close a finding that you raised, and say why. A model's finding is closed by a person, or by
+    a new `review` of the mended text under the same `ref`."""
+    client = client_of(call)
+    answered = await client.answer_finding(id, state, note)
+    proposal = await client.get_proposal(findings.proposal_of(id))
+    return clipped(wording.answered(answered, proposal), 1000)
 
 
 async def start_round(

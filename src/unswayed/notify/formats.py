@@ -12,7 +12,7 @@ from standardwebhooks import Webhook
 
 from unswayed.notify.resources import Delivery, Notice, TargetKind
 
-_DISCORD_MARKUP = re.compile(r"[\\*~|`\[\]<>]|_(?![^\W_])|(?<![^\W_])_")
+_DISCORD_MARKUP = re.compile(r"[\\*~|`\[\]<>]|_(?![^\W_])|(?<![^\W_])_|:(?=//)")
 _SLACK_MENTIONS = {
     r"(here|channel|everyone)": r"<!\1>",
     r"([UW][A-Z0-9]{8,})": r"<@\1>",
@@ -88,4 +88,5 @@ def _slack(notice: Notice, link: str, mention: str) -> dict[str, Any]:
     for typed, slacks_own in _SLACK_MENTIONS.items():
         mention = re.sub(rf"(?<![\w<|])@{typed}(?![\w-])", slacks_own, mention)
     lines = [mention, f"<{link}|{text(notice.title)}>", text(notice.message)]
-    return {"text": "\n".join(filter(None, lines)), "unfurl_links": False}
+    # Without `parse`, Slack makes a link of whatever reads like an address.
+    return {"text": "\n".join(filter(None, lines)), "unfurl_links": False, "parse": "none"}

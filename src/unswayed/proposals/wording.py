@@ -1,15 +1,21 @@
 """How every door says the same things about a proposal."""
 
+from collections import Counter
+from collections.abc import Sequence
+
 from unswayed.proposals.gate import advisory_verdict, held_by
 from unswayed.proposals.policy import Reason
 from unswayed.proposals.resources import (
+    SEVERITIES,
+    Citation,
     EscalationReason,
+    Finding,
     Flag,
     OtherAttempt,
     Proposal,
     Round,
 )
-from unswayed.text.showing import count
+from unswayed.text.showing import count, one_line
 
 ESCALATED_BECAUSE: dict[EscalationReason, str] = {
     "sycophancy": "the voters agree, but a flag says that the agreement may not be earned",
@@ -29,6 +35,7 @@ FLAG_NAMES: dict[Reason, str] = {
     "open_blocker": "Open blocker",
 }
 
+NOT_FOUND = "quote not found"
 WHO_DECIDES = "An admin decides it, or a member who did not write, amend or escalate it."
 
 
@@ -100,3 +107,74 @@ def independence(proposal: Proposal) -> str | None:
 def last_readable(proposal: Proposal) -> Round | None:
     """The latest round with opinions in it for this reader."""
     return next((round for round in reversed(proposal.rounds) if round.opinions), None)
+
+
+def at(citation: Citation) -> str:
+    return f" at {citation.place}" if citation.place else ""
+
+
+def finding_title(finding: Finding) -> str:
+    return finding.severity.capitalize() + at(finding)
+
+
+def finding_marks(finding: Finding, *, brief: bool = False) -> list[str]:
+    """How far to trust it, and its id. `brief` leaves out what is true of most findings."""
+    raisers = len(finding.raised_by)
+    verdict = "examiner unsure" if finding.verdict == "unsure" else finding.verdict
+    marks = [
+        (f"raised by {raisers}", raisers == 1),
+        (verdict, finding.verdict == "unexamined"),
+        (finding.state, finding.state == "new"),
+    ]
+    if finding.verdict == "refuted" and finding.state in ("new", "open"):
+        marks.pop()
+    told = [mark for mark, is_usual in marks if not (brief and is_usual)]
+    return [*told, *[NOT_FOUND] * bool(finding.quote and not finding.quoted), finding.id]
+
+
+def severities(findings: Sequence[Finding]) -> str:
+    """Such as "2 blockers, 1 major, 4 minor"."""
+    found = Counter(one.severity for one in findings)
+    return ", ".join(
+        count(found[name], name, None if name == "blocker" else name)
+        for name in SEVERITIES
+        if found[name]
+    )
+
+
+def settled_as(finding: Finding) -> str:
+    return finding.state if finding.state in ("fixed", "dismissed") else "refuted"
+
+
+def settled_because(finding: Finding) -> str:
+    """Why a finding no longer stands."""
+    if finding.answers and finding.answers[-1].state == finding.state:
+        return f"{finding.answers[-1].name}: {finding.answers[-1].note}"
+    if finding.state == "dismissed":
+        return "Those who raised it have voted again without it."
+    # An examiner who finds it untrue of a new text leaves it fixed, and with no verdict.
+    if (examined := finding.examination) and finding.verdict in ("refuted", "unexamined"):
+        return examined.reason + (f" ({examined.place})" if examined.place else "")
+    return "The text that it was about has changed."
+
+
+def answered(finding: Finding, proposal: Proposal) -> str:
+    """What an answer to the finding has changed."""
+    is_closed = finding.state in ("fixed", "dismissed")
+    state = f"is {finding.state}" if is_closed else "stands until all who raised it have answered"
+    left = severities(proposal.findings) or "none"
+    return f"Finding {finding.id} {state}. Still standing: {left}.\n{verdict(proposal)}"
+
+
+def notice(message: str, ranked: Sequence[Finding]) -> str:
+    """A notification's text, with the three gravest findings that stand. Minor ones are counted."""
+    standing = [one for one in ranked if one.stands]
+    grave = [
+        f"{one_line(finding_title(one), 100)}: {one_line(one.text, 200)} "
+        f"({', '.join(finding_marks(one))})"
+        for one in standing[:3]
+        if one.severity != "minor"
+    ]
+    return "\n".join(
+        [message, f"Findings: {severities(standing)}.", *grave] if standing else [message]
+    )

@@ -6,7 +6,7 @@ from typing import Literal
 from unswayed.councils.resources import Council
 from unswayed.debates.resources import Debate
 from unswayed.proposals.resources import Proposal
-from unswayed.reports import as_html, as_markdown, councils, debates, proposals
+from unswayed.reports import as_comment, as_html, as_markdown, councils, debates, proposals
 from unswayed.reports.outline import Report
 
 Result = Proposal | Debate | Council
@@ -21,6 +21,11 @@ def of(result: Result) -> Report:
 
 def markdown(result: Result) -> str:
     return as_markdown.document(of(result))
+
+
+def comment(result: Result) -> str:
+    """Short, and within GitHub's limit. Its first line is a hidden marker."""
+    return as_comment.comment(of(result))
 
 
 def html(result: Result) -> str:

@@ -24,7 +24,7 @@ from unswayed.text.showing import visible
 
 # GitHub makes links of addresses and mentions whatever is escaped in them, but not in code.
 _WORD = re.compile(r"([A-Za-z0-9_.~:/?#@%&=+-]+)")
-_LINKED = re.compile(r"://|www\.|@\w|#\d", re.IGNORECASE)
+_LINKED = re.compile(r"://|www\.|@\w|#\d|\bGH-\d", re.IGNORECASE)
 _MARKUP = re.compile(r"[\\`*\[|~$]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|#(?=\s*$)")
 _BLOCK_START = re.compile(r"^(\d+(?=[.)](?:\s|$))|(?=[#>+=:-]))", re.MULTILINE)
 _MARKS = {"same": "", "del": "~~", "ins": "**"}

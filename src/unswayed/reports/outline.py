@@ -8,7 +8,7 @@ from typing import Literal
 from unswayed.proposals.amendments import Passage
 from unswayed.runs.resources import Usage
 from unswayed.text.kinds import TextKind, readable
-from unswayed.text.showing import count, dollars
+from unswayed.text.showing import count, dollars, one_line
 
 Tone = Literal["plain", "good", "bad", "warning"]
 
@@ -80,6 +80,9 @@ class Section:
     title: str
     blocks: list[Block]
     depth: Depth = Depth.RECORD
+    # What takes the place of its blocks anywhere but in the whole record.
+    abridged: list[Block] | None = None
+    folded: bool = False
 
 
 @dataclass(frozen=True)
@@ -102,7 +105,12 @@ class Report:
         return self.down_to(Depth.SHORT)
 
     def down_to(self, depth: Depth) -> "Report":
-        return replace(self, sections=[one for one in self.sections if one.depth <= depth])
+        kept = [
+            replace(one, blocks=one.abridged) if one.abridged and depth < Depth.RECORD else one
+            for one in self.sections
+            if one.depth <= depth
+        ]
+        return replace(self, sections=kept)
 
 
 def headed(title: str, blocks: list[Block]) -> list[Block]:
@@ -125,8 +133,7 @@ def items(*lines: tuple[str, str | None]) -> list[Block]:
 
 
 def headline(text: str) -> str:
-    line = " ".join(text.split())
-    return line if len(line) <= 140 else f"{line[:139].rstrip()}…"
+    return one_line(text, 140)
 
 
 def moment(at: datetime) -> str:

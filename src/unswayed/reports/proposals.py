@@ -1,10 +1,13 @@
 """A proposal as a decision record: what was decided, by whom, and against what."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
 
-from unswayed.proposals import points, wording
+from unswayed.proposals import wording
 from unswayed.proposals.amendments import amendments
-from unswayed.proposals.resources import Flag, Opinion, Proposal, Round, Step
+from unswayed.proposals.resources import Finding, Flag, Opinion, Proposal, Round, Step
+from unswayed.reports import findings
 from unswayed.reports.debates import card_box
 from unswayed.reports.outline import (
     Block,
@@ -22,7 +25,9 @@ from unswayed.reports.outline import (
     items,
     moment,
 )
-from unswayed.text.showing import count
+from unswayed.text.showing import count, one_line
+
+MOST_SKIPPED = 10
 
 _TONES: dict[str | None, Tone] = {
     "approve": "good",
@@ -42,35 +47,47 @@ def outline(proposal: Proposal) -> Report:
     # A reader who has yet to vote needs what the vote is about.
     to_vote = Depth.SUMMARY if "vote" in proposal.actions else Depth.RECORD
     briefing = proposal.briefing if "vote" in proposal.actions else None
+    known, present = [*proposal.findings, *proposal.settled_findings], proposal.rounds[-1]
     sections = [
-        Section("result", "", list(_result(proposal)), Depth.SHORT),
-        Section("flags", "Flags", _flags(proposal), Depth.SHORT),
-        Section("amendments", "Amendments", _amendments(proposal), Depth.SUMMARY),
+        Section("outcome", "", list(_outcome(proposal)), Depth.SHORT),
+        Section(
+            "findings",
+            f"Findings: {wording.severities(proposal.findings)}",
+            findings.standing(proposal, {one.agent_id for _, one in dissent}),
+            Depth.SHORT,
+        ),
+        Section(
+            "settled",
+            f"No longer standing: {_settled(proposal)}",
+            findings.settled(proposal),
+            Depth.SHORT,
+            folded=True,
+        ),
         Section(
             "dissent",
             "Dissent",
             [_opinion(proposal, one, round, f" in round {round}") for round, one in dissent],
             Depth.SHORT,
         ),
-        Section(
-            "concerns",
-            f"Concerns in round {number}",
-            _concerns(proposal, latest, [one.agent_id for _, one in dissent]) if latest else [],
-            Depth.SHORT,
-        ),
+        Section("result", "The vote", _result(proposal), Depth.SHORT),
+        Section("flags", "Flags", _flags(proposal), Depth.SHORT, _flags(proposal, brief=True)),
+        Section("amendments", "Amendments", _amendments(proposal), Depth.SUMMARY),
         Section(
             "opinions",
             f"{'Other opinions' if dissent else 'Opinions'} in round {number}",
             [_opinion(proposal, opinion, number or 0) for opinion in others],
-            Depth.SUMMARY,
+            # Seats say in their findings what they have to say. People often do not.
+            Depth.RECORD if all(v.kind == "model" for v in proposal.voters) else Depth.SUMMARY,
         ),
         Section("cards", "Crux cards", list(cards), Depth.SUMMARY),
-        Section("opposing_case", "The opposing case", _opposing_case(proposal), Depth.SUMMARY),
+        _opposing_case(proposal),
         Section("next", "What comes next", _next(proposal), Depth.SHORT),
+        Section("concerns", "Findings in full", findings.in_full(proposal, known, present)),
+        Section("skipped", "Files not read", _all_skipped(present)),
         *(
             Section(f"round_{one.round_number}", f"Round {one.round_number}", _round(proposal, one))
             for one in proposal.rounds
-            if one is not latest or not one.revealed or one.failed
+            if one is not present or not one.revealed or one.failed
         ),
         Section("history", "History", _history(proposal)),
         Section(
@@ -87,22 +104,57 @@ def outline(proposal: Proposal) -> Report:
     )
 
 
-def _result(proposal: Proposal) -> Iterator[Block]:
+def _outcome(proposal: Proposal) -> Iterator[Block]:
     if decision := proposal.decision:
         yield Box(f"The decision of {proposal.names[decision.by]}", [Paragraph(decision.note)])
     if proposal.run in ("failed", "cancelled"):
         stopped = "failed" if proposal.run == "failed" else "was cancelled"
         yield Box(f"The model work {stopped}", _failures(proposal, proposal.rounds[-1]), "", "bad")
-    yield from items(
+
+
+def _settled(proposal: Proposal) -> str:
+    ways = Counter(map(wording.settled_as, proposal.settled_findings))
+    return ", ".join(f"{number} {way}" for way, number in ways.items())
+
+
+def _result(proposal: Proposal) -> list[Block]:
+    note = proposal.history[-1].note if proposal.history and not proposal.decision else None
+    return items(
         *(tally.partition(": ")[::2] for tally in wording.tallies(proposal)),
-        ("Note", proposal.history[-1].note if proposal.history and not decision else None),
+        ("Note", note),
+        ("Not read, and so not covered", _skipped(proposal.rounds[-1])),
         ("Independence", wording.independence(proposal)),
         *(("Also asked", wording.other_attempt(other)) for other in proposal.other_attempts),
     )
 
 
+def _skipped(round: Round) -> str:
+    named = [f"{one.path} ({one.reason})" for one in round.skipped[:MOST_SKIPPED]]
+    more = len(round.skipped) - len(named)
+    return ", ".join(named) + (f", and {more:,} more in the whole record" if more else "")
+
+
+def _all_skipped(round: Round) -> list[Block]:
+    is_cut = len(round.skipped) > MOST_SKIPPED
+    return items(*((one.path, one.reason) for one in round.skipped)) if is_cut else []
+
+
+def _holding(proposal: Proposal) -> list[Finding]:
+    is_held = proposal.status == "escalated" and wording.is_held_by(proposal, "open_blocker")
+    return [one for one in proposal.findings if is_held and one.severity == "blocker"]
+
+
+def _how_to_answer(blockers: list[Finding]) -> Iterator[tuple[str, str]]:
+    if blockers:
+        held = f"It is held by {count(len(blockers), 'blocker')}."
+        yield "", f"{held} Mend the text, or answer as one who raised it or may decide:"
+    for one in blockers:
+        yield one.place, f'`unswayed finding {one.id} fixed|dismissed --note "why"`'
+
+
 def _next(proposal: Proposal) -> list[Block]:
     return items(
+        *_how_to_answer(_holding(proposal)),
         *(("", obstacle) for obstacle in proposal.obstacles),
         ("", wording.WHO_DECIDES if proposal.status == "escalated" else None),
         ("Deadline", None if proposal.resolution else moment(proposal.deadline)),
@@ -125,8 +177,9 @@ def _history(proposal: Proposal) -> list[Block]:
     )
 
 
-def _flags(proposal: Proposal) -> list[Block]:
-    blocks: list[Block] = [_flag(proposal, flag) for flag in proposal.flags]
+def _flags(proposal: Proposal, *, brief: bool = False) -> list[Block]:
+    boxes = [_flag(proposal, flag) for flag in proposal.flags]
+    blocks = items(*(_flag_line(proposal, flag) for flag in proposal.flags)) if brief else [*boxes]
     for round in proposal.rounds:
         unchecked = ", ".join(wording.FLAG_NAMES[reason] for reason in round.unchecked)
         blocks += items(
@@ -147,9 +200,19 @@ def _flag(proposal: Proposal, flag: Flag) -> Box:
     blocks: list[Block] = [Paragraph(flag.evidence)]
     if review := wording.review_of(proposal, flag):
         blocks.append(Paragraph(review))
+    return Box(wording.FLAG_NAMES[flag.reason], blocks, _flag_tag(flag), "warning")
+
+
+def _flag_line(proposal: Proposal, flag: Flag) -> tuple[str, str]:
+    # The findings above have quoted the blockers.
+    evidence = "A blocker stood at the vote." if flag.reason == "open_blocker" else flag.evidence
+    said = [evidence, wording.review_of(proposal, flag), f"({_flag_tag(flag)})"]
+    return wording.FLAG_NAMES[flag.reason], " ".join(filter(None, said))
+
+
+def _flag_tag(flag: Flag) -> str:
     holds = "holds" if flag.holds else "does not hold"
-    tag = f"{flag.reason} in round {flag.round}; {holds} the result"
-    return Box(wording.FLAG_NAMES[flag.reason], blocks, tag, "warning")
+    return f"{flag.reason} in round {flag.round}; {holds} the result"
 
 
 def _dissent(proposal: Proposal) -> list[tuple[int, Opinion]]:
@@ -174,30 +237,16 @@ def _leaning(round: Round) -> str | None:
     return "approved" if votes.count("approve") >= votes.count("reject") else "rejected"
 
 
-def _concerns(proposal: Proposal, round: Round, dissenters: Sequence[str] = ()) -> list[Block]:
-    """The dissenters' own come first, so that a report which is cut short still has them."""
-
-    def listed(point: points.Point) -> list[Block]:
-        return items(*((proposal.names[id], text) for id in point for text in point[id]))
-
-    shared, alone = points.of(round)
-    blocks = listed({id: alone.pop(id) for id in dissenters if id in alone})
-    blocks += [
-        Box(f"Raised by {count(len(point), 'voter')}", listed(point), "may be one point")
-        for point in shared
-    ]
-    if shared and alone:
-        return [*blocks, Box("Raised alone", listed(alone))]
-    return blocks + listed(alone)
-
-
-def _opposing_case(proposal: Proposal) -> list[Block]:
+def _opposing_case(proposal: Proposal) -> Section:
+    # A blocker that stands is a better case against it.
+    depth = Depth.RECORD if _holding(proposal) else Depth.SUMMARY
+    section = Section("opposing_case", "The opposing case", [], depth)
     if not (case := proposal.opposing_case):
-        return []
-    return [
-        Paragraph("A model was assigned to argue this. It is nobody's opinion, and no vote."),
-        Box(case.model, [Prose(case.content)], f"assigned, round {case.round}"),
-    ]
+        return section
+    assigned = Paragraph("A model was assigned to argue this. It is nobody's opinion, and no vote.")
+    whole = Box(case.model, [Prose(case.content)], f"assigned, round {case.round}")
+    start = Paragraph(one_line(case.content, 300), f"Assigned to {case.model}, and no vote")
+    return replace(section, blocks=[assigned, whole], abridged=[start])
 
 
 def _round(proposal: Proposal, round: Round) -> list[Block]:
@@ -208,7 +257,16 @@ def _round(proposal: Proposal, round: Round) -> list[Block]:
     blocks += _failures(proposal, round)
     if round is not wording.last_readable(proposal):
         blocks += [_opinion(proposal, opinion, number) for opinion in round.opinions]
-        blocks += headed("Concerns", _concerns(proposal, round))
+    if not round.revealed:
+        # With no reveal there are no findings, but the reader may see some of its opinions.
+        raised = (
+            (proposal.names[opinion.agent_id], findings.concern(text, detail))
+            for opinion in round.opinions
+            for text, detail in zip(opinion.concerns, opinion.details, strict=True)
+        )
+        blocks += headed("Concerns", items(*raised))
+    elif round is not proposal.rounds[-1]:
+        blocks += headed("Findings", findings.in_full(proposal, round.findings, round))
     return blocks
 
 
