@@ -67,6 +67,7 @@ def test_from_an_empty_home_bare_commands_use_all_three(cli, provide, path, tmp_
             standin.requests.clear()
         result = cli(*command)
         assert result.exit_code in (0, 3) and "3 distinct models" in result.stdout, result.output
+        assert "failed" not in result.output.lower(), result.output
         asked = [{request.model for request in standin.requests} for standin in standins]
         assert asked == [{"gpt-x"}, {"claude-x"}, {"gemini-x"}]
 

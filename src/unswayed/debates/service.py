@@ -132,6 +132,12 @@ def _panel(caller: Caller, settings: Settings, new: NewDebate) -> panels.Panel:
             personas=new.personas,
             models=new.models,
         ).without_programs()
+    if len(panel.seats) < terms.MIN_PERSONAS and new.models:
+        raise Invalid(
+            "A debate takes two to eight personas; got 1, since each model seats one. "
+            "Name a model for each seat. One may be named more than once.",
+            field="models",
+        )
     _check_count(len(panel.seats))
     if any(is_program(one.model) for one in panel.seats):
         raise Invalid(

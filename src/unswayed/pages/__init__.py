@@ -11,16 +11,18 @@ from unswayed.pages import (
     live,
     members,
     orgs,
+    picker,
     projects,
     proposals,
     refusals,
     results,
+    seating,
     signin,
 )
 
 
 def install(app: FastAPI) -> None:
     refusals.install(app)
-    frame = (assets, signin, live, home)
+    frame = (assets, signin, live, home, picker, seating)
     for part in (*frame, proposals, projects, debates, councils, results, catalog, members, orgs):
         app.include_router(part.router, include_in_schema=False)

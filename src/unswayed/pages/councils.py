@@ -24,10 +24,9 @@ def new_council(visit: Visit, sent: Form) -> Response:
     new = body(
         NewCouncil,
         question=sent.text("question"),
-        personas=sent.personas() or None,
-        models=sent.lines("models"),
         files=sent.attachments(visit.me) or None,
-        **sent.filled("pack", "chair", "strategy", "follows", "max_cost", "project"),
+        **sent.panel(),
+        **sent.filled("chair", "strategy", "follows", "max_cost", "project"),
     )
     return sent.done(f"/councils/{service.start(visit.me, new).id}")
 

@@ -12,7 +12,7 @@ from unswayed.runs import visibility
 
 router = APIRouter(prefix="/debates")
 
-_TERMS = ("pack", "max_messages", "max_rooms", "turns", "seed", "threshold", "max_cost")
+_TERMS = ("max_messages", "max_rooms", "turns", "seed", "threshold", "max_cost")
 
 
 @router.get("")
@@ -26,8 +26,7 @@ def new_debate(visit: Visit, sent: Form) -> Response:
     new = body(
         NewDebate,
         topic=sent.text("topic"),
-        personas=sent.personas() or None,
-        models=sent.lines("models"),
+        **sent.panel(),
         **sent.filled(*_TERMS, "project"),
     )
     return sent.done(f"/debates/{service.start(visit.me, new).id}")

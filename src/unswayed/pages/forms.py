@@ -18,11 +18,15 @@ from unswayed.orgs.callers import Caller
 from unswayed.pages import forgery
 from unswayed.pages.visits import Visit
 from unswayed.store.stamps import now
+from unswayed.text import files
 from unswayed.text.fields import MAX_ITEMS, Body, refusal
+from unswayed.text.kinds import TextKind
 
 B = TypeVar("B", bound=Body)
 
 MAX_FIELDS, MAX_FILES = 5000, 20
+# No pack has this id.
+_DEFAULT_PANEL = "*"
 
 
 class Sent:
@@ -65,6 +69,15 @@ class Sent:
         except Invalid as error:
             raise Invalid(error.detail, field="files") from None
 
+    def description(self) -> tuple[str, TextKind | None]:
+        """What was typed and then the file's text, with the file's kind."""
+        try:
+            read = [files.read_document(*file) for file in self.files("document")]
+        except Invalid as error:
+            raise Invalid(error.detail, field="document") from None
+        texts = [self.optional("description"), *(file.text for file in read)]
+        return "\n\n".join(filter(None, texts)), read[0].kind if read else None
+
     def deadline(self) -> datetime | None:
         """The deadline, which the form gives as hours from now, so that it needs no time zone."""
         hours = self.text("deadline")
@@ -85,6 +98,16 @@ class Sent:
         on_models = {id: {"persona": id, "model": model.strip() or None} for id, model in pairs}
         ticked = [on_models.pop(id, id) for id in self.texts("personas")]
         return [*ticked, *on_models.values(), *typed]
+
+    def panel(self) -> dict[str, Any]:
+        """The fields that say who sits in a debate or a council."""
+        chosen = {"personas": self.personas() or None, "models": self.lines("models")}
+        return chosen | self.filled("pack")
+
+    def voters(self) -> dict[str, Any]:
+        """The fields that say who votes on a proposal."""
+        pack = {"seats": True} if self.text("pack") == _DEFAULT_PANEL else self.filled("pack")
+        return {"required": self.texts("required"), "models": self.lines("models"), **pack}
 
     def done(self, url: str, notice: str = "") -> Response:
         """Go to this page."""

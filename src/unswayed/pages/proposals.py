@@ -1,9 +1,8 @@
 from fastapi import APIRouter, Response
 
-from unswayed.errors import Invalid
 from unswayed.pages import comparisons
 from unswayed.pages.choices import Choices
-from unswayed.pages.forms import Form, Sent, body
+from unswayed.pages.forms import Form, body
 from unswayed.pages.visits import Visit, Visitor
 from unswayed.proposals import opening, projects, reading, service
 from unswayed.proposals.amendments import amendments
@@ -17,8 +16,6 @@ from unswayed.proposals.bodies import (
 )
 from unswayed.proposals.resources import Project, Status
 from unswayed.store.paging import Paging
-from unswayed.text import files
-from unswayed.text.kinds import TextKind
 
 router = APIRouter()
 
@@ -52,31 +49,20 @@ def escalations(visit: Visit, flagged_after: str | None = None) -> Response:
 
 @router.post("/proposals")
 def open_proposal(visit: Visit, sent: Form) -> Response:
-    text, kind = _description(sent)
+    text, kind = sent.description()
     new = body(
         NewProposal,
         title=sent.text("title"),
         description=text,
         text_kind=kind,
-        required=sent.texts("required"),
-        models=sent.lines("models"),
         files=sent.attachments(visit.me),
         crux=sent.ticked("crux"),
         complex=sent.ticked("complex"),
         deadline=sent.deadline(),
-        **sent.filled("pack", "max_cost"),
+        **sent.voters(),
+        **sent.filled("max_cost"),
     )
     return sent.done(f"/proposals/{opening.propose(visit.me, sent.text('project'), new).id}")
-
-
-def _description(sent: Sent) -> tuple[str, TextKind | None]:
-    """What was typed and then the file's text, with the file's kind."""
-    try:
-        read = [files.read_document(*file) for file in sent.files("document")]
-    except Invalid as error:
-        raise Invalid(error.detail, field="document") from None
-    texts = [sent.optional("description"), *(file.text for file in read)]
-    return "\n\n".join(filter(None, texts)), read[0].kind if read else None
 
 
 @router.get("/proposals/{id}")

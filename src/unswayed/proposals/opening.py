@@ -1,5 +1,7 @@
 """Opening a proposal: its voters are fixed."""
 
+from itertools import cycle
+
 from unswayed.attachments import service as attachments
 from unswayed.catalog import panels
 from unswayed.errors import Forbidden, Invalid, NotFound
@@ -82,21 +84,29 @@ def propose(caller: Caller, project_name: str, new: NewProposal) -> Proposal:
         return reading.views(tx, caller, [state], holders)[0]
 
 
-def _voters(tx: Tx, caller: Caller, new: NewProposal, kind: TextKind) -> list[Voter]:
+def seat(tx: Tx, caller: Caller, new: NewProposal, kind: TextKind) -> tuple[list[Voter], list[str]]:
+    """The voters, and the names of the personas that get no seat. It starts nothing."""
     named = (_from_roster(tx, caller, name) for name in new.required)
     voters = list({voter.id: voter for voter in named}.values())
-    if new.pack or new.personas or new.models or new.seats:
-        panel = panels.assemble(
-            tx,
-            caller.settings,
-            default_pack="code_review" if kind == "diff" else "review",
-            pack=new.pack,
-            personas=new.personas,
-            models=new.models,
-        )
-        voters += [
-            Voter(**seat.model_dump() | {"id": new_id()}, kind="model") for seat in panel.seats
-        ]
+    vacant = [voter for voter in voters if voter.kind == "model" and not voter.model]
+    for voter, model in zip(vacant, cycle(caller.settings.models)):
+        voter.model = model
+    if not (new.pack or new.personas or new.models or new.seats):
+        return voters, []
+    panel = panels.assemble(
+        tx,
+        caller.settings,
+        default_pack="code_review" if kind == "diff" else "review",
+        pack=new.pack,
+        personas=new.personas,
+        models=new.models,
+    )
+    seats = [Voter(**one.model_dump() | {"id": new_id()}, kind="model") for one in panel.seats]
+    return voters + seats, panel.left_out
+
+
+def _voters(tx: Tx, caller: Caller, new: NewProposal, kind: TextKind) -> list[Voter]:
+    voters, _ = seat(tx, caller, new, kind)
     if not 2 <= len(voters) <= MAX_VOTERS:
         raise Invalid(
             f"A proposal needs at least two distinct voters and at most {MAX_VOTERS}; "
@@ -120,6 +130,4 @@ def _from_roster(tx: Tx, caller: Caller, name: str) -> Voter:
     if agent.persona:
         played = panels.persona(tx, caller.settings, agent.persona)
         voter.brief, voter.model = played.brief, voter.model or played.model
-    if agent.kind == "model":
-        voter.model = voter.model or caller.settings.model
     return voter
