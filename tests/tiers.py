@@ -59,6 +59,7 @@ SLOW_TESTS = [
     "debates/test_rooms.py::test_challenges_to_challenges",
     "instance/test_schema.py::test_a_store_",
     "mcp/test_stdio.py::test_review_runs_with_no_server",
+    "models/programs/test_calls.py::test_a_failure*how[1-9]",
     "models/programs/test_calls.py::test_a_killed",
     "models/programs/test_calls.py::test_a_timeout",
     "models/programs/test_seats.py::test_a_missing",

@@ -20,11 +20,12 @@ MOST_BYTES = 4_000_000
 async def run(job: Job, variables: dict[str, str], command: Command) -> Output:
     """If this is cancelled, the program and all that it started have ended when it returns."""
     job.save("stdin", command.stdin)
-    guard = [sys.executable, "-I", "-S", Path(__file__).with_name("guard.py"), job.scratch]
+    guard = [sys.executable, "-I", "-S", str(Path(__file__).with_name("guard.py"))]
     paths = job.scratch / "stdout", job.scratch / "stderr"
     with paths[0].open("wb") as stdout, paths[1].open("wb") as stderr:
         process = await asyncio.create_subprocess_exec(
             *guard,
+            job.scratch,
             job.executable,
             *command.arguments,
             stdin=asyncio.subprocess.PIPE,
