@@ -4,10 +4,12 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import get_args
 
-from unswayed.proposals.resources import Opinion, Proposal, Round, Vote
+from unswayed.proposals.resources import Finding, Opinion, Proposal, Round, Vote
 
 # With more voters than this, those who voted alike are shown together.
 MOST_SHOWN = 8
+# How many findings the page opens with, unless more than that are blockers.
+SHORT_LIST = 6
 
 Sides = dict[Vote, list[Opinion]]
 
@@ -16,6 +18,38 @@ Sides = dict[Vote, list[Opinion]]
 class Path:
     voters: list[str]
     votes: list[Vote]
+
+
+@dataclass(frozen=True)
+class Point:
+    finding: Finding
+    # What each voter wrote on it in this round, by the voter's id.
+    said: dict[str, list[str]]
+
+
+def short_list(findings: list[Finding]) -> tuple[list[Finding], list[Finding]]:
+    """The first of these ranked findings, with every blocker, and the rest."""
+    cut = max(SHORT_LIST, sum(one.severity == "blocker" for one in findings))
+    return findings[:cut], findings[cut:]
+
+
+def points(round: Round) -> tuple[list[Point], dict[str, list[Point]]]:
+    """The matrix's rows, and by author the minor findings that nobody else raised.
+
+    A finding that only an earlier proposal raised is nobody's concern in this round.
+    """
+    raised = {(said.agent_id, text) for said in round.opinions for text in said.concerns}
+    rows, alone = [], defaultdict(list)
+    for finding in round.findings:
+        point = Point(finding, {})
+        for concern in finding.concerns:
+            if (concern.agent_id, concern.text) in raised:
+                point.said.setdefault(concern.agent_id, []).append(concern.text)
+        if len(point.said) == 1 and finding.severity == "minor":
+            alone[next(iter(point.said))].append(point)
+        elif point.said:
+            rows.append(point)
+    return rows, dict(alone)
 
 
 def sides(round: Round) -> Sides:

@@ -6,14 +6,13 @@ from datetime import datetime
 
 from markupsafe import Markup
 
+from unswayed.pages import diff_view
 from unswayed.reports import prose
 from unswayed.store.stamps import now
-from unswayed.text import diffs
-from unswayed.text.kinds import TextKind, readable
+from unswayed.text.kinds import TextKind
 from unswayed.text.showing import count
 
 _UNITS = (("day", 86_400), ("hour", 3600), ("minute", 60))
-_DIFF_LINE = Markup('<{tag} data-line="{number}">{line}\n</{tag}>')
 HUES = 8
 
 
@@ -27,12 +26,7 @@ def document(text: str, kind: TextKind) -> Markup:
         return markdown(text)
     if kind == "plain":
         return Markup('<div class="as-written" dir="auto">{}</div>').format(text)
-    tags = {"+": "ins", "-": "del"}
-    lines = (
-        _DIFF_LINE.format(tag=tags.get(line[:1], "span"), number=number or "", line=line)
-        for number, line in diffs.numbered_lines(readable(text, kind).removesuffix("\n"))
-    )
-    return Markup('<pre class="diff">{}</pre>').format(Markup().join(lines))
+    return Markup('<pre class="diff">{}</pre>').format(diff_view.lines(text))
 
 
 def span(moment: datetime) -> str:

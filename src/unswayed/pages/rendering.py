@@ -1,14 +1,15 @@
 """From a template to a response, under a policy that lets a page load only what we serve."""
 
+from textwrap import dedent
 from typing import Any
 
 import jinja2
 from fastapi.responses import HTMLResponse
 
-from unswayed.pages import assets, prose
-from unswayed.proposals import points, wording
+from unswayed.pages import assets, diff_view, pins, prose
+from unswayed.proposals import wording
 from unswayed.reports.prose import words_html
-from unswayed.text.showing import count
+from unswayed.text.showing import count, visible
 
 HEADERS = {
     "Content-Security-Policy": (
@@ -27,12 +28,16 @@ _TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.globals.update(bundle=assets.bundle, icon=assets.icon, points=points, wording=wording)
+_TEMPLATES.globals.update(bundle=assets.bundle, icon=assets.icon, wording=wording)
 _TEMPLATES.filters.update(
     zip=zip,
     markdown=prose.markdown,
     words=words_html,
     document=prose.document,
+    diff_layout=diff_view.layout,
+    pinned=pins.pinned,
+    dedent=dedent,
+    visible=visible,
     counted=count,
     span=prose.span,
     when=prose.when,

@@ -29,3 +29,19 @@ function checkBallot() {
 on("input", "form.ballot", checkBallot);
 addEventListener("pageshow", checkBallot);
 document.addEventListener("unswayed:shown", checkBallot);
+
+// A click on a line's number gives its place to the concern in hand, or to the first without one.
+let concernInHand;
+on("focusin", ".ballot .concern", (concern) => (concernInHand = concern));
+on("click", ".voting:has(.ballot) [data-path] [data-line]", (line, event) => {
+  const margin = parseFloat(getComputedStyle(line).paddingLeft);
+  if (!line.dataset.line || event.offsetX > margin) return;
+  const places = [...document.querySelectorAll(".ballot [name=place]")];
+  const place =
+    places.find((input) => concernInHand?.contains(input)) ??
+    places.find((input) => !input.value) ??
+    places.at(-1);
+  place.value = `${line.closest("[data-path]").dataset.path}:${line.dataset.line}`;
+  place.dispatchEvent(new Event("input", { bubbles: true }));
+  place.closest(".concern").querySelector("textarea").focus();
+});

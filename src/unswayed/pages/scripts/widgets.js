@@ -28,9 +28,12 @@ on("click", "#nav-switch", (button) => {
 });
 
 // A link to something folded away unfolds it.
-on("click", "a[href^='#']", (link) => {
-  byId(link.hash.slice(1))?.closest("details")?.setAttribute("open", "");
-});
+function unfold(hash) {
+  let fold = byId(hash.slice(1))?.closest("details");
+  for (; fold; fold = fold.parentElement.closest("details")) fold.open = true;
+}
+on("click", "a[href^='#']", (link) => unfold(link.hash));
+addEventListener("DOMContentLoaded", () => unfold(location.hash));
 
 const tabsBeside = (tab) => [...tab.parentElement.querySelectorAll("[role=tab]")];
 
