@@ -1,7 +1,7 @@
 """A diff, laid out file by file with each finding under the lines that it is about."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from html import escape
 
@@ -42,10 +42,9 @@ class File:
 
     def stretches(self) -> Iterator[tuple[Markup, list[Finding]]]:
         """Its lines up to each place with findings, and those findings."""
-        start = 0
-        for last in sorted({*self.beside, len(self.rows) - 1}) if self.rows else ():
-            lines = (_line(self.rows[n], n in self.cited) for n in range(start, last + 1))
-            yield Markup("".join(lines)), self.beside.get(last, [])
+        html, start = _lines(self.rows, self.cited), 0
+        for last in sorted({*self.beside, len(html) - 1}) if html else ():
+            yield Markup("".join(html[start : last + 1])), self.beside.get(last, [])
             start = last + 1
 
 
@@ -57,7 +56,7 @@ class Layout:
 
 
 def lines(text: str) -> Markup:
-    return Markup("".join(map(_line, _rows(text))))
+    return Markup("".join(_lines(_rows(text))))
 
 
 def layout(round: Round, findings: Iterable[Finding] = ()) -> Layout:
@@ -137,10 +136,17 @@ def _cited(rows: Sequence[Row], finding: Finding) -> list[int]:
     return [n for n in side if line <= (rows[n].line or 0) < line + len(quoted)]
 
 
-def _line(row: Row, is_cited: bool = False) -> str:
-    text = escape(visible(row.text))
-    if not row.path:
-        kind = "hunk" if row.text.startswith("@@") else "outside"
-        return f'<span class="{kind}">{text}\n</span>'
-    tag, cited = _TAGS.get(row.text[:1], "span"), ' class="cited"' * is_cited
-    return f'<{tag} data-line="{row.number or ""}"{cited}>{text}\n</{tag}>'
+def _lines(rows: Sequence[Row], cited: Container[int] = ()) -> list[str]:
+    # Hunks that cannot be read as a file's, such as a merge's, have no numbers but keep colours.
+    is_unread = not any(row.path for row in rows) and any(r.text.startswith("@@") for r in rows)
+    html = []
+    for n, row in enumerate(rows):
+        if row.text.startswith("@@"):
+            tag, attributes = "span", 'class="hunk"'
+        elif row.path or is_unread:
+            tag = _TAGS.get(row.text[:1], "span")
+            attributes = f'data-line="{row.number or ""}"' + ' class="cited"' * (n in cited)
+        else:
+            tag, attributes = "span", 'class="outside"'
+        html.append(f"<{tag} {attributes}>{escape(visible(row.text))}\n</{tag}>")
+    return html

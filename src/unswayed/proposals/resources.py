@@ -133,6 +133,7 @@ class Round(BaseModel):
     round_number: int
     description: str
     text_kind: TextKind
+    version: str = Field(description="A digest of its text, as in a finding's `version`.")
     amended_by: str | None = Field(default=None, description="Who changed the text for it.")
     note: str | None
     started_at: datetime

@@ -100,6 +100,7 @@ def _round(state: State, round: RoundState, reader: Reader, run: RunState) -> Ro
         round_number=round.number,
         description=round.description,
         text_kind=round.text_kind,
+        version=round.version,
         amended_by=round.amended_by,
         note=round.note,
         started_at=round.started_at,

@@ -80,11 +80,6 @@ def rows(text: str) -> tuple[Row, ...]:
     return tuple(found)
 
 
-def numbered_lines(text: str) -> list[tuple[int | None, str]]:
-    """Each line, after its number in the new file if it has one."""
-    return [(row.number, row.text) for row in rows(text)]
-
-
 def numbered(text: str) -> str:
     return "\n".join(row.numbered for row in rows(text))
 
