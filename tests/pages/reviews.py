@@ -51,7 +51,8 @@ def post(order, amount):
 
 
 def concern(severity, path, line, quote, risk, fix=None):
-    return dict(severity=severity, path=path, line=line, quote=quote, risk=risk, fix=fix)
+    place = {"path": path, "line": line, "quote": quote}
+    return {"severity": severity, **place, "risk": risk, "fix": fix}
 
 
 TWICE = concern(

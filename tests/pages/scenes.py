@@ -2,6 +2,7 @@
 
 from tests.councils import scripts as councils
 from tests.debates import scripts as debates
+from tests.pages import reviews
 from tests.proposals import scripts as proposals
 from tests.servers import eventually
 
@@ -16,7 +17,8 @@ def any_part(request):
 
 def fill(team, model, text="Billing", entry_id="ours"):
     """The paths of its pages. `text` goes wherever a person can write."""
-    model.script, admin = any_part, team.admin
+    admin, reviewed = team.admin, review(team, model, text)
+    model.script = any_part
     reviewer = team.org.add(f"Reviewer {text}")
     team.configure(name=text, notify=[{"kind": "webhook", "url": "http://127.0.0.1:9/", "on": []}])
     written = {"title": text, "description": f"# Plan\n\n{text}\n\n| a |\n|--:|\n| 1 |"}
@@ -37,6 +39,7 @@ def fill(team, model, text="Billing", entry_id="ours"):
     held = team.propose(0, seats=True, **written)["id"]
     sealed = team.propose(required=[admin.id, reviewer.id, team.voters[0].id], **written)["id"]
     team.vote("approve", reasoning=text)
+    patch = team.propose(required=[admin.id, reviewer.id], description=diff_with(text))["id"]
 
     cast = [{"name": text, "brief": text}, *debates.PERSONAS[1:3]]
     terms = {"max_messages": 5, "max_rooms": 1, "turns": "round_robin", "seed": 1}
@@ -52,10 +55,26 @@ def fill(team, model, text="Billing", entry_id="ours"):
         *("/", "/proposals", "/escalations", "/projects", "/projects/default"),
         "/projects/default/proposals",
         *(f"/proposals/{id}" for id in (argued, held, sealed, f"{sealed}/submit")),
+        *(reviewed, f"/proposals/{patch}/submit"),
         *("/debates", f"/debates/{debate}", "/councils", f"/councils/{council}"),
         *("/admin", "/admin/strategies", f"/admin/strategies/{entry_id}", "/admin/personas/tester"),
         *(f"/admin/packs/{entry_id}", "/admin/members", "/admin/costs"),
     ]
+
+
+def diff_with(text):
+    return f"{text}\n{reviews.DIFF}--- a/{text}\n+++ b/{text}\n@@ -1 +1 @@ {text}\n-x\n+{text}\n"
+
+
+def review(team, model, text):
+    """With `text` in each part of a finding, in the diff and outside it, and in an answer."""
+    inside = reviews.concern("minor", text, 1, text, f"Inside: {text}", text)
+    outside = reviews.concern("minor", f"{text}.py", 1, text, f"{text} is elsewhere.", text)
+    raised = reviews.RAISED | {"b": [*reviews.RAISED["b"], inside, outside]}
+    path = reviews.finished(team, model, raised, description=diff_with(text))
+    [audit] = [one for one in team.read()["findings"] if one["removed"]]
+    team.admin.ok("POST", f"/api/findings/{audit['id']}/answer", state="fixed", note=text)
+    return path
 
 
 def crowded_proposal(team, size):

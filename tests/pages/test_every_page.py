@@ -42,7 +42,7 @@ def test_every_page_is_accessible_in_both_themes_and_fits_a_phone(server, team, 
         page = browse(member)
         for path in own:
             page.goto(path)
-            page.evaluate("document.querySelectorAll('.fold').forEach(fold => fold.open = true)")
+            page.locator(".fold, .finding").evaluate_all("all => all.forEach(d => d.open = true)")
             check(page)
             if path in ("/proposals", "/debates", "/councils"):
                 page.locator("[data-opens]").first.click()

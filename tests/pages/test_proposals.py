@@ -95,7 +95,8 @@ def test_a_changed_vote_is_cast_with_the_keyboard_alone(team, browse):
     keys = page.keyboard
     for key in ("Tab", "Enter", "Tab", "Tab", "Tab", "ArrowRight"):
         keys.press(key)
-    for text in ("The lost invoice.", "It can lose money.", "No rollback.", "No owner."):
+    typed = ("The lost invoice.", "It can lose money.", "No rollback.", "B", "No owner.", "")
+    for text in typed:
         keys.press("Tab")
         keys.type(text)
     for key in ("Tab", "Tab", "Enter"):
@@ -104,6 +105,7 @@ def test_a_changed_vote_is_cast_with_the_keyboard_alone(team, browse):
     cast = team.read(person)["rounds"][1]["opinions"][0]
     assert (cast["vote"], cast["changed_because"]) == ("reject", "The lost invoice.")
     assert cast["concerns"] == ["No rollback.", "No owner."]
+    assert [detail["severity"] for detail in cast["details"]] == ["blocker", "major"]
 
 
 def test_updates_keep_half_typed_text_and_hand_it_back_when_the_round_moves_on(team, browse):
@@ -165,4 +167,6 @@ def test_in_a_crowd_the_dissent_comes_first_and_no_concern_is_left_out(team, bro
     expect(page.locator("#opinions .opinion:visible")).to_contain_text(["PM 1 of 10"])
     expect(page.locator("#movement tbody th")).to_contain_text(["5 voters", "2 voters", "2 voters"])
     raised = [text for said in team.read()["rounds"][-1]["opinions"] for text in said["concerns"]]
-    assert sorted(page.locator("#concerns dd").all_text_contents()) == sorted(raised)
+    assert sorted(map(str.strip, page.locator("#concerns dd").all_text_contents())) == sorted(
+        raised
+    )

@@ -30,12 +30,12 @@ class File:
     # By the index of the row that they follow.
     beside: dict[int, list[Finding]] = field(default_factory=dict)
     # About the whole file, or a line that the hunks do not show.
-    above: list[Finding] = field(default_factory=list)
+    apart: list[Finding] = field(default_factory=list)
     cited: set[int] = field(default_factory=set)
 
     @property
     def findings(self) -> list[Finding]:
-        return [*self.above, *(one for some in self.beside.values() for one in some)]
+        return [*self.apart, *(one for some in self.beside.values() for one in some)]
 
     def changed(self, sign: str) -> int:
         return sum(row.is_change and row.text[0] == sign for row in self.rows)
@@ -72,13 +72,13 @@ def layout(round: Round, findings: Iterable[Finding] = ()) -> Layout:
             file.cited.update(cited)
             file.beside.setdefault(cited[-1], []).append(finding)
         else:
-            file.above.append(finding)
+            file.apart.append(finding)
     skipped, room = {one.path: one.reason for one in round.skipped}, MOST_OPEN_LINES
     for file in files:
         file.skipped = skipped.get(file.path or "")
         file.is_open = bool(file.findings) or (not file.skipped and room > 0)
         room -= len(file.rows) * file.is_open
-    return Layout([f for f in files if f.path or any(row.text for row in f.rows)], elsewhere)
+    return Layout([file for file in files if file.path or file.rows], elsewhere)
 
 
 def _rows(text: str) -> Sequence[Row]:
@@ -112,7 +112,10 @@ def _file(rows: Sequence[Row]) -> File:
     # Its heading says as much. Every other line of its head stays, such as a mode or a rename.
     said = {f"diff --git a/{path} b/{path}", f"--- a/{path}", f"+++ b/{path}"}
     kept = [r for r in rows if r.path or not (r.text in said or _INDEX.fullmatch(r.text))]
-    return File(path, kept if path else list(rows))
+    kept = kept if path else list(rows)
+    while kept and kept[-1] == Row(""):
+        kept.pop()
+    return File(path, kept)
 
 
 def _has_present_line(finding: Finding, round: Round) -> bool:
