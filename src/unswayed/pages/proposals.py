@@ -1,13 +1,17 @@
+import re
+from itertools import zip_longest
+
 from fastapi import APIRouter, Response
 
 from unswayed.pages import comparisons
 from unswayed.pages.choices import Choices
-from unswayed.pages.forms import Form, body
+from unswayed.pages.forms import Form, Sent, body
 from unswayed.pages.visits import Visit, Visitor
 from unswayed.proposals import opening, projects, reading, service
 from unswayed.proposals.amendments import amendments
 from unswayed.proposals.bodies import (
     FlagReview,
+    NewAnswer,
     NewDecision,
     NewOpinion,
     NewProposal,
@@ -18,6 +22,9 @@ from unswayed.proposals.resources import Project, Status
 from unswayed.store.paging import Paging
 
 router = APIRouter()
+
+# A bare number is a line too, so that it is refused for want of a file.
+_LINE = re.compile(r"(?:^|:)(\d+)$")
 
 
 @router.get("/proposals")
@@ -92,12 +99,24 @@ def vote(visit: Visit, id: str, sent: Form) -> Response:
         NewOpinion,
         vote=sent.text("vote"),
         reasoning=sent.text("reasoning"),
-        concerns=[concern for concern in sent.texts("concerns") if concern.strip()],
+        concerns=_concerns(sent),
         round=sent.text("round"),
         changed_because=sent.optional("changed_because"),
     )
     service.submit(visit.me, id, opinion)
     return sent.done(f"/proposals/{id}", "Your opinion is in.")
+
+
+def _concerns(sent: Sent) -> list[dict[str, str | None]]:
+    """Each row of the ballot that has a text. Its place is `path` or `path:line`."""
+    rows = zip_longest(*map(sent.texts, ("concerns", "severity", "place")), fillvalue="")
+    concerns = []
+    for text, severity, place in (row for row in rows if row[0].strip()):
+        path, line = [*_LINE.split(place.strip()), None][:2]
+        concerns.append(
+            {"text": text, "severity": severity or None, "path": path or None, "line": line}
+        )
+    return concerns
 
 
 @router.post("/proposals/{id}/rounds")
@@ -144,3 +163,11 @@ def review(visit: Visit, id: str, flag: str, sent: Form) -> Response:
     found = body(FlagReview, note=sent.text("note"), false_alarm=sent.ticked("false_alarm"))
     service.review_flag(visit.me, flag, found)
     return sent.stay(f"/proposals/{id}", "The flag is reviewed.")
+
+
+@router.post("/proposals/{id}/findings/{finding}")
+def answer(visit: Visit, id: str, finding: str, sent: Form) -> Response:
+    new = body(NewAnswer, state=sent.text("state"), note=sent.text("note"))
+    is_closed = service.answer_finding(visit.me, finding, new).state == new.state
+    notice = f"The finding is {new.state}." if is_closed else "It waits for the others' answers."
+    return sent.stay(f"/proposals/{id}", notice)
