@@ -80,7 +80,7 @@ class ProviderClient:
         queue: str,
         meter: Meter,
     ) -> Reply:
-        async with self.cache_writes.turn(features.of(self.model), prompt) as cached:
+        async with self.cache_writes.turn(features.of(self.model), prompt, schema) as cached:
             attempts = _Attempts(prompt, schema, on_text, cached)
             while True:
                 async with self.concurrency.turn(queue):
@@ -97,9 +97,8 @@ class ProviderClient:
         prompt, schema = attempts.prompt, attempts.schema
         model = attempts.model or self.model
         profile = features.of(model)
-        # A step with tools is short, so those who wait for the cache can wait for its end.
-        is_watched = attempts.on_text or (attempts.cached and not prompt.tools)
-        streamed = bool(is_watched) and profile.get("supports_streaming", True)
+        is_watched = bool(attempts.on_text or attempts.cached)
+        streamed = is_watched and profile.get("supports_streaming", True)
         thinking, crowded = ThinkingFilter(), self.concurrency.in_flight > 1
         unreported = prices.if_unreported(self.name, self.settings)
         size = ReplySize(request_style.token_limit(profile, prompt), streamed)

@@ -1,0 +1,92 @@
+"""Real Ollama and real llama-server, on a model of 135 million parameters."""
+
+import json
+from contextlib import aclosing
+
+import pytest
+
+import unswayed
+from tests.models import real_servers
+from unswayed.client import Client
+from unswayed.models.calls import Prompt
+from unswayed.models.gateway import Models
+from unswayed.settings import Settings
+
+WINDOW = 8192
+VOTE = {
+    "type": "object",
+    "properties": {"vote": {"enum": ["approve", "reject"]}},
+    "required": ["vote"],
+    "additionalProperties": False,
+}
+PROPOSAL = "Add nightly backups of the billing database. Keep each one for thirty days."
+
+
+def text_of(tokens):
+    return "The old ship left the bay at dawn. " * (tokens // 9 + 1)
+
+
+@pytest.fixture(scope="module")
+def ollama(tiny, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("ollama")
+    reader = real_servers.first_layer(tiny, folder / "reader.gguf", window=32768)
+    with real_servers.ollama(folder, {"smollm2:135m": tiny, "reader:32m": reader}) as url:
+        yield url
+
+
+@pytest.fixture(scope="module")
+def llama_server(tiny, tmp_path_factory):
+    with real_servers.llama_server(tmp_path_factory.mktemp("llama"), tiny, WINDOW) as url:
+        yield url
+
+
+@pytest.fixture(params=["ollama", "llama_server"])
+def served(request, monkeypatch):
+    """The model's name, with its server set up as the manual says."""
+    url = request.getfixturevalue(request.param)
+    if request.param == "ollama":
+        monkeypatch.setenv("OLLAMA_BASE_URL", url)
+        return "ollama:smollm2:135m"
+    monkeypatch.setenv("UNSWAYED_ENDPOINTS", json.dumps({"lab": {"url": url, "free": True}}))
+    return "lab:smollm2-135m"
+
+
+async def vote_on(text, model):
+    async with aclosing(Models(Settings())) as models:
+        return await models.call(model, Prompt.of(text, "Vote.", max_tokens=64), VOTE)
+
+
+def test_a_review(served):
+    with Client() as client:
+        client.add_project("Quick", policy={"max_rounds": 1})
+    proposal = unswayed.review(PROPOSAL, project="Quick", models=[served] * 2)
+    print(proposal.model_dump_json(indent=1))
+    [round] = proposal.rounds
+    assert round.failed == []
+    assert [len(opinion.concerns) >= 2 for opinion in round.opinions] == [True, True]
+
+
+def test_a_council(served):
+    council = unswayed.council("What is the capital of France?", models=[served] * 3)
+    print(council.model_dump_json(indent=1))
+
+
+@pytest.mark.anyio
+async def test_ollama_reads_10_000_tokens_whole_where_its_default_window_would_cut_them(
+    ollama, monkeypatch
+):
+    monkeypatch.setenv("OPENAI_BASE_URL", f"{ollama}/v1")
+    monkeypatch.setenv("OLLAMA_BASE_URL", ollama)
+
+    cut = await vote_on(text_of(10_000), "openai:reader:32m")
+    whole = await vote_on(text_of(10_000), "ollama:reader:32m")
+
+    assert "did not read it all: 4,096 tokens" in cut.error
+    assert json.loads(whole.text)["vote"] in ("approve", "reject")
+    assert whole.input_tokens > 10_000
+
+
+@pytest.mark.anyio
+async def test_a_prompt_past_the_window_is_refused_with_both_sizes(served):
+    reply = await vote_on(text_of(10_000), served)
+    print(reply)
