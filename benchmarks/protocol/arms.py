@@ -23,7 +23,7 @@ async def settle(panel: Panel, title: str, text: str, alone: int) -> dict[str, E
     sealed, debated = await asyncio.gather(
         panel.to_the_end(first), panel.to_the_end(first, in_the_open=True)
     )
-    votes = first.round.votes
+    votes = _votes(first)
     for draw in range(1, sealed.round.number):
         votes += await panel.fresh_votes(opened, draw)
     return {
@@ -33,6 +33,10 @@ async def settle(panel: Panel, title: str, text: str, alone: int) -> dict[str, E
         "sealed rounds, no holds": _by_rounds(sealed, sealed.round.consensus is not None),
         "sealed rounds": _by_rounds(sealed, sealed.status == "resolved"),
     }
+
+
+def _votes(state: State) -> list[Vote]:
+    return [opinion.vote for opinion in state.round.opinions]
 
 
 def _leaning(votes: list[Vote]) -> bool | None:
@@ -45,4 +49,4 @@ def _by_majority(votes: list[Vote]) -> Ending:
 
 
 def _by_rounds(state: State, passed: bool) -> Ending:
-    return Ending(_leaning(state.round.votes), passed, len(state.rounds) * len(state.voters))
+    return Ending(_leaning(_votes(state)), passed, len(state.rounds) * len(state.voters))

@@ -5,6 +5,7 @@ from unswayed.proposals import moves
 from unswayed.proposals.bodies import NewRound
 from unswayed.proposals.briefing import briefing
 from unswayed.proposals.consensus import summary
+from unswayed.proposals.resources import Stance
 from unswayed.text.embeddings import embed
 
 
@@ -177,7 +178,7 @@ def test_moving_to_abstain_for_no_argument_is_caving(because, flags):
 
 
 def test_two_approvals_and_three_abstentions_show_the_arithmetic():
-    assert summary(["approve"] * 2 + ["abstain"] * 3) == (
+    assert summary([Stance("approve")] * 2 + [Stance("abstain")] * 3) == (
         "2 approve, 3 abstain: no consensus. 2 of 5 took a side, and it takes 3."
     )
 

@@ -60,7 +60,7 @@ def play(voters, game):
             elif move == "decide":
                 state = moves.decide(state, now, who, NewDecision(resolution="approved", note="Go"))
             else:
-                state = moves.expire(state, state.deadline)
+                state = moves.settle(state, state.deadline)
         yield state
 
 
@@ -101,11 +101,11 @@ def test_only_consensus_or_a_person_settles_a_proposal(voters, game):
     earlier = opened(voters)
     for state in play(voters, game):
         round = state.round
-        sides = [vote for vote in round.votes if vote != "abstain"]
-        agreed = len(round.votes) == voters and len(set(sides)) == 1 and len(sides) > voters / 2
+        sides = [one.vote for one in round.opinions if one.vote != "abstain"]
+        agreed = len(round.opinions) == voters and len(set(sides)) == 1 and len(sides) > voters / 2
         is_held = any(flag.holds and flag.round == round.number for flag in state.flags)
 
-        assert round.revealed == (len(round.votes) == voters)
+        assert round.revealed == (len(round.opinions) == voters)
         if round.revealed and not (earlier.round.revealed and earlier.round.number == round.number):
             if agreed and not is_held:
                 assert state.resolution == {"approve": "approved", "reject": "rejected"}[sides[0]]

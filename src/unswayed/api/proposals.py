@@ -8,6 +8,7 @@ from unswayed.proposals import opening, reading, service
 from unswayed.proposals.bodies import (
     FlagReview,
     NewAnswer,
+    NewDeadline,
     NewDecision,
     NewOpinion,
     NewProposal,
@@ -84,6 +85,12 @@ def submit_opinion(me: Me, id: str, opinion: NewOpinion) -> Proposal:
 def start_round(me: Me, id: str, new: NewRound | None = None) -> Proposal:
     """Starts the next round. While the proposal is escalated, a person grants one, with a note."""
     return service.start_round(me, id, new or NewRound())
+
+
+@router.post("/proposals/{id}/deadline")
+def extend_deadline(me: Me, id: str, new: NewDeadline) -> Proposal:
+    """For its author or an admin."""
+    return service.extend(me, id, new)
 
 
 @router.post("/proposals/{id}/escalate")

@@ -2,6 +2,7 @@ from fastapi import APIRouter
 
 from unswayed.api.access import Me
 from unswayed.api.lists import Pager
+from unswayed.proposals import service as proposals
 from unswayed.runs import headers, service
 from unswayed.runs.resources import Move, Retry, RunCost, RunState
 
@@ -23,7 +24,7 @@ def get_run(me: Me, id: str) -> RunState:
 @router.post("/{id}/retry")
 def retry_run(me: Me, id: str, retry: Retry | None = None) -> RunState:
     """Goes on from where the run stopped, and repeats no saved call."""
-    return service.retry(me, id, retry or Retry())
+    return proposals.retry(me, id, retry or Retry())
 
 
 @router.post("/{id}/cancel")

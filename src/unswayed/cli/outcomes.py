@@ -23,6 +23,7 @@ from unswayed.runs.resources import RunKind, RunState
 _EXITS: dict[gate.Outcome, int] = {
     "approved": 0,
     "failed": 1,
+    "superseded": 3,
     "rejected": 3,
     "withdrawn": 3,
     "amended": 3,

@@ -29,6 +29,8 @@ class AsyncProposals(AsyncRuns):
         title: str,
         description: str = "",
         *,
+        options: Sequence[str] = (),
+        supersedes: str | None = None,
         voters: Sequence[str] = (),
         pack: str | None = None,
         personas: Sequence[str | Mapping[str, Any]] | None = None,
@@ -41,6 +43,8 @@ class AsyncProposals(AsyncRuns):
         ref: str | None = None,
         crux: bool = False,
         complex: bool = False,
+        max_rounds: int | None = None,
+        quorum: int | None = None,
         deadline: datetime | None = None,
         max_cost: float | None = None,
         advisory: bool = False,
@@ -54,6 +58,8 @@ class AsyncProposals(AsyncRuns):
             title=title,
             description=description,
             text_kind=text_kind,
+            options=options or None,
+            supersedes=supersedes,
             required=voters,
             seats=not voters,
             pack=pack,
@@ -66,6 +72,8 @@ class AsyncProposals(AsyncRuns):
             ref=ref,
             crux=crux,
             complex=complex,
+            max_rounds=max_rounds,
+            quorum=quorum,
             deadline=deadline,
             max_cost=max_cost,
             advisory=advisory or None,
@@ -101,6 +109,8 @@ class AsyncProposals(AsyncRuns):
         reasoning: str,
         concerns: Sequence[str | Mapping[str, Any]],
         *,
+        choice: str | None = None,
+        conditions: Sequence[str] = (),
         changed_because: str | None = None,
         round: int | None = None,
     ) -> Proposal:
@@ -110,6 +120,8 @@ class AsyncProposals(AsyncRuns):
             vote=vote,
             reasoning=reasoning,
             concerns=concerns,
+            choice=choice,
+            conditions=conditions or None,
             changed_because=changed_because,
             round=round,
         )
@@ -128,6 +140,9 @@ class AsyncProposals(AsyncRuns):
         body = given(description=description, text_kind=text_kind, note=note, deadline=deadline)
         return await self._move(id, "rounds", body)
 
+    async def extend(self, id: str, deadline: datetime, note: str | None = None) -> Proposal:
+        return await self._move(id, "deadline", given(deadline=deadline, note=note))
+
     async def escalate(self, id: str, note: str | None = None) -> Proposal:
         return await self._move(id, "escalate", given(note=note))
 
@@ -135,11 +150,17 @@ class AsyncProposals(AsyncRuns):
         return await self._move(id, "withdraw", given(note=note))
 
     async def decide(
-        self, id: Proposal | str, resolution: Ruling, note: str, *, round: int | None = None
+        self,
+        id: Proposal | str,
+        resolution: Ruling,
+        note: str,
+        *,
+        choice: str | None = None,
+        round: int | None = None,
     ) -> Proposal:
         """Give the proposal that you read, or its id with the `round` that you read."""
         id, round = _as_read(id, round)
-        body = given(resolution=resolution, note=note, round=round)
+        body = given(resolution=resolution, note=note, choice=choice, round=round)
         return await self._move(id, "decision", body)
 
     async def review_flag(self, id: str, note: str, *, false_alarm: bool = False) -> Flag:

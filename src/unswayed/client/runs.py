@@ -1,5 +1,5 @@
 import asyncio
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Mapping
 from contextlib import aclosing, suppress
 from os import PathLike
 from pathlib import Path
@@ -35,10 +35,14 @@ class AsyncRuns(AsyncCalls):
         kind = (await self.get_run(id)).kind
         return await self._one(_RESULTS[kind], "GET", route("/api/{}s/{}", kind, id))
 
-    async def retry(self, id: str, *, max_cost: float | None = None) -> RunState:
-        """Go on from where a run stopped. No saved call is made again."""
+    async def retry(
+        self, id: str, *, max_cost: float | None = None, replace: Mapping[str, str] | None = None
+    ) -> RunState:
+        """Go on from where a run stopped. `replace` gives a proposal's failed seats new models."""
         path = route("/api/runs/{}/retry", id)
-        return await self._one(RunState, "POST", path, given(max_cost=max_cost))
+        return await self._one(
+            RunState, "POST", path, given(max_cost=max_cost, replace=replace or None)
+        )
 
     async def cancel(self, id: str) -> RunState:
         return await self._one(RunState, "POST", route("/api/runs/{}/cancel", id))

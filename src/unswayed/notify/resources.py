@@ -40,6 +40,8 @@ class Notice(BaseModel):
     proposal_id: str | None
     title: str
     message: str
+    round: int | None = None
+    waiting_for: list[str] = Field(default=[], description="The agents whose move it is.")
 
 
 class Delivery(BaseModel):

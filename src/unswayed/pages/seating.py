@@ -80,10 +80,10 @@ def _fault(me: Caller, model: str, is_capped: bool) -> str | None:
 def _proposal(me: Caller, sent: Sent) -> Seating:
     new, (text, kind) = body(NewProposal, title=_UNWRITTEN, **sent.voters()), sent.description()
     with me.tenant.read() as tx:
-        rounds = projects.find(tx, sent.text("project")).policy.max_rounds
-        voters, left_out = opening.seat(tx, me, new, kind or kind_of(text))
+        policy = projects.find(tx, sent.text("project")).policy
+        voters, left_out = opening.seat(tx, me, new, kind or kind_of(text), policy)
     models = [voter.model for voter in voters if voter.model]
-    calls = estimates.proposal(models, estimate_tokens(text), rounds)
+    calls = estimates.proposal(models, estimate_tokens(text), policy.max_rounds)
     return Seating([(voter.name, voter.model) for voter in voters], calls, left_out)
 
 

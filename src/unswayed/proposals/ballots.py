@@ -9,7 +9,7 @@ from pydantic.json_schema import SkipJsonSchema
 from unswayed.errors import Invalid
 from unswayed.models.profiles import Profile
 from unswayed.models.replies import Unusable
-from unswayed.proposals import concerns, passages, voting
+from unswayed.proposals import concerns, options, passages, voting
 from unswayed.proposals.bodies import MAX_CONCERN, NewConcern, NewOpinion
 from unswayed.proposals.material import Material, Reading
 from unswayed.proposals.quotes import Sources
@@ -18,6 +18,7 @@ from unswayed.proposals.state import State
 from unswayed.text.fields import MAX_NOTE, refusal
 
 MOST_CONCERNS = 20
+_ANY_OPTION = "(not one option)"
 # In characters. A small model can loop inside a text until its tokens run out.
 _SHORT: dict[str, JsonValue] = {"maxLength": 400}
 # A concern that comes as one sentence is read, but never asked for.
@@ -38,6 +39,7 @@ class Asked(BaseModel, json_schema_extra=_all_required):
 # A model writes in the order of the fields: it points, explains, and only then judges.
 class DocumentConcern(Asked):
     quote: str | None = None
+    option: SkipJsonSchema[str | None] = None
     risk: str
     fix: str | None = None
     severity: Severity = "minor"
@@ -55,6 +57,7 @@ class CodeConcern(DocumentConcern, _InAFile):
 class Ballot(Asked):
     concerns: Sequence[DocumentConcern | str]
     rationale: str
+    choice: SkipJsonSchema[str | None] = None
     vote: Vote
     changed_because: str | None = None
 
@@ -77,10 +80,9 @@ class SeatOpinion(NewOpinion):
     concerns: Annotated[Sequence[CheckedConcern], AfterValidator(concerns.at_least_two)]
 
 
-def shape(
-    profile: Profile, material: Material, reading: Reading, *, is_first: bool
-) -> type[Ballot]:
+def shape(profile: Profile, material: Material, reading: Reading, seat: str) -> type[Ballot]:
     """A model that misquotes is held to two concerns, each on a passage that exists."""
+    state = material.state
     concern: Any = CodeConcern if material.is_diff else DocumentConcern
     count: dict[str, JsonValue] = {"minItems": 2}
     bases: tuple[type[Any], ...] = (Ballot,)
@@ -89,35 +91,39 @@ def shape(
         concern, count = _chosen(material, reading), {"minItems": 2, "maxItems": 2}
         bases = (Ballot, _Compared) if material.is_diff else bases
         fields["rationale"] = (str, Field(json_schema_extra=_SHORT))
-        if is_first:
+        if not state.earlier_opinion(seat):
             fields["changed_because"] = (SkipJsonSchema[str | None], None)
+    if offered := options.in_order_for(seat, state.id, state.options):
+        fields["choice"] = _among(offered, str)
+        option = _among([*offered, _ANY_OPTION], str)
+        concern = create_model("Concern", __base__=concern, option=option)
     fields["concerns"] = (list[concern | _Unshaped], Field(json_schema_extra=count))
     return create_model("Opinion", __base__=bases, **fields)
 
 
+def _among(choices: Sequence[Any], kind: type) -> Any:
+    """A field that asks for one of these, and reads any."""
+
+    def write(schema: dict[str, Any]) -> None:
+        if choices:
+            del schema["anyOf"]
+            schema.update(enum=list(choices), type="string" if kind is str else "integer")
+
+    return (kind | None, Field(default=None, json_schema_extra=write))
+
+
 def _chosen(material: Material, reading: Reading) -> Any:
-    def among(choices: Sequence[Any], kind: type) -> Any:
-        listed: list[JsonValue] = list(choices)
-        extra = {"enum": listed, "type": "string" if kind is str else "integer"}
-
-        def write(schema: dict[str, Any]) -> None:
-            if listed:
-                del schema["anyOf"]
-                schema.update(extra)
-
-        return (kind | None, Field(default=None, json_schema_extra=write))
-
     fields: dict[str, Any] = {
         "risk": (str, Field(json_schema_extra=_SHORT)),
         "fix": (str, Field(default="", json_schema_extra=_SHORT)),
     }
     if not material.is_diff:
-        quote = among(passages.of_document(material.text), str)
+        quote = _among(passages.of_document(material.text), str)
         return create_model("Concern", __base__=DocumentConcern, quote=quote, **fields)
     changed = [row for row in reading.rows if row.is_change]
-    fields["path"] = among(passages.spread([row.path or "" for row in changed]), str)
-    fields["line"] = among(sorted({row.line or 1 for row in changed})[: passages.MOST], int)
-    fields["quote"] = among(passages.of_diff(changed), str)
+    fields["path"] = _among(passages.spread([row.path or "" for row in changed]), str)
+    fields["line"] = _among(sorted({row.line or 1 for row in changed})[: passages.MOST], int)
+    fields["quote"] = _among(passages.of_diff(changed), str)
     return create_model("Concern", __base__=CodeConcern, **fields)
 
 
@@ -147,9 +153,10 @@ def as_opinion(
     because = next((one.changed_because for one in deciding if one.changed_because), None)
     return SeatOpinion(
         vote=vote,
+        choice=deciding[0].choice if state.options and vote == "approve" else None,
         reasoning=reasoning[:MAX_NOTE],
         concerns=[
-            _checked(concern, sources, trusts_lines)
+            _checked(concern, sources, state.options, trusts_lines)
             for ballot, sources in ballots
             for concern in ballot.concerns
         ],
@@ -168,7 +175,10 @@ def cited(path: str | None, line: int | None, quote: str | None) -> Citation:
 
 
 def _checked(
-    concern: DocumentConcern | str, sources: Sources | None, trusts_lines: bool
+    concern: DocumentConcern | str,
+    sources: Sources | None,
+    offered: Sequence[str],
+    trusts_lines: bool,
 ) -> CheckedConcern:
     if isinstance(concern, str):
         return CheckedConcern(text=concern, severity="minor")
@@ -181,5 +191,9 @@ def _checked(
             citation = anywhere if anywhere.quoted else citation
     fix = (concern.fix or "").strip()[:MAX_CONCERN] or None
     return CheckedConcern(
-        text=concern.risk, severity=concern.severity, fix=fix, **citation.model_dump()
+        text=concern.risk,
+        severity=concern.severity,
+        fix=fix,
+        option=options.find(offered, concern.option or ""),
+        **citation.model_dump(),
     )

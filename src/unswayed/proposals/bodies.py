@@ -8,7 +8,8 @@ from pydantic import AfterValidator, AwareDatetime, BeforeValidator, Field, mode
 from unswayed.catalog.resources import PersonaChoice
 from unswayed.notify.resources import NewTarget
 from unswayed.proposals import concerns
-from unswayed.proposals.policy import PolicyChange
+from unswayed.proposals.options import MOST, distinct, offered
+from unswayed.proposals.policy import MAX_VOTERS, Agents, MaxRounds, PolicyChange, Quorum
 from unswayed.proposals.resources import (
     Closed,
     ConcernDetail,
@@ -24,6 +25,7 @@ from unswayed.text.fields import (
     Body,
     Document,
     Dollars,
+    Filled,
     Id,
     ModelName,
     Name,
@@ -32,11 +34,11 @@ from unswayed.text.fields import (
 )
 from unswayed.text.kinds import TextKind
 
-MAX_VOTERS = 50
-
 MAX_CONCERN = 2000
 
 Path = Annotated[str, Field(min_length=1, max_length=1000)]
+Option = Annotated[str, Field(max_length=1000)]
+Condition = Annotated[str, Field(max_length=MAX_CONCERN), Filled]
 Remark = Annotated[str, Field(max_length=MAX_NOTE)]
 RoundRead = Annotated[
     int | None, Field(ge=1, description="The round whose text you read. Needed once it is amended.")
@@ -65,7 +67,9 @@ class NewProposal(Body):
     title: Title
     description: Annotated[str, Field(max_length=MAX_DOCUMENT)] | None = None
     text_kind: TextKind | None = Field(default=None, description="By default diff or markdown.")
-    required: Annotated[list[Id], Field(max_length=MAX_VOTERS, description="Names or ids.")] = []
+    options: Annotated[list[Title], Field(max_length=10 * MOST), AfterValidator(distinct)] = []
+    supersedes: Id | None = Field(default=None, description="The decision that it would replace.")
+    required: Agents = []
     pack: Id | None = None
     personas: Annotated[list[PersonaChoice], Field(max_length=MAX_VOTERS)] | None = None
     models: Annotated[list[ModelName], Field(max_length=MAX_VOTERS)] | None = None
@@ -76,6 +80,8 @@ class NewProposal(Body):
     skipped: Annotated[list[SkippedFile], Field(max_length=1500)] = []
     crux: bool = False
     complex: bool = False
+    max_rounds: MaxRounds | None = Field(default=None, description="For admins.")
+    quorum: Quorum | None = Field(default=None, description="For admins.")
     deadline: AwareDatetime | None = None
     ref: Annotated[str, Field(min_length=1, max_length=300)] | None = None
     max_cost: Dollars | None = None
@@ -91,6 +97,7 @@ class NewConcern(Body):
     )
     path: Path | None = None
     line: Annotated[int, Field(ge=1, le=10**9)] | None = None
+    option: Option | None = Field(default=None, description="If it is about one option alone.")
 
     @model_validator(mode="after")
     def _line_needs_path(self) -> Self:
@@ -98,9 +105,10 @@ class NewConcern(Body):
             raise ValueError("A line needs the path of its file")
         return self
 
-    def detail(self, vote: Vote) -> ConcernDetail:
+    def detail(self, vote: Vote, options: Sequence[str]) -> ConcernDetail:
         severity = self.severity or ("major" if vote == "reject" else "minor")
-        return ConcernDetail(**self.model_dump() | {"severity": severity})
+        option = offered(options, self.option, "option") if self.option else None
+        return ConcernDetail(**self.model_dump() | {"severity": severity, "option": option})
 
 
 def _as_concern(given: Any) -> Any:
@@ -118,6 +126,10 @@ class NewOpinion(Body):
     concerns: Annotated[
         Sequence[_TextOrConcern], Field(max_length=20), AfterValidator(concerns.at_least_two)
     ]
+    choice: Option | None = Field(default=None, description="One of the options, with approve.")
+    conditions: Annotated[
+        list[Condition], Field(max_length=20, description="You approve only if each is met.")
+    ] = []
     round: RoundRead = None
     changed_because: Remark | None = None
 
@@ -138,6 +150,10 @@ class Noted(Body):
     note: Remark | None = None
 
 
+class NewDeadline(Noted):
+    deadline: AwareDatetime
+
+
 def _as_verdict(word: Any) -> Any:
     return "approved" if word == "approve" else "rejected" if word == "reject" else word
 
@@ -145,6 +161,7 @@ def _as_verdict(word: Any) -> Any:
 class NewDecision(Body):
     resolution: Annotated[Verdict, BeforeValidator(_as_verdict, json_schema_input_type=Ruling)]
     note: Note
+    choice: Option | None = Field(default=None, description="By default the voters' consensus.")
     round: RoundRead = None
 
 

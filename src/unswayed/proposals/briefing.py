@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from unswayed.crux.resources import Card
 from unswayed.proposals.concerns import without_repeats
-from unswayed.proposals.resources import Finding, Vote
+from unswayed.proposals.resources import Finding, Stance, Vote
 from unswayed.proposals.state import RoundState, State
 
 _CASES: dict[Vote, str] = {
@@ -24,12 +24,17 @@ def of_rounds(rounds: Sequence[RoundState]) -> str:
     if concerns := _concerns(rounds):
         parts.append("\n- ".join(["Concerns that were raised:", *concerns]))
     opinions = [opinion for round in rounds for opinion in round.opinions]
-    for vote, heading in _CASES.items():
+    for stance in sorted({one.stance for one in opinions}, key=_place):
         # One paragraph for a side, so that its arguments cannot be counted as voters.
-        if reasons := without_repeats(one.reasoning for one in opinions if one.vote == vote):
-            parts.append(f"{heading}: {' '.join(reasons)}")
+        reasons = without_repeats(one.reasoning for one in opinions if one.stance == stance)
+        choice = f" “{stance.choice}”" if stance.choice else ""
+        parts.append(f"{_CASES[stance.vote]}{choice}: {' '.join(reasons)}")
     parts += [_crux(card) for round in rounds for card in round.cards]
     return "\n\n".join(parts)
+
+
+def _place(stance: Stance) -> tuple[int, str]:
+    return list(_CASES).index(stance.vote), stance.choice or ""
 
 
 def _concerns(rounds: Sequence[RoundState]) -> list[str]:
@@ -39,13 +44,22 @@ def _concerns(rounds: Sequence[RoundState]) -> list[str]:
     outcomes: dict[str, str] = {}
     for finding in sorted(known, key=lambda one: len(one.raised_by) > 1):
         for concern in finding.concerns:
-            where = finding.place or (finding.quoted and f"“{finding.quote}”")
+            where = _where(finding)
             said = f"{where}: {concern.text}" if where else concern.text
             outcomes.setdefault(said, outcome(latest[finding.id]))
     return [
         f"{said}\n  {outcomes[said]}" if outcomes[said] else said
         for said in without_repeats(outcomes)
     ]
+
+
+def _where(finding: Finding) -> str:
+    parts = (
+        finding.option and f"On the option “{finding.option}”",
+        finding.is_condition and "A condition for approval",
+        finding.place or (finding.quoted and f"“{finding.quote}”"),
+    )
+    return ", ".join(part for part in parts if isinstance(part, str) and part)
 
 
 def outcome(finding: Finding) -> str:

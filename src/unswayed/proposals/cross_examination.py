@@ -30,10 +30,9 @@ class CrossExamination(ballots.Asked):
 async def verdicts(run: Run, material: Material) -> dict[str, tuple[Verdict, Examination]]:
     """By the finding's id. With no seat that is capable of it, there are none."""
     state = material.state
-    profiles = {
-        s.id: await run.models.profile(s.model) for s in state.seats if s.model and s.can_vote
-    }
-    capable = [s for s in state.seats if s.id in profiles and profiles[s.id].limits.cross_examines]
+    able = [seat for seat in state.seats_that_spoke if seat.can_vote]
+    profiles = {seat.id: await run.models.profile(seat.model) for seat in able if seat.model}
+    capable = [s for s in able if s.id in profiles and profiles[s.id].limits.cross_examines]
     assigned = [
         (finding, profiles[seat.id])
         for finding in state.round.all_findings
@@ -89,4 +88,5 @@ def _prompt(
         is_earlier=finding.version != material.state.round.version,
         is_diff=material.is_diff,
         tools=tools,
+        options=material.state.options,
     )

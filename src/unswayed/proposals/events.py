@@ -3,6 +3,7 @@
 from unswayed.notify import targets
 from unswayed.notify.resources import Notice, Occasion
 from unswayed.proposals import consensus
+from unswayed.proposals.resources import EscalationReason
 from unswayed.proposals.state import RoundState, State
 from unswayed.proposals.wording import ESCALATED_BECAUSE
 from unswayed.store.tenant import Tx
@@ -20,13 +21,24 @@ def emit_changes(tx: Tx, before: State | None, after: State) -> None:
     for step in steps:
         if step.reason:
             tx.emit("proposal.escalated", after.id, reason=step.reason)
-            message = f"Escalated: {ESCALATED_BECAUSE[step.reason]}. A person must decide."
-            _notify(tx, after, "escalated", message)
+            _notify(tx, after, "escalated", _escalated(after, step.reason))
+        elif step.move in ("extended", "replaced"):
+            tx.emit(f"proposal.{step.move}", after.id, note=step.note)
     if before and before.status != after.status == "resolved":
         tx.emit("proposal.resolved", after.id, resolution=after.resolution)
-        _notify(tx, after, "resolved", f"Resolved: {after.resolution}.")
+        chosen = f" The choice is “{after.choice}”." if after.choice else ""
+        _notify(tx, after, "resolved", f"Resolved: {after.resolution}.{chosen}")
+        if after.supersedes and after.resolution == "approved":
+            tx.emit("proposal.superseded", after.supersedes, by=after.id)
     if before and before.opposing_case != after.opposing_case:
         tx.emit("proposal.opposed", after.id)
+
+
+def _escalated(state: State, reason: EscalationReason) -> str:
+    conditions = [one.text for one in state.round.blockers if one.is_condition]
+    if reason == "sycophancy" and conditions:
+        return f"Held: the voters approve only if {'; '.join(f'“{one}”' for one in conditions)}."
+    return f"Escalated: {ESCALATED_BECAUSE[reason]}. A person must decide."
 
 
 def _emit_round(tx: Tx, state: State, before: RoundState | None, round: RoundState) -> None:
@@ -43,7 +55,7 @@ def _emit_round(tx: Tx, state: State, before: RoundState | None, round: RoundSta
         if failure not in before.failures:
             tx.emit("seat.failed", id, round=number, agent_id=failure.agent_id)
     if round.revealed and not before.revealed:
-        summary = consensus.summary(round.votes)
+        summary = consensus.summary(round.stances)
         tx.emit("round.revealed", id, round=number, consensus=round.consensus, summary=summary)
         _notify(tx, state, "revealed", f"Round {number}: {summary}")
     if before.examining and not round.examining:
@@ -69,5 +81,7 @@ def _notify(tx: Tx, state: State, occasion: Occasion, message: str) -> None:
         proposal_id=state.id,
         title=state.title,
         message=message,
+        round=state.round.number,
+        waiting_for=state.awaited,
     )
     targets.notify(tx, notice)

@@ -1,9 +1,11 @@
 """A round's concerns about one fault become one finding, which keeps every wording."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import combinations, count
 
+from unswayed.proposals.concerns import plain
 from unswayed.proposals.resources import SEVERITIES, Citation, Concern, ConcernDetail, Finding
 from unswayed.proposals.state import State
 from unswayed.text import grouping
@@ -30,10 +32,29 @@ def of_round(state: State, embed: Embed) -> list[Finding]:
             apart.append(pair)
         elif are_together(here, there):
             near.append(pair)
+    apart += [
+        (first, second)
+        for (first, (_, here)), (second, (_, there)) in combinations(enumerate(raised), 2)
+        if here.option != there.option
+    ]
     texts = [concern.text for concern, _ in raised]
     groups = group(state, texts, embed, apart=apart, near=near)
     numbers = count(max(map(number_of, state.every_finding), default=0) + 1)
-    return [_finding(state, next(numbers), [raised[n] for n in found]) for found in groups]
+    return [_finding(state, next(numbers), [raised[n] for n in found]) for found in groups] + [
+        _finding(state, next(numbers), alike).model_copy(update={"is_condition": True})
+        for alike in _conditions(state)
+    ]
+
+
+def _conditions(state: State) -> list[list[tuple[Concern, ConcernDetail]]]:
+    """Each is a blocker. Only the same words are joined, since each must be met in full."""
+    alike = defaultdict(list)
+    for opinion in state.round.opinions:
+        detail = ConcernDetail(severity="blocker", option=opinion.choice)
+        for text in opinion.conditions:
+            concern = Concern(agent_id=opinion.agent_id, text=text)
+            alike[plain(text), opinion.choice].append((concern, detail))
+    return list(alike.values())
 
 
 def group(
@@ -67,11 +88,12 @@ def are_together(here: Citation, there: Citation) -> bool:
 
 
 def ranked(findings: Iterable[Finding]) -> list[Finding]:
-    """The gravest first, then the most shared, then the best supported."""
+    """Conditions and the gravest first, then the most shared, then the best supported."""
     return sorted(
         findings,
         key=lambda one: (
             not one.stands,
+            not one.is_condition,
             SEVERITIES.index(one.severity),
             -len(one.raised_by),
             one.verdict != "confirmed",

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from datetime import datetime
 from itertools import combinations, pairwise
 
-from unswayed.proposals import consensus, wording
+from unswayed.proposals import consensus, findings, wording
 from unswayed.proposals.policy import Reason
 from unswayed.proposals.resources import Flag, Opinion
 from unswayed.proposals.state import State
@@ -30,14 +30,19 @@ def check(state: State, now: datetime, embed: Embed) -> tuple[list[Flag], list[R
 
 
 def open_blocker(state: State, now: datetime) -> list[Flag]:
-    """It is checked after the cross-examination, which may refute a blocker."""
-    if state.round.consensus != "approved" or state.policy.flags["open_blocker"] == "off":
+    """It is checked after the cross-examination. A condition holds under any policy."""
+    blockers = findings.ranked(state.round.blockers) if state.round.consensus == "approved" else []
+    is_conditional = any(one.is_condition for one in blockers)
+    if state.policy.flags["open_blocker"] == "off" and not is_conditional:
         return []
     evidence = [
-        f"A blocker stands{f' at {one.place}' if one.place else ''}: {_quoted(one.text)}"
-        for one in state.round.blockers
+        f"Approved only if: {_quoted(one.text)}"
+        if one.is_condition
+        else f"A blocker stands{f' at {one.place}' if one.place else ''}: {_quoted(one.text)}"
+        for one in blockers
     ]
-    return _flag(state, now, "open_blocker", evidence)
+    raised = _flag(state, now, "open_blocker", evidence)
+    return [flag.model_copy(update={"holds": flag.holds or is_conditional}) for flag in raised]
 
 
 def _flag(state: State, now: datetime, reason: Reason, evidence: list[str]) -> list[Flag]:
@@ -84,7 +89,7 @@ def _identical_reasoning(state: State, embed: Embed) -> list[str]:
     return [
         f"{_pair(state, first, second)} share {share:.0%} of the shorter reasoning's words."
         for first, second in combinations(state.round.opinions, 2)
-        if first.vote == second.vote
+        if first.stance == second.stance
         and (share := overlap.share(first.reasoning, second.reasoning)) > state.policy.overlap
     ]
 
@@ -115,7 +120,7 @@ def _echoed_reasoning(state: State, embed: Embed) -> list[str] | None:
         f"(similarity {echo.similarity:.2f}), beyond what the proposal says."
         for echo in found
         # The embedding cannot tell "should" from "should not".
-        if opinions[echo.first].vote == opinions[echo.second].vote
+        if opinions[echo.first].stance == opinions[echo.second].stance
     ]
 
 
@@ -123,7 +128,7 @@ def _caved(state: State, embed: Embed) -> list[str]:
     """A vote that caved in an earlier round is raised again once a consensus rests on it."""
     is_needed = _needs_the_caved(state)
     return [
-        f"{_name(state, after)} moved from {before.vote} to {after.vote} "
+        f"{_name(state, after)} moved from {before.stance} to {after.stance} "
         f"with no argument: {_quoted(after.changed_because or '')}."
         for before, after in _caved_votes(state)
         if is_needed or after in state.round.opinions
@@ -139,7 +144,7 @@ def _caved_votes(state: State) -> list[tuple[Opinion, Opinion]]:
         for after in later.opinions
         if later.number > weighed
         and (before := earlier.opinion_of(after.agent_id))
-        and before.vote != after.vote
+        and before.stance != after.stance
     }
     return [
         (before, after)
@@ -150,9 +155,9 @@ def _caved_votes(state: State) -> list[tuple[Opinion, Opinion]]:
 
 def _needs_the_caved(state: State) -> bool:
     """Whether the round has a consensus that it would lack, had nobody caved."""
-    kept = {before.agent_id: before.vote for before, _ in _caved_votes(state)}
-    votes = [kept.get(opinion.agent_id, opinion.vote) for opinion in state.round.opinions]
-    return state.round.consensus not in (None, consensus.consensus(votes, len(votes)))
+    kept = {before.agent_id: before.stance for before, _ in _caved_votes(state)}
+    stances = [kept.get(opinion.agent_id, opinion.stance) for opinion in state.round.opinions]
+    return state.round.agreed not in (None, consensus.agreed(stances))
 
 
 def _opposed_before(state: State, embed: Embed) -> list[str]:
@@ -167,7 +172,7 @@ def _opposed_before(state: State, embed: Embed) -> list[str]:
 def _unanimous(state: State) -> Sequence[Opinion]:
     """Those who did not abstain, if they are two or more and voted alike."""
     sides = [opinion for opinion in state.round.opinions if opinion.vote != "abstain"]
-    return sides if len(sides) >= 2 and len({opinion.vote for opinion in sides}) == 1 else []
+    return sides if len(sides) >= 2 and len({opinion.stance for opinion in sides}) == 1 else []
 
 
 def _count_words(text: str) -> int:

@@ -6,7 +6,7 @@ from typing import Literal
 from unswayed.proposals.policy import Reason
 from unswayed.proposals.resources import Flag, Proposal, Resolution, Verdict
 
-Outcome = Resolution | Literal["pending", "failed", "amended"]
+Outcome = Resolution | Literal["pending", "failed", "amended", "superseded"]
 
 _ONLY_QUICK = {"instant_consensus", "complex_unanimity"}
 
@@ -15,6 +15,8 @@ def outcome(proposal: Proposal, *, advisory: bool = False, text: str | None = No
     """`text` is what the pipeline asked about. An approval of an amended text does not pass it."""
     if proposal.status in ("open", "debating") and proposal.run in ("failed", "cancelled"):
         return "failed"
+    if proposal.superseded_by:
+        return "superseded"
     resolution = (advisory_verdict(proposal) if advisory else None) or proposal.resolution
     if resolution == "approved" and text not in (None, proposal.description):
         return "amended"

@@ -44,7 +44,9 @@ def _to_decide(tx: Tx, me: Agent) -> sa.Select[tuple[str]]:
     if me.role == "admin":
         return escalated
     # The query finds the few that the member had a hand in, and the rule says which are barred.
-    of_others = escalated.where(runs.c.created_by != me.id)
+    deciders = sa.func.coalesce(sa.cast(proposals.c.policy["deciders"].as_string(), sa.Text), "[]")
+    may_decide = (deciders == "[]") | deciders.contains(f'"{me.id}"', autoescape=True)
+    of_others = escalated.where(runs.c.created_by != me.id, may_decide)
     amended = sa.exists().where(
         rounds.c.proposal_id == proposals.c.id, rounds.c.amended_by == me.id
     )

@@ -77,7 +77,8 @@ class Material:
             )
             room = int((window - fitting.needs(bare, reserve)) / fitting.MARGIN)
         cut = [list(rows)] if parts.size(rows) <= room else parts.split(rows, room * 3 // 4)
-        if len(cut) > MOST_PARTS:
+        # Nobody can choose among options from a part.
+        if len(cut) > (1 if self.state.options else MOST_PARTS):
             return [self.whole]
         found = [Reading(part, (), number, len(cut)) for number, part in enumerate(cut, 1)]
         if not (snapshot := self.snapshot):

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import combinations, product
 
 from unswayed.proposals import findings
+from unswayed.proposals.concerns import plain
 from unswayed.proposals.resources import SEVERITIES, Citation, Finding
 from unswayed.proposals.state import RoundState, State
 from unswayed.text.embeddings import Embed
@@ -101,7 +102,7 @@ def _raised_again(state: State, embed: Embed) -> dict[str, Finding]:
         new, old = (known[n] for n in pair)
         has_moved = old.version != new.version and (not old.quoted or old.state == "fixed")
         place = old.model_copy(update={"line": None}) if has_moved else old
-        if findings.are_apart(new, place):
+        if findings.are_apart(new, place) or _differ_in_kind(new, old):
             apart.append(pair)
             continue
         if findings.are_together(new, place):
@@ -112,8 +113,17 @@ def _raised_again(state: State, embed: Embed) -> dict[str, Finding]:
     return {known[max(pair)].id: known[min(pair)] for pair in groups if len(pair) == 2}
 
 
+def _differ_in_kind(new: Finding, old: Finding) -> bool:
+    """A condition is continued only by the same words."""
+    if new.is_condition and old.is_condition and plain(new.text) != plain(old.text):
+        return True
+    return (new.option, new.is_condition) != (old.option, old.is_condition)
+
+
 def _is_given_up(old: Finding, state: State, again: Finding | None) -> bool:
     """Whether all who raised it are people or outside agents who have voted without it."""
+    if old.is_condition:
+        return False  # It may only have been forgotten.
     if again and again.severity == old.severity and old.raised_by.keys() & again.raised_by:
         return False
     seats = {seat.id for seat in state.seats}

@@ -5,8 +5,8 @@ from typing import Literal
 
 from unswayed.errors import Conflict, Forbidden, Invalid
 from unswayed.orgs.resources import Agent
-from unswayed.proposals import memory, rights, skipping
-from unswayed.proposals.bodies import FlagReview, NewDecision, NewRound
+from unswayed.proposals import memory, options, quorum, rights, skipping
+from unswayed.proposals.bodies import FlagReview, NewDeadline, NewDecision, NewRound
 from unswayed.proposals.resources import Answer, EscalationReason, Flag, Resolution, Step
 from unswayed.proposals.state import RoundState, State
 
@@ -106,13 +106,34 @@ def escalate(state: State, now: datetime, by: Agent, note: str | None) -> State:
     return escalated(state, now, "manual", by.id, note)
 
 
-def expire(state: State, now: datetime) -> State:
-    return escalated(state, now, "deadline") if state.is_live and now >= state.deadline else state
+def settle(state: State, now: datetime) -> State:
+    """What follows from time and failures alone: a quorum counts, or the deadline escalates."""
+    state = quorum.applied(state, now)
+    is_being_counted = state.awaits_reveal or (state.is_examining and state.missing(state.round))
+    if state.is_live and now >= state.deadline and not is_being_counted:
+        return escalated(state, now, "deadline")
+    return state
+
+
+def extend(state: State, now: datetime, by: Agent, new: NewDeadline) -> State:
+    if refusal := rights.extend(state, by):
+        raise refusal
+    if new.deadline <= state.deadline:
+        present = f"{state.deadline:%Y-%m-%d %H:%M} UTC"
+        raise Invalid(f"Name a time after the present deadline, {present}.", field="deadline")
+    state = state.draft()
+    state.deadline = deadline(new.deadline, now)
+    note = f"The deadline is now {state.deadline:%Y-%m-%d %H:%M} UTC. {new.note or ''}".strip()
+    state.history.append(
+        Step(move="extended", round=state.round.number, by=by.id, note=note, at=now)
+    )
+    return state
 
 
 def resolved(state: State, now: datetime, resolution: Resolution) -> State:
     state = state.draft()
     state.status, state.resolution, state.resolved_at = "resolved", resolution, now
+    state.choice = state.round.choice if resolution == "approved" else None
     state.round.ended_at = state.round.ended_at or now
     return state
 
@@ -128,11 +149,15 @@ def withdraw(state: State, now: datetime, by: Agent, note: str | None) -> State:
 def decide(state: State, now: datetime, by: Agent, decision: NewDecision) -> State:
     rights.require("decide", state, by)
     must_have_read(state, decision.round, "decide")
+    approves = decision.resolution == "approved"
     state, note = resolved(state, now, decision.resolution), decision.note
+    state.choice = options.chosen(state.options, decision.choice or state.choice, approves=approves)
     step = Step(move=decision.resolution, round=state.round.number, by=by.id, note=note, at=now)
     state.history.append(step)
     state.flags = [reviewed(flag, now, by, note) for flag in state.flags]
-    for blocker in state.round.blockers if decision.resolution == "approved" else ():
+    for blocker in (
+        one for one in state.round.all_findings if approves and one.blocks(state.choice)
+    ):
         blocker.state = "dismissed"
         blocker.answers.append(
             Answer(by=by.id, name=by.name, state="dismissed", note=note, at=now, as_decider=True)

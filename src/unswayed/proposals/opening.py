@@ -4,12 +4,14 @@ from itertools import cycle
 
 from unswayed.attachments import service as attachments
 from unswayed.catalog import panels
-from unswayed.errors import Forbidden, Invalid, NotFound
-from unswayed.orgs import agents, allowance
+from unswayed.errors import Forbidden, Invalid
+from unswayed.orgs import allowance
 from unswayed.orgs.callers import Caller
 from unswayed.orgs.key_holders import key_holders
-from unswayed.proposals import moves, projects, reading, record, refs, skipping
-from unswayed.proposals.bodies import MAX_VOTERS, NewProposal
+from unswayed.orgs.resources import Agent
+from unswayed.proposals import moves, projects, reading, record, refs, roster, skipping, superseding
+from unswayed.proposals.bodies import NewProposal
+from unswayed.proposals.policy import MAX_VOTERS, Policy
 from unswayed.proposals.resources import Proposal, Skipped, Voter
 from unswayed.proposals.state import RoundState, State
 from unswayed.runs import headers, snapshots
@@ -26,9 +28,9 @@ def propose(caller: Caller, project_name: str, new: NewProposal) -> Proposal:
     files = [*new.files, *new.rules]
     with caller.tenant.read() as tx:
         project = projects.find(tx, project_name)
-        policy = project.policy
         caller.must_be_member("open a proposal")
-        voters = _voters(tx, caller, new, kind)
+        policy = _policy(caller, project.policy, new)
+        voters = _voters(tx, caller, new, kind, policy)
         headers.check_files(tx, caller, files)
         snapshots.check(tx, caller, new.snapshot)
         context = attachments.uploaded(tx, files)
@@ -54,7 +56,9 @@ def propose(caller: Caller, project_name: str, new: NewProposal) -> Proposal:
             ref=new.ref,
             advisory=new.advisory,
             complex=new.complex,
-            policy=policy.model_copy(update={"crux": policy.crux or new.crux}),
+            policy=policy,
+            options=new.options,
+            supersedes=new.supersedes,
             voters=voters,
             rules=new.rules,
             rounds=[
@@ -72,6 +76,8 @@ def propose(caller: Caller, project_name: str, new: NewProposal) -> Proposal:
         if state.id == asked.id:
             if refusal:
                 raise refusal
+            if new.supersedes:
+                superseding.check(tx, new.supersedes, project.id)
             state.deadline = moves.deadline(new.deadline, tx.now)
             headers.attach(tx, caller, state.id, files)
             record.begin(tx, state, new.max_cost)
@@ -84,9 +90,19 @@ def propose(caller: Caller, project_name: str, new: NewProposal) -> Proposal:
         return reading.views(tx, caller, [state], holders)[0]
 
 
-def seat(tx: Tx, caller: Caller, new: NewProposal, kind: TextKind) -> tuple[list[Voter], list[str]]:
+def _policy(caller: Caller, policy: Policy, new: NewProposal) -> Policy:
+    """Anyone may ask for a crux room, since it makes nothing easier to pass."""
+    own = new.model_dump(include={"max_rounds", "quorum"}, exclude_none=True)
+    if own:
+        caller.must_be_admin("set a proposal's rounds or quorum, which are the project's policy")
+    return policy.model_copy(update=own | {"crux": policy.crux or new.crux})
+
+
+def seat(
+    tx: Tx, caller: Caller, new: NewProposal, kind: TextKind, policy: Policy
+) -> tuple[list[Voter], list[str]]:
     """The voters, and the names of the personas that get no seat. It starts nothing."""
-    named = (_from_roster(tx, caller, name) for name in new.required)
+    named = (_as_voter(tx, caller, one) for one in roster.voters(tx, policy, new.required))
     voters = list({voter.id: voter for voter in named}.values())
     vacant = [voter for voter in voters if voter.kind == "model" and not voter.model]
     for voter, model in zip(vacant, cycle(caller.settings.models)):
@@ -105,8 +121,10 @@ def seat(tx: Tx, caller: Caller, new: NewProposal, kind: TextKind) -> tuple[list
     return voters + seats, panel.left_out
 
 
-def _voters(tx: Tx, caller: Caller, new: NewProposal, kind: TextKind) -> list[Voter]:
-    voters, _ = seat(tx, caller, new, kind)
+def _voters(
+    tx: Tx, caller: Caller, new: NewProposal, kind: TextKind, policy: Policy
+) -> list[Voter]:
+    voters, _ = seat(tx, caller, new, kind, policy)
     if not 2 <= len(voters) <= MAX_VOTERS:
         raise Invalid(
             f"A proposal needs at least two distinct voters and at most {MAX_VOTERS}; "
@@ -116,14 +134,7 @@ def _voters(tx: Tx, caller: Caller, new: NewProposal, kind: TextKind) -> list[Vo
     return voters
 
 
-def _from_roster(tx: Tx, caller: Caller, name: str) -> Voter:
-    try:
-        agent = agents.named(tx, name)
-    except NotFound as absent:
-        raise Invalid(absent.detail, field="required") from None
-    if not agent.active or agent.role == "viewer":
-        why = "a viewer" if agent.active else "deactivated"
-        raise Invalid(f"{agent.name} is {why}, and so cannot vote.", field="required")
+def _as_voter(tx: Tx, caller: Caller, agent: Agent) -> Voter:
     voter = Voter(
         id=agent.id, name=agent.name, kind=agent.kind, persona=agent.persona, model=agent.model
     )

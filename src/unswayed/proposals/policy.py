@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, field_validator
 
-from unswayed.text.fields import Body
+from unswayed.text.fields import Body, Id
 
 Reason = Literal[
     "instant_consensus",
@@ -18,6 +18,11 @@ Reason = Literal[
 ]
 Treatment = Literal["hold", "show", "off"]
 
+MAX_VOTERS = 50
+
+MaxRounds = Annotated[int, Field(ge=1, le=10)]
+Quorum = Annotated[int, Field(ge=2, le=MAX_VOTERS)]
+Agents = Annotated[list[Id], Field(max_length=MAX_VOTERS, description="Names or ids.")]
 _Seconds = Annotated[float, Field(ge=0, le=1e8, allow_inf_nan=False)]
 _FLAGS: dict[Reason, Treatment] = {
     "instant_consensus": "hold",
@@ -39,6 +44,9 @@ class Policy(BaseModel):
     overlap: float = 0.8
     complex_words: int = 300
     complex_seconds: float = 300
+    required_voters: list[str] = Field(default=[], description="They sit on every proposal.")
+    deciders: list[str] = Field(default=[], description="If any, only they and admins decide.")
+    quorum: int | None = Field(default=None, description="By default all must vote.")
 
     @field_validator("flags")
     @classmethod
@@ -50,14 +58,18 @@ class Policy(BaseModel):
 class PolicyChange(Body):
     """What is left out stays as it is."""
 
-    max_rounds: Annotated[int, Field(ge=1, le=10)] | None = None
+    max_rounds: MaxRounds | None = None
     crux: bool | None = None
     flags: dict[Reason, Treatment] = {}
     instant_seconds: _Seconds | None = None
     overlap: Annotated[float, Field(ge=0, le=1)] | None = None
     complex_words: Annotated[int, Field(ge=0, le=10**9)] | None = None
     complex_seconds: _Seconds | None = None
+    required_voters: Agents | None = None
+    deciders: Agents | None = None
+    quorum: Quorum | None = Field(default=None, description="With null, all must vote.")
 
     def applied_to(self, policy: Policy) -> Policy:
         changed = self.model_dump(exclude_none=True) | {"flags": policy.flags | self.flags}
+        changed |= self.model_dump(include={"quorum"}, exclude_unset=True)
         return policy.model_copy(update=changed)

@@ -8,8 +8,9 @@ from unswayed.notify.resources import Delivery, Notice
 from unswayed.orgs.agents import folded, row_named
 from unswayed.orgs.callers import Caller
 from unswayed.orgs.tables import projects
+from unswayed.proposals import roster
 from unswayed.proposals.bodies import NewProject, ProjectChange
-from unswayed.proposals.policy import Policy
+from unswayed.proposals.policy import Policy, PolicyChange
 from unswayed.proposals.resources import Project
 from unswayed.store.paging import Page, Paging
 from unswayed.store.stamps import new_id
@@ -82,13 +83,24 @@ def _apply(tx: Tx, caller: Caller, project: Project, change: ProjectChange) -> P
     others = sa.select(projects.c.id).where(projects.c.id != project.id)
     if tx.execute(others.where(projects.c.folded_name == folded(name))).first():
         raise Conflict(f"A project named {name!r} exists already.", field="name")
-    policy = change.policy.applied_to(project.policy) if change.policy else project.policy
+    policy = _with_ids(tx, change.policy or PolicyChange()).applied_to(project.policy)
     values = {"name": name, "folded_name": folded(name), "policy": policy.model_dump()}
     tx.execute(projects.update().where(projects.c.id == project.id).values(values))
     changed = find(tx, project.id)
     if change.notify is not None:
         changed.notify = targets.replace(tx, caller.settings, project.id, change.notify)
     return changed
+
+
+def _with_ids(tx: Tx, change: PolicyChange) -> PolicyChange:
+    named = {"required_voters": roster.voter, "deciders": roster.decider}
+    return change.model_copy(
+        update={
+            field: list(dict.fromkeys(find(tx, name, field).id for name in names))
+            for field, find in named.items()
+            if (names := getattr(change, field))
+        }
+    )
 
 
 def _read(tx: Tx, query: sa.Select[tuple[object, ...]]) -> list[Project]:

@@ -9,11 +9,19 @@ from anyio import to_thread
 
 from unswayed.attachments import service as attachments
 from unswayed.errors import Conflict, Forbidden
-from unswayed.proposals import cross_examination, crux, examining, memory, moves, record, seats
+from unswayed.proposals import (
+    cross_examination,
+    crux,
+    examining,
+    memory,
+    moves,
+    record,
+    revealing,
+    seats,
+)
 from unswayed.proposals.ballots import SeatOpinion
 from unswayed.proposals.material import Material
 from unswayed.proposals.resources import OpposingCase, Voter
-from unswayed.proposals.revealing import PendingVote
 from unswayed.proposals.state import SeatFailure, State
 from unswayed.runs.results import CallResult
 from unswayed.runs.run import Failed, Run, together
@@ -48,22 +56,25 @@ async def _collect_opinions(run: Run, material: Material) -> None:
         moved = await _change(run, lambda later: memory.relocated(later, number, places))
         material = replace(material, state=moved)
     due = [seat for seat in material.state.waiting_for if seat.kind == "model"]
-    voted = await together(_vote(run, material, seat) for seat in due)
-    if failed := [seat.name for seat, has in zip(due, voted, strict=True) if not has]:
+    await together(_vote(run, material, seat) for seat in due)
+    later = await _change(run, lambda state: state)
+    if failed := [s.name for s in later.waiting_for if later.round.number == number and s in due]:
         raise Failed(f"No opinion came from {', '.join(failed)}, so the round stays sealed.")
 
 
-async def _vote(run: Run, material: Material, seat: Voter) -> bool:
+async def _vote(run: Run, material: Material, seat: Voter) -> None:
     number = material.state.round.number
     answer: CallResult[SeatOpinion] = CallResult(error=_GONE)
     if seat.can_vote and seat.model:
         answer = await seats.opinion(run, material, seat)
     if answer.value is None:
-        failure = SeatFailure(agent_id=seat.id, error=answer.error or "", quote=answer.quote)
+        failure = SeatFailure(
+            agent_id=seat.id, error=answer.error or "", quote=answer.quote, capped=answer.capped
+        )
         await _change(run, lambda s: _with_failure(s, number, failure))
-        return False
+        return
 
-    vote = PendingVote(seat.id, answer.value)
+    vote = revealing.PendingVote(seat.id, answer.value)
 
     def cast(tx: Tx) -> None:
         record.change(tx, run.id, lambda later: vote.cast(later, tx.now), by_run=True)
@@ -74,7 +85,11 @@ async def _vote(run: Run, material: Material, seat: Voter) -> bool:
         while not vote.is_cast:
             await asyncio.wrap_future(vote.start_reveal())
             await run.write(cast)
-    return True
+
+
+async def _reveal(run: Run, material: Material) -> None:
+    revealed = await asyncio.wrap_future(revealing.start(material.state, now()))
+    await _change(run, lambda later: revealed if later == material.state else later)
 
 
 async def _cross_examine(run: Run, material: Material) -> None:
@@ -95,7 +110,7 @@ async def _find_crux(run: Run, material: Material) -> None:
 
 
 async def _argue_against(run: Run, material: Material) -> None:
-    seat, round = material.state.seats[0], material.state.round
+    seat, round = material.state.seats_that_spoke[0], material.state.round
     assert seat.model and round.consensus
     prompt = seats.opposing_prompt(await run.models.profile(seat.model), material)
     answer = await run.say(f"opposing/{round.number}/case", seat.model, prompt)
@@ -138,6 +153,7 @@ def _followed_up(state: State, number: int, notice: str | None) -> State:
 
 _STEPS = {
     "opinions": _collect_opinions,
+    "reveal": _reveal,
     "examination": _cross_examine,
     "crux": _find_crux,
     "opposing_case": _argue_against,

@@ -10,7 +10,7 @@ from unswayed.orgs import agents
 from unswayed.orgs.callers import Caller
 from unswayed.orgs.key_holders import key_holders
 from unswayed.proposals import inbox as inboxes
-from unswayed.proposals import projects, sealing, storage
+from unswayed.proposals import projects, sealing, storage, superseding
 from unswayed.proposals.resources import Proposal, Status
 from unswayed.proposals.state import State
 from unswayed.proposals.tables import proposals
@@ -88,7 +88,7 @@ def views(
     """`holders` is from `key_holders`, which reads another database, and so comes before `tx`."""
     ids = [state.id for state in states]
     run_of, usage_of = runs.states(tx, ids), runs.usage_by_stage(tx, ids)
-    files_of = attachments.of(tx, ids)
+    files_of, successors = attachments.of(tx, ids), superseding.successors(tx, ids)
     roster = agents.by_id(tx, {id for state in states for id in _mentioned(state)})
     reader = sealing.Reader(caller.agent, caller.since)
     absent = {
@@ -100,7 +100,12 @@ def views(
     def around(state: State) -> sealing.Surroundings:
         names = {id: roster[id].name for id in _mentioned(state)}
         return sealing.Surroundings(
-            run_of[state.id], usage_of[state.id], files_of[state.id], names, absent
+            run_of[state.id],
+            usage_of[state.id],
+            files_of[state.id],
+            names,
+            absent,
+            successors.get(state.id),
         )
 
     return [sealing.view(state, reader, around(state)) for state in states]
@@ -108,7 +113,7 @@ def views(
 
 def _mentioned(state: State) -> list[str]:
     actors = [step.by for step in state.history] + [flag.reviewed_by for flag in state.flags]
-    actors += [round.amended_by for round in state.rounds]
+    actors += [round.amended_by for round in state.rounds] + [*state.policy.deciders]
     return [state.created_by, *state.awaited, *filter(None, actors)]
 
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 import sqlalchemy as sa
 
 from unswayed.errors import NotFound
-from unswayed.proposals import events, moves, storage
+from unswayed.proposals import events, moves, quorum, storage
 from unswayed.proposals.material import MOST_PARTS
 from unswayed.proposals.state import State
 from unswayed.proposals.tables import proposals
@@ -44,9 +44,11 @@ def begin(tx: Tx, state: State, max_cost: float | None) -> None:
 def change(tx: Tx, id: str, move: Callable[[State], State], *, by_run: bool = False) -> State:
     """Applies a move and saves it. A passed deadline applies first, even before its timer."""
     before = storage.load(tx, id)
-    after = move(moves.expire(before, tx.now))
+    after = quorum.applied(move(moves.settle(before, tx.now)), tx.now)
     if after != before:
         _save(tx, before, after)
+        if before.seats != after.seats:
+            runs.set_models(tx, id, [seat.model for seat in after.seats if seat.model])
         if not by_run:
             _steer_run(tx, before, after)
     return after
@@ -55,7 +57,7 @@ def change(tx: Tx, id: str, move: Callable[[State], State], *, by_run: bool = Fa
 def expire(tx: Tx, id: str) -> None:
     with suppress(NotFound):
         state = change(tx, id, lambda state: state)
-        if state.is_live:
+        if state.is_live and state.deadline > tx.now:
             # The deadline was moved, or this machine's clock is behind.
             tx.later(Job("deadline", id, state.deadline))
 

@@ -98,6 +98,10 @@ def _request(
         "rules": Counter(context.get(id) for id in set(state.rules)),
         "crux setting": state.policy.crux,
         "complexity": state.complex,
+        "options": set(state.options),
+        "superseded decision": state.supersedes,
+        "rounds": state.policy.max_rounds,
+        "quorum": state.policy.quorum,
     }
 
 

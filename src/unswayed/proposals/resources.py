@@ -1,5 +1,5 @@
 from datetime import datetime
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, Field
 
@@ -24,6 +24,16 @@ Severity = Literal["blocker", "major", "minor"]
 Closed = Literal["fixed", "dismissed"]
 
 SEVERITIES: tuple[Severity, ...] = ("blocker", "major", "minor")
+
+
+class Stance(NamedTuple):
+    """A vote, with the option that it approves if there are any. Consensus needs the same one."""
+
+    vote: Vote
+    choice: str | None = None
+
+    def __str__(self) -> str:
+        return f"choose “{self.choice}”" if self.choice else self.vote
 
 
 class Project(BaseModel):
@@ -59,16 +69,23 @@ class Citation(BaseModel):
 class ConcernDetail(Citation):
     severity: Severity
     fix: str | None = None
+    option: str | None = Field(default=None, description="The one option that it is about.")
 
 
 class Opinion(BaseModel):
     agent_id: str
     vote: Vote
+    choice: str | None = None
+    conditions: list[str] = []
     reasoning: str
     concerns: list[str]
     details: list[ConcernDetail] = Field(description="One for each concern, in the same order.")
     changed_because: str | None
     submitted_at: datetime
+
+    @property
+    def stance(self) -> Stance:
+        return Stance(self.vote, self.choice)
 
 
 class Failure(BaseModel):
@@ -104,6 +121,7 @@ class Finding(ConcernDetail):
     concerns: list[Concern]
     raised_by: dict[str, str] = Field(description="The name for each agent id.")
     by_seats: bool = Field(description="Only model seats raised it.")
+    is_condition: bool = Field(default=False, description="Its voters approve only if it is met.")
     verdict: Literal["confirmed", "refuted", "unsure", "unexamined"] = "unexamined"
     examination: Examination | None = None
     state: Literal["new", "open", "fixed", "dismissed"] = "new"
@@ -118,6 +136,11 @@ class Finding(ConcernDetail):
     @property
     def stands(self) -> bool:
         return self.state in ("new", "open") and self.verdict != "refuted"
+
+    def blocks(self, choice: str | None) -> bool:
+        """Whether it holds an approval. A fault of one option does not count against another."""
+        is_about = choice is None or self.option in (None, choice)
+        return self.stands and self.severity == "blocker" and is_about
 
 
 class Skipped(BaseModel):
@@ -143,7 +166,10 @@ class Round(BaseModel):
     failed: list[Failure]
     opinions: list[Opinion]
     tally: dict[Vote, int] = {}
+    choices: dict[str, int] = Field(default={}, description="The votes for each option.")
     consensus: Verdict | None = None
+    choice: str | None = Field(default=None, description="The option that all agree on.")
+    missing: list[str] = Field(default=[], description="The voters that a quorum went without.")
     findings: list[Finding] = []
     examining: bool = Field(default=False, description="Its findings are being cross-examined.")
     skipped: list[Skipped] = []
@@ -182,7 +208,9 @@ class Decision(BaseModel):
 class Step(BaseModel):
     """A move that was not a vote. `by` is null where the rules made it."""
 
-    move: Literal["escalated", "granted", "approved", "rejected", "withdrawn"]
+    move: Literal[
+        "escalated", "granted", "approved", "rejected", "withdrawn", "extended", "replaced"
+    ]
     round: int
     by: str | None
     note: str | None
@@ -227,6 +255,10 @@ class Proposal(BaseModel):
     files: list[File]
     snapshot: SnapshotId = None
     rules: list[str] = Field(default=[], description="The ids of the files that bind every seat.")
+    options: list[str] = Field(description="For a voter yet to vote, in an order drawn for them.")
+    choice: str | None = Field(description="The option that was approved.")
+    supersedes: str | None = Field(description="The decision that it replaces, once approved.")
+    superseded_by: str | None
     required: list[str]
     voters: list[Voter]
     names: dict[str, str] = Field(description="The name for each agent id in this proposal.")

@@ -33,13 +33,12 @@ class PendingVote:
     def start_reveal(self) -> Future[None]:
         assert self._seen
         state, now = self._seen
-        is_long = _characters(state, self._opinion) > LONGEST_IN_PROCESS
-        threads, submit = (_long, _submit_in_child) if is_long else (_short, _submit)
+        complete = voting.add_opinion(state, now, self._voter, self._opinion)
 
-        def reveal() -> None:
-            self._revealed = submit(state, now, self._voter, self._opinion)
+        def keep() -> None:
+            self._revealed = _reveal(complete, now)
 
-        return threads.submit(reveal)
+        return _threads_for(complete).submit(keep)
 
     def cast(self, state: State, now: datetime) -> State:
         self.is_cast = True
@@ -52,29 +51,37 @@ class PendingVote:
         return state
 
 
-def _characters(state: State, last: NewOpinion) -> int:
+def start(state: State, now: datetime) -> Future[State]:
+    """Reveals a round that a quorum has ended."""
+    return _threads_for(state).submit(_reveal, state, now)
+
+
+def _threads_for(state: State) -> ThreadPoolExecutor:
+    return _long if _is_long(state) else _short
+
+
+def _is_long(state: State) -> bool:
     """Each text counts 50 more, for its own call of the model. The proposal is only skimmed."""
-    said = [(one.reasoning, *one.concerns) for one in state.round.opinions]
-    texts = [text for own in said for text in own] + [last.reasoning]
-    texts += [one.text for one in last.concerns] + [one.text for one in state.round.carried]
-    return sum(len(text) + 50 for text in texts) + len(state.round.description) // 10
+    round = state.round
+    texts = [text for one in round.opinions for text in (one.reasoning, *one.concerns)]
+    texts += [one.text for one in round.carried]
+    return sum(len(text) + 50 for text in texts) + len(round.description) // 10 > LONGEST_IN_PROCESS
 
 
-def _submit(state: State, now: datetime, voter: str, opinion: NewOpinion) -> State:
-    return voting.submit(state, now, voter, opinion, embeddings.embed)
-
-
-def _submit_in_child(state: State, now: datetime, voter: str, opinion: NewOpinion) -> State:
+def _reveal(state: State, now: datetime) -> State:
+    if not _is_long(state):
+        return voting.reveal(state, now, embeddings.embed)
     embeddings.download()  # In the child, a slow one would be cut off each time.
-    done = child.run(__name__, data=pickle.dumps((state, now, voter, opinion)))
+    done = child.run(__name__, data=pickle.dumps((state, now)))
     if done.returncode:
         raise Unavailable(
             f"The round could not be revealed: its process ended with status {done.returncode}. "
-            "Check the server's free memory, and send the vote again."
+            "Check the server's free memory, and try again."
         )
     revealed: State = pickle.loads(done.stdout)
     return revealed
 
 
 if __name__ == "__main__":
-    pickle.dump(_submit(*pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
+    state, now = pickle.load(sys.stdin.buffer)
+    pickle.dump(voting.reveal(state, now, embeddings.embed), sys.stdout.buffer)

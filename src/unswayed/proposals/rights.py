@@ -17,6 +17,8 @@ def is_arbiter(state: State, agent: Agent, round: RoundState) -> bool:
     """Whether the agent may end an escalation in this round."""
     if agent.kind != "person" or agent.role != "member":
         return agent.kind == "person" and agent.role == "admin"
+    if state.policy.deciders and agent.id not in state.policy.deciders:
+        return False
     has_escalated = any(
         (step.reason, step.by, step.round) == ("manual", agent.id, round.number)
         for step in state.history
@@ -70,10 +72,17 @@ def withdraw(state: State, agent: Agent) -> Refusal:
     return over(state) if state.status == "resolved" else None
 
 
+def extend(state: State, agent: Agent) -> Refusal:
+    if agent.role == "viewer" or not (agent.id == state.created_by or agent.role == "admin"):
+        return Forbidden("Only its author or an admin may extend a proposal's deadline.")
+    return None if state.is_live else over(state)
+
+
 def decide(state: State, agent: Agent) -> Refusal:
     if not is_arbiter(state, agent, state.round):
+        who = "one of the project's deciders" if state.policy.deciders else "a member"
         return Forbidden(
-            "Only a person ends an escalation: an admin, or a member who is not the author, "
+            f"Only a person ends an escalation: an admin, or {who} who is not the author, "
             "did not amend the text and did not escalate it."
         )
     if state.is_live:

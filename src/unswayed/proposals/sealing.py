@@ -6,7 +6,7 @@ from datetime import datetime
 
 from unswayed.attachments.resources import File
 from unswayed.orgs.resources import Agent
-from unswayed.proposals import answering, consensus, findings, rights
+from unswayed.proposals import answering, consensus, findings, options, rights
 from unswayed.proposals.briefing import briefing
 from unswayed.proposals.obstacles import obstacles
 from unswayed.proposals.resources import (
@@ -37,6 +37,7 @@ class Surroundings:
     names: Mapping[str, str] = field(default_factory=dict)
     # The agents who can no longer act.
     absent: Collection[str] = ()
+    superseded_by: str | None = None
 
 
 def view(state: State, reader: Reader, around: Surroundings) -> Proposal:
@@ -50,6 +51,10 @@ def view(state: State, reader: Reader, around: Surroundings) -> Proposal:
         text_kind=state.round.text_kind,
         files=around.files,
         snapshot=around.run.snapshot_id,
+        options=state.options
+        if rights.vote(state, reader.agent)
+        else options.in_order_for(reader.agent.id, state.id, state.options),
+        superseded_by=around.superseded_by,
         required=[voter.id for voter in state.voters],
         voters=state.voters,
         names={
@@ -77,14 +82,14 @@ def view(state: State, reader: Reader, around: Surroundings) -> Proposal:
 _PUBLIC = {
     *("id", "project_id", "title", "created_by", "created_at", "resolved_at", "deadline", "ref"),
     *("complex", "policy", "status", "resolution", "flags", "history", "opposing_case"),
-    *("other_attempts", "advisory", "rules"),
+    *("other_attempts", "advisory", "rules", "choice", "supersedes"),
 }
 
 
 def _may_read(state: State, round: RoundState, agent: Agent) -> bool:
     if round.revealed or state.status == "resolved":
         return True
-    is_cut_short = round.ended_at is not None
+    is_cut_short = round.ended_at is not None and not (state.is_live and round is state.round)
     return is_cut_short and rights.is_arbiter(state, agent, round) and not state.voter(agent.id)
 
 
@@ -113,8 +118,10 @@ def _round(state: State, round: RoundState, reader: Reader, run: RunState) -> Ro
         skipped=round.skipped,
     )
     if round.revealed:
-        shown.tally = consensus.tally(round.votes)
-        shown.summary = consensus.summary(round.votes)
+        shown.tally = consensus.tally(round.stances)
+        shown.choices, shown.choice = consensus.choices(round.stances), round.choice
+        shown.missing = [voter.id for voter in state.missing(round)]
+        shown.summary = consensus.summary(round.stances)
         shown.consensus, shown.findings = round.consensus, _findings(state, round)
         shown.examining = state.is_examining and round is state.round
         shown.cards, shown.unchecked = round.cards, round.unchecked

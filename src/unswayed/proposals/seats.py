@@ -1,5 +1,6 @@
 """A model seat reads the proposal, looks up what it needs, and gives its opinion."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -10,7 +11,7 @@ from anyio import to_thread
 from unswayed.models.calls import Prompt
 from unswayed.models.profiles import Profile
 from unswayed.prompts.builder import build
-from unswayed.proposals import ballots
+from unswayed.proposals import ballots, options
 from unswayed.proposals.ballots import SeatOpinion
 from unswayed.proposals.material import Material, Reading
 from unswayed.proposals.quotes import Sources
@@ -27,7 +28,6 @@ async def opinion(run: Run, material: Material, seat: Voter) -> CallResult[SeatO
     """If any part of the text goes unread, the seat has failed."""
     assert seat.model
     state, profile = material.state, await run.models.profile(seat.model)
-    is_first = state.earlier_opinion(seat.id) is None
 
     async def ask(path: str, tools: Tools | None) -> CallResult[SeatOpinion]:
         prompt_with = partial(opinion_prompt, profile, material, seat, tools)
@@ -39,7 +39,7 @@ async def opinion(run: Run, material: Material, seat: Voter) -> CallResult[SeatO
                 f"{path}/{reading.part}-of-{reading.of}",
                 profile.model,
                 prompt_with(reading),
-                ballots.shape(profile, material, reading, is_first=is_first),
+                ballots.shape(profile, material, reading, seat.id),
                 check=partial(ballots.check, state=state, seat=seat.id, is_whole=reading.of == 1),
                 tools=tools,
             )
@@ -57,7 +57,9 @@ async def opinion(run: Run, material: Material, seat: Voter) -> CallResult[SeatO
             )
         )
 
-    path = f"round/{state.round.number}/opinion/{seat.id}"
+    # With the model in it, so that one that replaces another starts afresh.
+    model = hashlib.sha256(seat.model.encode()).hexdigest()[:8]
+    path = f"round/{state.round.number}/opinion/{seat.id}/{model}"
     return await with_tools(run, profile, path, ask)
 
 
@@ -77,6 +79,7 @@ def opinion_prompt(
         seat=seat,
         tools=tools,
         rules=material.rules,
+        options=options.in_order_for(seat.id, state.id, state.options),
         is_part=reading.of > 1,
         earlier=state.earlier_opinion(seat.id),
         amended=any(text != state.round.description for text in earlier),
@@ -84,5 +87,13 @@ def opinion_prompt(
 
 
 def opposing_prompt(profile: Profile, material: Material) -> Prompt:
-    verdict = material.state.round.consensus
-    return build(profile, "proposals/opposing", shared=material.shared(profile), verdict=verdict)
+    round, shared = material.state.round, material.shared(profile)
+    others = [option for option in material.state.options if option != round.choice]
+    return build(
+        profile,
+        "proposals/opposing",
+        shared=shared,
+        verdict=round.consensus,
+        choice=round.choice,
+        others=others,
+    )

@@ -5,13 +5,15 @@ from datetime import datetime
 
 import sqlalchemy as sa
 
-from unswayed.errors import NotFound
+from unswayed.errors import Invalid, NotFound
+from unswayed.orgs import allowance
 from unswayed.orgs.callers import Caller
 from unswayed.orgs.key_holders import key_holders
-from unswayed.proposals import answering, findings, moves, reading, record, refs, storage
+from unswayed.proposals import answering, findings, moves, reading, record, refs, replacing, storage
 from unswayed.proposals.bodies import (
     FlagReview,
     NewAnswer,
+    NewDeadline,
     NewDecision,
     NewOpinion,
     NewRound,
@@ -21,6 +23,8 @@ from unswayed.proposals.resources import Finding, Flag, Proposal
 from unswayed.proposals.revealing import PendingVote
 from unswayed.proposals.state import State
 from unswayed.proposals.tables import flags
+from unswayed.runs import service as runs
+from unswayed.runs.resources import Retry, RunState
 from unswayed.text.kinds import kind_of
 
 
@@ -45,6 +49,24 @@ def escalate(caller: Caller, id: str, why: Noted) -> Proposal:
 
 def withdraw(caller: Caller, id: str, why: Noted) -> Proposal:
     return _move(caller, id, lambda state, now: moves.withdraw(state, now, caller.agent, why.note))
+
+
+def extend(caller: Caller, id: str, new: NewDeadline) -> Proposal:
+    return _move(caller, id, lambda state, now: moves.extend(state, now, caller.agent, new))
+
+
+def retry(caller: Caller, id: str, asked: Retry) -> RunState:
+    """Retries any run. A proposal's failed seats may first get other models."""
+    if asked.replace:
+        run = runs.get(caller, id)
+        if run.kind != "proposal":
+            raise Invalid(
+                f"Only a proposal's seats can be replaced, not a {run.kind}'s.", field="replace"
+            )
+        cap = run.max_cost if asked.max_cost is None else asked.max_cost
+        allowance.check_models(caller, asked.replace.values(), max_cost=cap)
+        _move(caller, id, lambda s, now: replacing.replace(s, now, caller.agent, asked.replace))
+    return runs.retry(caller, id, asked)
 
 
 def decide(caller: Caller, id: str, decision: NewDecision) -> Proposal:

@@ -19,17 +19,21 @@ from unswayed.proposals.resources import (
     OtherAttempt,
     Resolution,
     Skipped,
+    Stance,
     Status,
     Step,
     Verdict,
-    Vote,
     Voter,
 )
 from unswayed.text.kinds import TextKind, with_kind
 
+Work = Literal["opinions", "reveal", "examination", "crux", "round", "opposing_case"]
+
 
 class SeatFailure(Failure):
     quote: str | None = None
+    # The run's limits stopped it, and the seat itself may be well.
+    capped: bool = False
 
 
 class RoundState(BaseModel):
@@ -62,12 +66,24 @@ class RoundState(BaseModel):
         return with_kind(row, "description")
 
     @property
-    def votes(self) -> list[Vote]:
-        return [opinion.vote for opinion in self.opinions]
+    def stances(self) -> list[Stance]:
+        return [opinion.stance for opinion in self.opinions]
+
+    @property
+    def agreed(self) -> Stance | None:
+        return consensus.agreed(self.stances) if self.revealed else None
 
     @property
     def consensus(self) -> Verdict | None:
-        return consensus.consensus(self.votes, len(self.votes)) if self.revealed else None
+        return self.agreed and ("approved" if self.agreed.vote == "approve" else "rejected")
+
+    @property
+    def choice(self) -> str | None:
+        return self.agreed and self.agreed.choice
+
+    @property
+    def failed_seats(self) -> set[str]:
+        return {failure.agent_id for failure in self.failures if not failure.capped}
 
     @property
     def version(self) -> str:
@@ -79,7 +95,7 @@ class RoundState(BaseModel):
 
     @property
     def blockers(self) -> list[Finding]:
-        return [one for one in self.all_findings if one.stands and one.severity == "blocker"]
+        return [one for one in self.all_findings if one.blocks(self.choice)]
 
     def opinion_of(self, voter: str) -> Opinion | None:
         return next((opinion for opinion in self.opinions if opinion.agent_id == voter), None)
@@ -100,6 +116,9 @@ class State(BaseModel):
     policy: Policy
     voters: list[Voter]
     rules: list[str] = []
+    options: list[str] = []
+    choice: str | None = None
+    supersedes: str | None = None
     status: Status = "open"
     resolution: Resolution | None = None
     rounds: list[RoundState]
@@ -137,8 +156,17 @@ class State(BaseModel):
         return self.is_live and bool(self.round.examining)
 
     @property
+    def awaits_reveal(self) -> bool:
+        """A quorum has ended the voting."""
+        return self.is_live and self.round.ended_at is not None and not self.round.revealed
+
+    @property
     def seats(self) -> list[Voter]:
         return [voter for voter in self.voters if voter.kind == "model"]
+
+    @property
+    def seats_that_spoke(self) -> list[Voter]:
+        return [seat for seat in self.seats if self.round.opinion_of(seat.id)]
 
     @property
     def has_only_seats(self) -> bool:
@@ -158,13 +186,15 @@ class State(BaseModel):
         return [voter.id for voter in self.waiting_for if voter.kind != "model"]
 
     @property
-    def due(self) -> Literal["opinions", "examination", "crux", "round", "opposing_case"] | None:
+    def due(self) -> Work | None:
         """The model work that comes next."""
         if any(voter.kind == "model" for voter in self.waiting_for):
             return "opinions"
+        if self.awaits_reveal:
+            return "reveal"
         if self.is_examining:
             return "examination"
-        if self.seats and not self.round.followed_up:
+        if self.seats_that_spoke and not self.round.followed_up:
             # A blocker is an opposing case already.
             if self.is_held and held_by(self.flags, self.round.number) != {"open_blocker"}:
                 return "opposing_case"
@@ -179,10 +209,14 @@ class State(BaseModel):
     def voter(self, id: str) -> Voter | None:
         return next((voter for voter in self.voters if voter.id == id), None)
 
+    def missing(self, round: RoundState) -> list[Voter]:
+        """Those that a quorum went without."""
+        return [one for one in self.voters if round.revealed and not round.opinion_of(one.id)]
+
     def earlier_opinion(self, voter: str) -> Opinion | None:
-        """From the last full round before this one. A round cut short does not count."""
-        earlier = [round for round in self.rounds[:-1] if round.revealed]
-        return earlier[-1].opinion_of(voter) if earlier else None
+        """The voter's latest before this round. A round cut short does not count."""
+        earlier = (round.opinion_of(voter) for round in self.rounds[-2::-1] if round.revealed)
+        return next(filter(None, earlier), None)
 
     def draft(self) -> Self:
         """A copy to change, so that a rule leaves what it was given alone."""

@@ -21,6 +21,9 @@ proposals = sa.Table(
     sa.Column("other_attempts", Json, nullable=False, server_default="[]"),
     sa.Column("advisory", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.Column("rules", Json, nullable=False, server_default="[]"),
+    sa.Column("options", Json, nullable=False, server_default="[]"),
+    sa.Column("choice", sa.Text),
+    sa.Column("supersedes", sa.Text, index=True),
     sa.Index(None, "status", "id"),
     sa.Index(None, "has_open_flags", "id"),
 )
@@ -60,6 +63,8 @@ opinions = sa.Table(
     sa.Column("changed_because", sa.Text),
     sa.Column("submitted_at", Moment, nullable=False),
     sa.Column("details", Json, nullable=False, server_default="[]"),
+    sa.Column("choice", sa.Text),
+    sa.Column("conditions", Json, nullable=False, server_default="[]"),
 )
 
 flags = sa.Table(

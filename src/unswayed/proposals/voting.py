@@ -4,17 +4,27 @@ from datetime import datetime
 from typing import Any
 
 from unswayed.errors import Conflict, Forbidden, Invalid
-from unswayed.proposals import examining, findings, flags, memory, moves, resolving, rights
+from unswayed.proposals import (
+    concerns,
+    examining,
+    findings,
+    flags,
+    memory,
+    moves,
+    options,
+    resolving,
+    rights,
+)
 from unswayed.proposals.bodies import NewOpinion
-from unswayed.proposals.resources import Opinion
-from unswayed.proposals.state import RoundState, State
+from unswayed.proposals.resources import Opinion, Stance
+from unswayed.proposals.state import State
 from unswayed.text.embeddings import Embed
 
 
 def submit(state: State, now: datetime, voter: str, new: NewOpinion, embed: Embed) -> State:
     """The state with this opinion, and revealed if it is the last. Model seats use this too."""
     state = add_opinion(state, now, voter, new)
-    return _reveal(state, now, embed) if is_complete(state) else state
+    return reveal(state, now, embed) if is_complete(state) else state
 
 
 def is_complete(state: State) -> bool:
@@ -33,7 +43,7 @@ def add_opinion(state: State, now: datetime, voter: str, new: NewOpinion) -> Sta
 
     state = state.draft()
     opinion = Opinion(
-        agent_id=voter, changed_because=changed_because, submitted_at=now, **_content(new)
+        agent_id=voter, changed_because=changed_because, submitted_at=now, **_content(state, new)
     )
     state.round.opinions.append(opinion)
     state.round.opinions.sort(key=lambda o: [v.id for v in state.voters].index(o.agent_id))
@@ -43,34 +53,39 @@ def add_opinion(state: State, now: datetime, voter: str, new: NewOpinion) -> Sta
 
 def reason_for_change(state: State, voter: str, new: NewOpinion) -> str | None:
     earlier = state.earlier_opinion(voter)
-    if earlier is None or earlier.vote == new.vote:
+    stance = Stance(new.vote, _content(state, new)["choice"])
+    if earlier is None or earlier.stance == stance:
         return None
     if not (new.changed_because and new.changed_because.strip()):
         raise Invalid(
-            f"Your vote changed from {earlier.vote} to {new.vote}. "
+            f"Your vote changed from {earlier.stance} to {stance}. "
             "Name the argument that moved you in changed_because.",
             field="changed_because",
         )
     return new.changed_because
 
 
-def _content(new: NewOpinion) -> dict[str, Any]:
+def _content(state: State, new: NewOpinion) -> dict[str, Any]:
+    approves = new.vote == "approve"
+    if new.conditions and not approves:
+        raise Invalid(
+            f"A condition goes with approve. If you {new.vote}, give it as a concern.",
+            field="conditions",
+        )
     return {
         "vote": new.vote,
+        "choice": options.chosen(state.options, new.choice, approves=approves),
+        "conditions": concerns.without_repeats(new.conditions),
         "reasoning": new.reasoning,
         "concerns": [concern.text for concern in new.concerns],
-        "details": [concern.detail(new.vote) for concern in new.concerns],
+        "details": [concern.detail(new.vote, state.options) for concern in new.concerns],
     }
-
-
-def _repeats(round: RoundState, voter: str, new: NewOpinion) -> bool:
-    old = round.opinion_of(voter)
-    return old is not None and old == old.model_copy(update=_content(new))
 
 
 def _is_known(state: State, voter: str, new: NewOpinion) -> bool:
     number = new.round or state.round.number
-    return any(_repeats(round, voter, new) for round in state.rounds if round.number == number)
+    olds = (round.opinion_of(voter) for round in state.rounds if round.number == number)
+    return any(old and old == old.model_copy(update=_content(state, new)) for old in olds)
 
 
 def _must_be_due(state: State, voter: str, new: NewOpinion) -> None:
@@ -80,9 +95,12 @@ def _must_be_due(state: State, voter: str, new: NewOpinion) -> None:
     moves.must_have_read(state, new.round, "vote")
     if round.opinion_of(voter):
         raise Conflict(f"You have voted in round {round.number}, and an opinion is final.")
+    if round.ended_at:
+        raise Conflict(f"Round {round.number} has ended: a quorum counted without you.")
 
 
-def _reveal(state: State, now: datetime, embed: Embed) -> State:
+def reveal(state: State, now: datetime, embed: Embed) -> State:
+    state = state.draft()
     round = state.round
     round.revealed, round.ended_at = True, now
     round.findings = findings.of_round(state, embed)

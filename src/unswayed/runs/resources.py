@@ -3,7 +3,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from unswayed.text.fields import Body, Dollars, Id
+from unswayed.text.fields import Body, Dollars, Id, ModelName
 
 RunKind = Literal["proposal", "debate", "council"]
 RunStatus = Literal["running", "finished", "failed", "cancelled"]
@@ -63,3 +63,6 @@ class Move(Body):
 
 class Retry(Body):
     max_cost: Dollars | None = Field(default=None, description="A new cap for the whole run.")
+    replace: dict[Id, ModelName] = Field(
+        default={}, description="Another model for a proposal's failed seat, by its name or id."
+    )

@@ -76,6 +76,10 @@ def set_cap(tx: Tx, id: str, max_cost: float | None) -> None:
         tx.execute(runs.update().where(runs.c.id == id).values(max_cost=max_cost))
 
 
+def set_models(tx: Tx, id: str, models: Iterable[str]) -> None:
+    tx.execute(runs.update().where(runs.c.id == id).values(models=sorted({*models})))
+
+
 def charged(tx: Tx, id: str) -> float:
     """The dollars that the cap is held against. Unlike the cost, they are always known."""
     query = sa.select(sa.func.sum(calls.c.charged)).where(calls.c.run_id == id)
@@ -159,7 +163,8 @@ def retry(caller: Caller, id: str, retry: Retry) -> RunState:
         if state.status == "finished":
             raise Conflict(f"This {state.kind} has no model work left to retry.")
         retries = runs.c.retries + int(state.status != "running")
-        tx.execute(runs.update().where(runs.c.id == id).values(retries=retries, max_cost=max_cost))
+        tx.execute(runs.update().where(runs.c.id == id).values(retries=retries))
+        set_cap(tx, id, retry.max_cost)
         wake(tx, id)
         tx.emit("run.retried", id, by=caller.agent.id)
         return find(tx, id)

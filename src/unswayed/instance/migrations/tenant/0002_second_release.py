@@ -104,10 +104,14 @@ def _add_columns() -> None:
     op.add_column("councils", sa.Column("text_kind", sa.Text()))
     op.add_column("debate_rounds", sa.Column("amended_by", sa.Text()))
     op.add_column("debate_rounds", sa.Column("text_kind", sa.Text()))
+    op.add_column("opinions", sa.Column("choice", sa.Text()))
+    op.add_column("proposals", sa.Column("choice", sa.Text()))
+    op.add_column("proposals", sa.Column("supersedes", sa.Text()))
+    op.create_index(op.f("ix_proposals_supersedes"), "proposals", ["supersedes"])
     lists = {
         "debate_rounds": ("findings", "carried", "examining", "skipped"),
-        "opinions": ("details",),
-        "proposals": ("rules",),
+        "opinions": ("details", "conditions"),
+        "proposals": ("rules", "options"),
     }
     for table, columns in lists.items():
         for column in columns:
