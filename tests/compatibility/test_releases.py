@@ -72,6 +72,10 @@ def upgrade(way, tmp_path, home, model, cli):
 
 
 def assert_all_is_as_stored(upgraded):
+    for kind, title in (("proposals", "title"), ("debates", "topic"), ("councils", "question")):
+        for one in upgraded.then["Root"][kind]:
+            found = upgraded.member("Root").get(f"/api/{kind}", params={"search": one[title]})
+            assert one["id"] in [hit["id"] for hit in found.json()]
     for name in upgraded.keys:
         member = upgraded.member(name)
         for path, reading in upgraded.then[name].items():

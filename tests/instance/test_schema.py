@@ -63,7 +63,8 @@ def layout(database):
             )
 
         names = database.table_names(connection)
-        return {name: table(name) for name in names if name != "alembic_version"}
+        not_ours = ("alembic_version", "search_index")
+        return {name: table(name) for name in names if not name.startswith(not_ours)}
 
 
 def with_a_saved_call(database):

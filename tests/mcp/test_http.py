@@ -74,7 +74,7 @@ async def test_every_tool_is_described_and_typed(agent):
         *("review", "debate", "council", "wait", "read", "move", "delete"),
     }
     assert all(tool.description for tool in tools)
-    text_only = {"read", "answer_finding", "retry", "move", "delete"}
+    text_only = {"read", "search", "answer_finding", "retry", "move", "delete"}
     assert {tool.name for tool in tools if not tool.output_schema} == text_only
 
 

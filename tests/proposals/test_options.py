@@ -92,7 +92,7 @@ def test_seats_choose_in_their_own_order_through_a_split_and_a_second_round(clie
         return ballot(request, choice=RABBIT if is_lone else KAFKA, changed_because=WHY)
 
     model.script = script
-    held = client.wait(client.propose("Which queue?", options=QUEUES).id)
+    held = client.get_proposal(client.wait(client.propose("Which queue?", options=QUEUES).id).id)
     assert [one.choices for one in held.rounds] == [{KAFKA: 2, RABBIT: 1}, {KAFKA: 3}]
     for request in (one for one in model.requests if "vote" in one.fields):
         asked = request.schema["properties"]["choice"]["enum"]

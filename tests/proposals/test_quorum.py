@@ -20,6 +20,10 @@ def one_is_dead(request):
     return Refusal(400, "Gone.") if request.model == "dead" else panel("reject")(request)
 
 
+def settled(client, started):
+    return client.get_proposal(client.wait(started.id).id)
+
+
 def soon(seconds):
     return (datetime.now(UTC) + timedelta(seconds=seconds)).isoformat()
 
@@ -45,7 +49,7 @@ def test_when_a_quorum_counts(policy, failure, second, counts):
 
 def test_a_quorum_decides_without_a_failed_seat_and_names_it(client, model):
     model.script = one_is_dead
-    done = client.wait(client.propose("Drop the cache", models=MODELS, quorum=2).id)
+    done = settled(client, client.propose("Drop the cache", models=MODELS, quorum=2))
     assert (done.resolution, done.run, done.distinct_models) == ("rejected", "finished", 2)
     assert [done.names[id] for id in done.rounds[0].missing] == ["Maintainer"]
     assert done.rounds[0].failed[0].agent_id == done.rounds[0].missing[0]
@@ -53,7 +57,7 @@ def test_a_quorum_decides_without_a_failed_seat_and_names_it(client, model):
 
 def test_only_a_failed_seats_model_can_be_replaced_and_the_record_says_so(client, model):
     model.script = one_is_dead
-    stuck = client.wait(client.propose("Drop the cache", models=MODELS).id)
+    stuck = settled(client, client.propose("Drop the cache", models=MODELS))
     assert (stuck.status, stuck.run) == ("open", "failed")
     with pytest.raises(Conflict, match="Tester has not failed"):
         client.retry(stuck.id, replace={"Tester": "openai:c"})
@@ -61,7 +65,7 @@ def test_only_a_failed_seats_model_can_be_replaced_and_the_record_says_so(client
         client.retry(stuck.id, replace={"Nobody": "openai:c"})
 
     model.requests.clear()
-    done = client.wait(client.retry(stuck.id, replace={"maintainer": "openai:c"}).id)
+    done = settled(client, client.retry(stuck.id, replace={"maintainer": "openai:c"}))
     assert (done.resolution, [request.model for request in model.requests]) == ("rejected", ["c"])
     assert done.history[0].note == "Maintainer failed on openai:dead, and now sits on openai:c."
 

@@ -1,9 +1,7 @@
-from typing import Annotated
-
-from fastapi import APIRouter, Query
+from fastapi import APIRouter
 
 from unswayed.api.access import Me
-from unswayed.api.lists import Pager
+from unswayed.api.lists import Pager, Search
 from unswayed.councils import service
 from unswayed.councils.resources import Council, NewCouncil, NewSynthesis
 from unswayed.runs import headers
@@ -12,11 +10,7 @@ router = APIRouter(prefix="/api/councils", tags=["councils"])
 
 
 @router.get("")
-def list_councils(
-    me: Me,
-    pager: Pager,
-    search: Annotated[str | None, Query(max_length=300, description="In the question.")] = None,
-) -> list[Council]:
+def list_councils(me: Me, pager: Pager, search: Search = None) -> list[Council]:
     return pager.items(service.listing(me, pager.paging, search))
 
 

@@ -1,9 +1,7 @@
-from typing import Annotated
-
-from fastapi import APIRouter, Query
+from fastapi import APIRouter
 
 from unswayed.api.access import Me
-from unswayed.api.lists import Pager
+from unswayed.api.lists import Pager, Search
 from unswayed.debates import service
 from unswayed.debates.resources import (
     Challenge,
@@ -19,11 +17,7 @@ router = APIRouter(prefix="/api", tags=["debates"])
 
 
 @router.get("/debates")
-def list_debates(
-    me: Me,
-    pager: Pager,
-    search: Annotated[str | None, Query(max_length=300, description="Words in the topic.")] = None,
-) -> list[Debate]:
+def list_debates(me: Me, pager: Pager, search: Search = None) -> list[Debate]:
     return pager.items(service.listing(me, pager.paging, search))
 
 

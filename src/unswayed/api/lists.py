@@ -30,3 +30,4 @@ async def _pager(
 
 
 Pager = Annotated[_Pager, Depends(_pager)]
+Search = Annotated[str | None, Query(max_length=300, description="Words, in any order.")]

@@ -1,7 +1,9 @@
-from fastapi import APIRouter
+from fastapi import APIRouter, Request
 
-from unswayed.api.access import Me
-from unswayed.api.lists import Pager
+from unswayed.api import waiting
+from unswayed.api.access import Key, Me
+from unswayed.api.lists import Pager, Search
+from unswayed.api.waiting import Wait
 from unswayed.inbox import service as inbox
 from unswayed.inbox.resources import StoppedRun
 from unswayed.proposals import opening, reading, service
@@ -30,20 +32,27 @@ def propose(me: Me, id: str, new: NewProposal) -> Proposal:
 
 @router.get("/projects/{id:path}/proposals")
 def list_project_proposals(
-    me: Me, id: str, pager: Pager, status: Status | None = None
+    me: Me, id: str, pager: Pager, status: Status | None = None, search: Search = None
 ) -> list[Proposal]:
-    return pager.items(reading.listing(me, pager.paging, project=id, status=status))
+    return pager.items(reading.listing(me, pager.paging, project=id, status=status, search=search))
 
 
 @router.get("/proposals")
-def list_proposals(me: Me, pager: Pager, status: Status | None = None) -> list[Proposal]:
-    return pager.items(reading.listing(me, pager.paging, status=status))
+def list_proposals(
+    me: Me, pager: Pager, status: Status | None = None, search: Search = None
+) -> list[Proposal]:
+    return pager.items(reading.listing(me, pager.paging, status=status, search=search))
 
 
 @router.get("/inbox")
-def list_inbox(me: Me, pager: Pager) -> list[Proposal]:
+async def list_inbox(
+    request: Request, me: Me, key: Key, pager: Pager, wait: Wait = 0
+) -> list[Proposal]:
     """Proposals that wait for my vote, next round or decision, or that are stuck for me to free."""
-    return pager.items(reading.inbox(me, pager.paging))
+    found = await waiting.first_filled(
+        request, key, me, lambda me: reading.inbox(me, pager.paging), wait
+    )
+    return pager.items(found)
 
 
 @router.get("/inbox/runs")

@@ -12,12 +12,15 @@ from unswayed.cli import (
     councils,
     debates,
     doctor,
+    moves,
     proposals,
+    records,
     results,
     roster,
     serving,
     setup,
     transfer,
+    voting,
 )
 from unswayed.cli.running import Commands
 
@@ -30,7 +33,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-_DELIBERATING = (proposals, debates, councils, results)
+_DELIBERATING = (proposals, voting, moves, debates, councils, results, records)
 for module in (setup, *_DELIBERATING, serving, doctor, audit, roster, transfer):
     app.add_typer(module.app)
 

@@ -10,6 +10,7 @@ from rich.table import Table
 
 from unswayed.cli.terminal import out, plain, print_json, tell
 from unswayed.client import Client
+from unswayed.errors import Invalid
 from unswayed.proposals import wording
 from unswayed.proposals.obstacles import STOPPED
 from unswayed.proposals.resources import Proposal
@@ -50,14 +51,21 @@ _KINDS: dict[str, tuple[Callable[[Client, int | None], list[Any]], tuple[str, ..
         "No agents.",
     ),
 }
+_SEARCHED = ("proposals", "debates", "councils")
 
 
-def show(client: Client, kind: str, limit: int | None, as_json: bool) -> None:
+def show(client: Client, kind: str, search: str | None, limit: int | None, as_json: bool) -> None:
+    if search is not None and kind not in _SEARCHED:
+        raise Invalid(f"--search works on {', '.join(_SEARCHED)}, and not on {kind}.")
     if kind == "inbox":
         _show_inbox(client, limit, as_json)
         return
     fetch, columns, when_empty = _KINDS[kind]
-    items = fetch(client, limit)
+    if search:
+        items = getattr(client, f"list_{kind}")(search=search, limit=limit)
+        when_empty = f"No {kind} have all of those words."
+    else:
+        items = fetch(client, limit)
     if as_json:
         print_json(items)
     elif not items:
@@ -110,6 +118,8 @@ def _what_is_due(proposal: Proposal) -> tuple[str, str]:
 
 
 def _value(item: object, column: str) -> object:
+    if column == "resolution" and isinstance(item, Proposal) and item.superseded_by:
+        return "superseded"
     value = attrgetter(column)(item)
     when_none = {"project_id": "(private)", "usage.cost": "unknown"}
     return when_none.get(column) if value is None else value

@@ -103,27 +103,34 @@ def _write(result: Result, format: Format) -> None:
 def _explain(proposal: Proposal, outcome: gate.Outcome, as_json: bool) -> None:
     """Says on stderr what the exit code would leave a reader to guess."""
     if as_json:
-        if proposal.status == "escalated" and outcome != "escalated":
+        if proposal.superseded_by or (proposal.status == "escalated" and outcome != "escalated"):
             tell(wording.verdict(proposal), "yellow")
         for other in proposal.other_attempts:
             tell(wording.other_attempt(other), "yellow")
+        for notice in wording.for_the_author(proposal):
+            tell(notice, "yellow")
     if outcome == "amended":
         tell("The voters approved an amended text, which does not cover this one.", "yellow")
     elif outcome == "failed":
         for failure in proposal.rounds[-1].failed:
             tell(f"{proposal.names[failure.agent_id]} failed: {failure.error}", "red")
         tell(f"Nothing is lost. Go on with: unswayed retry {proposal.id}")
+        if proposal.rounds[-1].failed:
+            tell("To give a seat another model, add: --replace SEAT=MODEL")
         tell("To check your models: unswayed doctor")
 
 
 def _commands(result: Result) -> Iterator[str]:
     if isinstance(result, Proposal):
-        round = f"--round {result.debate_round}"
+        round = f"--round {result.debate_round}" + " --choice OPTION" * bool(result.options)
         if "decide" in result.actions:
             yield f'Decide it: unswayed decide {result.id} approve|reject {round} --note "why"'
         if "vote" in result.actions:
             opinion = "--reasoning T --concern T --concern T"
             yield f"Vote: unswayed vote {result.id} approve|reject|abstain {round} {opinion}"
+            yield "If you approve only on a condition, add: --condition T"
+        if "start_round" in result.actions and result.status == "debating":
+            yield f"Start the next round: unswayed round {result.id} [AMENDED_FILE]"
     elif isinstance(result, Debate) and result.cards:
         yield f'Challenge a card: unswayed challenge {result.cards[-1].id} "…"'
     yield f"The whole record: unswayed show {result.id} --format md"

@@ -1,6 +1,5 @@
-import re
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated
 
 import typer
 
@@ -11,26 +10,26 @@ app = typer.Typer()
 _FILE = "Markdown, reST, text, a diff, PDF or DOCX. - reads standard input."
 
 File = Annotated[str, typer.Argument(help=_FILE)]
-Id = Annotated[str, typer.Argument(help="The proposal's id.")]
 Title = Annotated[str | None, typer.Option(help="By default the text's own, or the file's name.")]
 Project = Annotated[str | None, typer.Option(metavar="NAME", help="Whose policy applies.")]
 Ref = Annotated[
     str | None,
     typer.Option(help="The same ref and request give the same proposal. Another withdraws it."),
 ]
-RoundRead = Annotated[
-    int | None, typer.Option(min=1, help="The round that you read. Needed once it is amended.")
+Options = Annotated[
+    list[str] | None, typer.Option("--option", metavar="TEXT", help="Offer two to twelve.")
 ]
-Vote = Literal["approve", "reject", "abstain"]
-Ruling = Literal["approve", "reject"]
-Closed = Literal["fixed", "dismissed"]
-
-# As a compiler writes it. A path has a letter, so that a time of day is no place.
-_PLACED = re.compile(r"(?P<path>(?=\S*[^\W\d])\S+):(?P<line>\d{1,9}):\s+(?P<text>.+)", re.DOTALL)
-
-
-def _graded(help: str) -> Any:
-    return typer.Option(metavar="[PATH:LINE: ]TEXT", help=help)
+Supersedes = Annotated[
+    str | None, typer.Option(metavar="ID", help="The decision that it replaces, once approved.")
+]
+Cites = Annotated[
+    list[str] | None, typer.Option(metavar="ID", help="A decision for voters to read. Repeatable.")
+]
+Rounds = Annotated[int | None, typer.Option(metavar="N", help="The most rounds. For admins.")]
+Quorum = Annotated[
+    int | None,
+    typer.Option(metavar="N", help="Opinions that suffice once the rest have failed. For admins."),
+]
 
 
 @app.command()
@@ -46,6 +45,9 @@ def review(
         typer.Option(metavar="DIR", help="The git repository that seats read. For a change: here."),
     ] = None,
     title: Title = None,
+    options: Options = None,
+    supersedes: Supersedes = None,
+    cites: Cites = None,
     context: Annotated[
         list[Path] | None,
         typer.Option(metavar="FILE", readable=False, help="Read, but not voted on. Repeatable."),
@@ -56,6 +58,8 @@ def review(
     ] = None,
     project: Project = None,
     ref: Ref = None,
+    rounds: Rounds = None,
+    quorum: Quorum = None,
     crux: Annotated[bool, typer.Option("--crux", help="Hold a crux room between rounds.")] = False,
     advisory: Annotated[
         bool,
@@ -93,6 +97,11 @@ def review(
                 files=files,
                 project=project,
                 ref=ref,
+                options=options or (),
+                supersedes=supersedes,
+                cites=cites or (),
+                max_rounds=rounds,
+                quorum=quorum,
                 crux=crux,
                 max_cost=max_cost,
                 advisory=advisory,
@@ -109,8 +118,13 @@ def propose(
     file: File,
     voter: Annotated[list[str], typer.Option(metavar="NAME", help="A required voter. Repeatable.")],
     title: Title = None,
+    options: Options = None,
+    supersedes: Supersedes = None,
+    cites: Cites = None,
     project: Project = None,
     ref: Ref = None,
+    rounds: Rounds = None,
+    quorum: Quorum = None,
     wait: Annotated[
         float, typer.Option(min=0, metavar="SECONDS", help="How long to wait for the result.")
     ] = 0,
@@ -132,91 +146,12 @@ def propose(
                 voters=voter,
                 project=project,
                 ref=ref,
+                options=options or (),
+                supersedes=supersedes,
+                cites=cites or (),
+                max_rounds=rounds,
+                quorum=quorum,
             )
         )
         proposal = proposal_progress.await_result(client, proposal, wait)
     outcomes.finish(proposal, as_json, text=found.text)
-
-
-@app.command()
-def vote(
-    id: Id,
-    vote: Vote,
-    reasoning: Annotated[str, typer.Option(help="Why you vote so.")],
-    concern: Annotated[
-        list[str] | None, typer.Option(help="Give two or more, also when you approve.")
-    ] = None,
-    blocker: Annotated[list[str] | None, _graded("A concern that holds an approval.")] = None,
-    major: Annotated[list[str] | None, _graded("A concern that should be mended.")] = None,
-    minor: Annotated[list[str] | None, _graded("A concern that can wait.")] = None,
-    changed_because: Annotated[
-        str | None, typer.Option(help="The argument that moved you, if your vote has changed.")
-    ] = None,
-    round: RoundRead = None,
-    as_json: AsJson = False,
-) -> None:
-    """Submit your sealed opinion. It is final.
-
-    A --concern counts as major if you reject, and else as minor.
-    """
-    from unswayed.cli import connecting, outcomes, proposal_progress
-
-    graded = [
-        _concern(text) | {"severity": severity}
-        for severity, texts in (("blocker", blocker), ("major", major), ("minor", minor))
-        for text in texts or []
-    ]
-    with connecting.connect() as client:
-        proposal = client.vote(
-            id,
-            vote,
-            reasoning,
-            [*graded, *(concern or [])],
-            changed_because=changed_because,
-            round=round,
-        )
-        proposal = proposal_progress.await_result(client, proposal, 0)
-    outcomes.finish(proposal, as_json)
-
-
-@app.command()
-def decide(
-    id: Id,
-    ruling: Ruling,
-    note: Annotated[str, typer.Option(help="Why. It stands in the record beside the tally.")],
-    round: RoundRead = None,
-    as_json: AsJson = False,
-) -> None:
-    """End an escalation, as a person."""
-    from unswayed.cli import connecting, outcomes
-
-    with connecting.connect() as client:
-        proposal = client.decide(id, ruling, note, round=round)
-    outcomes.finish(proposal, as_json, brief=True)
-
-
-@app.command()
-def finding(
-    id: Annotated[str, typer.Argument(help="The finding's id.")],
-    state: Closed,
-    note: Annotated[str, typer.Option(help="What mended it, or why it is no fault.")],
-    as_json: AsJson = False,
-) -> None:
-    """Answer a finding that you raised, or one on a proposal that you may decide."""
-    from unswayed.cli import connecting
-    from unswayed.cli.terminal import for_log, print_json, visible
-    from unswayed.proposals import findings, wording
-
-    with connecting.connect() as client:
-        answered = client.answer_finding(id, state, note)
-        proposal = client.get_proposal(findings.proposal_of(id))
-    if as_json:
-        print_json(answered)
-        return
-    print(for_log(visible(wording.answered(answered, proposal))))
-
-
-def _concern(given: str) -> dict[str, Any]:
-    if placed := _PLACED.fullmatch(given):
-        return placed.groupdict() | {"line": int(placed["line"])}
-    return {"text": given}

@@ -25,6 +25,9 @@ Kind = Literal[
 @app.command("list")
 def list_(
     kind: Kind,
+    search: Annotated[
+        str | None, typer.Option(metavar="WORDS", help="Only the results that have them all.")
+    ] = None,
     limit: Annotated[int | None, typer.Option(min=1, help="At most this many.")] = None,
     as_json: AsJson = False,
 ) -> None:
@@ -32,7 +35,7 @@ def list_(
     from unswayed.cli import connecting, lists
 
     with connecting.connect() as client:
-        lists.show(client, kind, limit, as_json)
+        lists.show(client, kind, search, limit, as_json)
 
 
 @app.command()
@@ -61,14 +64,23 @@ def show(
 
 
 @app.command()
-def retry(id: Id, max_cost: MaxCost = None, as_json: AsJson = False) -> None:
+def retry(
+    id: Id,
+    replace: Annotated[
+        list[str] | None,
+        typer.Option(metavar="SEAT=MODEL", help="Another model for a proposal's failed seat."),
+    ] = None,
+    max_cost: MaxCost = None,
+    as_json: AsJson = False,
+) -> None:
     """Resume a run that failed or was interrupted. No saved call is made again."""
     from unswayed.cli import connecting, outcomes
+    from unswayed.client.runs import replacements
     from unswayed.proposals.resources import Proposal
 
     with connecting.connect() as client:
         before = client.get_run(id)
-        client.retry(id, max_cost=max_cost)
+        client.retry(id, max_cost=max_cost, replace=replacements(replace or []))
         result = outcomes.watch(client, before)
     outcomes.finish(result, as_json, advisory=isinstance(result, Proposal) and result.advisory)
 

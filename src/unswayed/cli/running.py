@@ -9,6 +9,7 @@ from typer.core import TyperGroup
 from unswayed.cli import signals
 from unswayed.errors import UnswayedError
 
+ProposalId = Annotated[str, typer.Argument(help="The proposal's id.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the API's resource, and nothing else.")]
 Format = Literal["md", "html", "comment", "github"]
 AsFormat = Annotated[

@@ -5,10 +5,11 @@ from unswayed.client.catalog import AsyncCatalog
 from unswayed.client.councils import AsyncCouncils
 from unswayed.client.debates import AsyncDebates
 from unswayed.client.orgs import AsyncOrgs
+from unswayed.client.records import AsyncRecords
 from unswayed.client.reviews import AsyncReviews
 
 
-class AsyncClient(AsyncReviews, AsyncDebates, AsyncCouncils, AsyncCatalog, AsyncOrgs):
+class AsyncClient(AsyncReviews, AsyncRecords, AsyncDebates, AsyncCouncils, AsyncCatalog, AsyncOrgs):
     """`Client`, with each method to be awaited."""
 
 
@@ -19,6 +20,7 @@ class Client(Calls):
 
     list_projects = blocking(AsyncClient.list_projects)
     add_project = blocking(AsyncClient.add_project)
+    change_project = blocking(AsyncClient.change_project)
     propose = blocking(AsyncClient.propose)
     start_review = blocking(AsyncClient.start_review)
     get_proposal = blocking(AsyncClient.get_proposal)
@@ -27,11 +29,13 @@ class Client(Calls):
     escalations = blocking(AsyncClient.escalations)
     vote = blocking(AsyncClient.vote)
     start_round = blocking(AsyncClient.start_round)
+    extend = blocking(AsyncClient.extend)
     escalate = blocking(AsyncClient.escalate)
     withdraw = blocking(AsyncClient.withdraw)
     decide = blocking(AsyncClient.decide)
     review_flag = blocking(AsyncClient.review_flag)
     answer_finding = blocking(AsyncClient.answer_finding)
+    write_records = blocking(AsyncClient.write_records)
     delete_proposal = blocking(AsyncClient.delete_proposal)
 
     start_debate = blocking(AsyncClient.start_debate)

@@ -24,6 +24,18 @@ class AsyncProposals(AsyncRuns):
         body = given(name=name, policy=policy, notify=notify)
         return await self._one(Project, "POST", "/api/projects", body)
 
+    async def change_project(
+        self,
+        project: str,
+        *,
+        name: str | None = None,
+        policy: Mapping[str, Any] | None = None,
+        notify: Sequence[Mapping[str, Any]] | None = None,
+    ) -> Project:
+        """For admins. What is left out, of the policy too, stays as it is."""
+        body = given(name=name, policy=policy, notify=notify)
+        return await self._one(Project, "PATCH", route("/api/projects/{}", project), body)
+
     async def propose(
         self,
         title: str,
@@ -31,6 +43,7 @@ class AsyncProposals(AsyncRuns):
         *,
         options: Sequence[str] = (),
         supersedes: str | None = None,
+        cites: Sequence[str] = (),
         voters: Sequence[str] = (),
         pack: str | None = None,
         personas: Sequence[str | Mapping[str, Any]] | None = None,
@@ -60,6 +73,7 @@ class AsyncProposals(AsyncRuns):
             text_kind=text_kind,
             options=options or None,
             supersedes=supersedes,
+            cites=cites or None,
             required=voters,
             seats=not voters,
             pack=pack,
@@ -91,13 +105,23 @@ class AsyncProposals(AsyncRuns):
         return await self._one(Proposal, "GET", route("/api/proposals/{}", id))
 
     async def list_proposals(
-        self, *, status: Status | None = None, limit: int | None = None
+        self,
+        *,
+        status: Status | None = None,
+        project: str | None = None,
+        search: str | None = None,
+        limit: int | None = None,
     ) -> list[Proposal]:
-        return await self._many(Proposal, "/api/proposals", limit, status=status)
+        """The newest first."""
+        path = route("/api/projects/{}/proposals", project) if project else "/api/proposals"
+        return await self._many(Proposal, path, limit, status=status, search=search)
 
-    async def inbox(self, *, limit: int | None = None) -> list[Proposal]:
-        """What waits for me. See each one's `actions`, and its `obstacles` if it is stuck."""
-        return await self._many(Proposal, "/api/inbox", limit)
+    async def inbox(self, *, limit: int | None = None, wait: float = 0) -> list[Proposal]:
+        """What waits for me. See each one's `actions`, and its `obstacles` if it is stuck.
+
+        While it is empty, this waits for up to `wait` seconds, and 50 at most.
+        """
+        return await self._many(Proposal, "/api/inbox", limit, wait=wait or None)
 
     async def escalations(self, *, limit: int | None = None) -> list[Proposal]:
         return await self._many(Proposal, "/api/escalations", limit)

@@ -1,5 +1,5 @@
 import asyncio
-from collections.abc import AsyncGenerator, Mapping
+from collections.abc import AsyncGenerator, Mapping, Sequence
 from contextlib import aclosing, suppress
 from os import PathLike
 from pathlib import Path
@@ -7,7 +7,7 @@ from pathlib import Path
 from unswayed.attachments.resources import File, FileText
 from unswayed.client.calls import AsyncCalls, given, route
 from unswayed.client.results import Council, Debate, Proposal, Result
-from unswayed.errors import NotFound
+from unswayed.errors import Invalid, NotFound
 from unswayed.inbox.resources import StoppedRun
 from unswayed.runs.resources import RunCost, RunState
 from unswayed.snapshots.archive import MEDIA_TYPE, Archive
@@ -110,3 +110,11 @@ class AsyncRuns(AsyncCalls):
             return await self._one(StoredSnapshot, "GET", route("/api/snapshots/{}", snapshot.id))
         body = {"content": snapshot.data, "headers": {"Content-Type": MEDIA_TYPE}}
         return await self._one(StoredSnapshot, "POST", "/api/snapshots", None, **body)
+
+
+def replacements(pairs: Sequence[str]) -> dict[str, str]:
+    """Each SEAT=MODEL, as `retry` takes them."""
+    models = dict(pair.partition("=")[::2] for pair in pairs)
+    if not all([*models, *models.values()]):
+        raise Invalid("Write SEAT=MODEL, such as Tester=ollama:qwen3.", field="replace")
+    return models

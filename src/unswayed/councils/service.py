@@ -13,6 +13,7 @@ from unswayed.errors import Conflict
 from unswayed.orgs.allowance import check_models
 from unswayed.orgs.callers import Caller
 from unswayed.runs import headers, snapshots
+from unswayed.runs import search as search_index
 from unswayed.runs import service as runs
 from unswayed.runs.looking import MOST_STEPS
 from unswayed.store.paging import Page, Paging
@@ -48,6 +49,7 @@ def start(
             project_id=headers.project_id(tx, new.project),
         )
         tx.execute(councils.insert(), state.model_dump())
+        search_index.begin(tx, state.id, "council", state.question)
         if within:
             within(tx, state.id)
         headers.attach(tx, caller, state.id, files)
@@ -64,9 +66,9 @@ def get(caller: Caller, id: str) -> Council:
 
 
 def listing(caller: Caller, paging: Paging, search: str | None = None) -> Page[Council]:
-    query = headers.listed(caller, _LISTED, councils.c.question, search)
+    page = paging.of(headers.seen(caller, _LISTED), councils.c.id)
     with caller.tenant.read() as tx:
-        rows = tx.execute(paging.of(query, councils.c.id)).mappings()
+        rows = tx.execute(headers.found(tx, page, "council", search)).mappings()
         return paging.page(_reports(tx, [State(**row) for row in rows]))
 
 

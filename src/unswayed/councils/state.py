@@ -9,6 +9,7 @@ from unswayed.catalog.resources import Seat
 from unswayed.councils.resources import MemberAnswer, Stage, Synthesis
 from unswayed.councils.tables import councils
 from unswayed.errors import NotFound
+from unswayed.runs import search
 from unswayed.store.tenant import Tx
 from unswayed.text.kinds import TextKind, with_kind
 
@@ -88,6 +89,12 @@ class State(BaseModel):
     def orders(self) -> list[list[str]]:
         return [ballot.order for ballot in self.ballots if ballot.order]
 
+    @property
+    def texts(self) -> list[str | None]:
+        """What a search finds it by, besides its question."""
+        syntheses = [self.synthesis, *(one.content for one in self.earlier_syntheses)]
+        return [*self.said.values(), *(ballot.dissent for ballot in self.ballots), *syntheses]
+
     def seat(self, member: str) -> Seat:
         return next(seat for seat in self.seats if seat.id == member)
 
@@ -103,6 +110,8 @@ def update(tx: Tx, state: State, **fields: object) -> None:
     for name, value in fields.items():
         setattr(state, name, value)
     save(tx, state.id, state.model_dump(include=set(fields)))
+    if fields.get("stage") == "done":
+        search.add(tx, state.id, state.texts)
 
 
 def save(tx: Tx, id: str, columns: dict[str, Any]) -> None:

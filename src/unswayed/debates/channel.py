@@ -14,6 +14,7 @@ from unswayed.models.profiles import Profile
 from unswayed.prompts import fitting
 from unswayed.prompts.builder import build, render
 from unswayed.prompts.fences import Fenced
+from unswayed.runs import search
 from unswayed.store.stamps import new_id
 from unswayed.store.tenant import Tx
 
@@ -120,6 +121,8 @@ def post(
     )
     posted = Post(**message.model_dump(), number=state.last_number + 1)
     tx.execute(messages.insert(), posted.model_dump() | {"debate_id": state.id})
+    if kind != "notice":
+        search.add(tx, state.id, [content])
     tx.emit("message.posted", state.id, **message.model_dump())
     state.recent.append(posted)
     return posted

@@ -20,6 +20,7 @@ from unswayed.models import profiles
 from unswayed.orgs.allowance import check_models
 from unswayed.orgs.callers import Caller
 from unswayed.runs import headers
+from unswayed.runs import search as search_index
 from unswayed.runs import service as runs
 from unswayed.settings import Settings, is_program
 from unswayed.store.paging import Page, Paging
@@ -54,6 +55,7 @@ def start(caller: Caller, new: NewDebate) -> Debate:
             "progress": Progress().model_dump(),
         }
         tx.execute(debates.insert(), row)
+        search_index.begin(tx, id, "debate", new.topic)
         tx.emit("debate.started", id, topic=row["topic"], by=by)
     return get(caller, id)
 
@@ -74,9 +76,9 @@ def get(caller: Caller, id: str) -> Debate:
 
 
 def listing(caller: Caller, paging: Paging, search: str | None = None) -> Page[Debate]:
-    query = headers.listed(caller, sa.select(debates), debates.c.topic, search)
+    page = paging.of(headers.seen(caller, sa.select(debates)), debates.c.id)
     with caller.tenant.read() as tx:
-        rows = tx.execute(paging.of(query, debates.c.id)).mappings().all()
+        rows = tx.execute(headers.found(tx, page, "debate", search)).mappings().all()
         return paging.page(views.of(tx, rows))
 
 
@@ -154,7 +156,7 @@ def _check_count(count: int) -> None:
 
 
 def _debate_of(tx: Tx, caller: Caller, card_id: str) -> State:
-    seen = headers.listed(caller, sa.select(debates.c.id), debates.c.topic, None)
+    seen = headers.seen(caller, sa.select(debates.c.id))
     query = seen.join_from(debates, tables.rooms).where(tables.rooms.c.card_id == card_id)
     if id := tx.execute(query).scalar():
         return load(tx, id)

@@ -15,6 +15,7 @@ from unswayed.orgs.tables import orgs, projects
 from unswayed.store import tables
 from unswayed.store.databases import Database
 from unswayed.store.stamps import now
+from unswayed.store.tenant import Tx
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 
@@ -47,12 +48,16 @@ class Shape:
         from alembic import command
         from alembic.config import Config
 
+        from unswayed.instance import reindexing
+
         config = Config(attributes={"connection": connection, "metadata": self.metadata})
         config.set_main_option("path_separator", "newline")
         for option, path in (("script_location", MIGRATIONS), ("version_locations", self.folder)):
             config.set_main_option(option, str(path).replace("%", "%%"))
         with _upgrading:
             command.upgrade(config, to)
+        if to == "head" and self._metadata is tables.TENANT:
+            reindexing.index_missing(Tx(connection))
 
 
 INSTANCE = Shape(MIGRATIONS / "instance", tables.INSTANCE)

@@ -8,11 +8,12 @@ from pydantic import BeforeValidator, Field
 
 from unswayed.catalog.resources import PersonaChoice
 from unswayed.client import AsyncClient
+from unswayed.client.runs import replacements
 from unswayed.errors import Invalid
 from unswayed.mcp.calling import Call, client_of
 from unswayed.mcp.results import Brief, brief
 from unswayed.mcp.schemas import without_empty
-from unswayed.mcp.voting import Project, Ref
+from unswayed.mcp.voting import Cites, Options, Project, Ref, Supersedes
 from unswayed.text import files
 from unswayed.text.fields import Body, Filled, Name
 
@@ -56,6 +57,9 @@ async def review(
     path: Annotated[str | None, Field(description="Or a document's file.")] = None,
     repo: Repo = None,
     title: str | None = None,
+    options: Options = None,
+    supersedes: Supersedes = None,
+    cites: Cites = None,
     context: Context = None,
     pack: Pack = None,
     personas: Personas = None,
@@ -84,6 +88,9 @@ async def review(
         repo=repo,
         text_kind=kind,
         title=title,
+        options=options or (),
+        supersedes=supersedes,
+        cites=cites or (),
         files=await _uploaded(client, context),
         pack=pack,
         personas=personas,
@@ -164,9 +171,16 @@ async def council(
     return await brief(started)
 
 
-async def retry(call: Call, id: str, max_cost: MaxCost = None) -> str:
+async def retry(
+    call: Call,
+    id: str,
+    replace: Annotated[
+        list[str] | None, Field(description="Each as SEAT=MODEL, for a seat that failed.")
+    ] = None,
+    max_cost: MaxCost = None,
+) -> str:
     """Resume a review, debate or council that stopped. No saved call is made again."""
-    await client_of(call).retry(id, max_cost=max_cost)
+    await client_of(call).retry(id, max_cost=max_cost, replace=replacements(replace or []))
     return "It goes on. Call `wait`."
 
 

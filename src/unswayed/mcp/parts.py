@@ -3,8 +3,8 @@
 from unswayed.attachments.resources import File
 from unswayed.client.results import Council, Debate, Proposal, Result
 from unswayed.proposals import wording
-from unswayed.reports import as_text
-from unswayed.reports.outline import Report
+from unswayed.reports import as_text, precedents
+from unswayed.reports.outline import Report, Section
 
 CONTENTS = "contents"
 # The sections that list the findings in short. To read one is to read them in full.
@@ -45,4 +45,7 @@ def given(result: Result) -> dict[str, str | File]:
     if isinstance(result, Council):
         return {"text": result.question, **files}
     briefing = {"briefing": result.briefing} if result.briefing else {}
-    return {"text": result.description or result.title, **files, **briefing}
+    options = {"options": "\n".join(f"- {one}" for one in result.options)} if result.options else {}
+    told = as_text.section(Section("", "", precedents.in_full(result)))
+    earlier = {"earlier": told} if told else {}
+    return {"text": result.description or result.title, **options, **files, **earlier, **briefing}

@@ -7,15 +7,15 @@ from typing import Annotated
 from pydantic import Field
 
 from unswayed import reports
+from unswayed.api.waiting import LONGEST
 from unswayed.attachments.resources import File
 from unswayed.client.results import Proposal
 from unswayed.errors import Invalid
 from unswayed.mcp import parts, sizes
 from unswayed.mcp.calling import Call, client_of
-from unswayed.mcp.results import Brief, brief, next_step
+from unswayed.mcp.results import Brief, brief, found, next_step
 
-# Clients give up on a call after about a minute.
-LONGEST = 50.0
+MOST_FOUND = 10
 _ENDINGS = (".finished", ".failed", ".cancelled", ".deleted")
 
 
@@ -73,3 +73,11 @@ async def read(
     if page < len(pages):
         head += f" Call `read` with page {page + 1}."
     return [head, pages[page - 1]]
+
+
+async def search(call: Call, words: str) -> str:
+    """Find the newest proposals, debates and councils that have all of these words."""
+    client = client_of(call)
+    lists = (client.list_proposals, client.list_debates, client.list_councils)
+    hits = [one for listed in lists for one in await listed(search=words, limit=MOST_FOUND)]
+    return await asyncio.to_thread(found, sorted(hits, key=lambda one: one.id)[::-1][:MOST_FOUND])

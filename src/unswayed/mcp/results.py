@@ -63,7 +63,7 @@ def next_step(result: Result) -> Next:
         if any(
             one.severity == "blocker" and one.id in result.answerable for one in result.findings
         ):
-            return Next(True, "Once your blocker is met, call `answer_finding`.")
+            return Next(True, "Once your blocker or condition is met, call `answer_finding`.")
         return Next(True, "Only a person can move it on.")
     if result.run in ("failed", "cancelled"):
         causes = dict.fromkeys(failure.error for failure in result.rounds[-1].failed)
@@ -94,6 +94,8 @@ def _brief(result: Result, with_report: bool, with_title: bool) -> Brief:
     facts = [outline.verdict, *(wording.tallies(proposal) if proposal else [])]
     if proposal and proposal.findings and not proposal.waiting_for:
         facts.append(f"Findings: {wording.severities(proposal.findings)}.")
+    if proposal and not sections:
+        facts += wording.for_the_author(proposal)[:2]
     names = list(parts.of(result, outline))[:MOST_PARTS]
 
     def build(most: int) -> Brief:
@@ -132,6 +134,14 @@ def inbox(found: list[Proposal], limit: int, offset: int) -> Inbox:
         return Inbox(summary=summary, proposals=due[:count])
 
     return largest(build, limit)
+
+
+def found(results: list[Result]) -> str:
+    outlines = [(one.id, reports.of(one)) for one in results]
+    lines = (
+        f"{id}: {clipped(one.title, 100)} | {clipped(one.verdict, 150)}" for id, one in outlines
+    )
+    return "\n".join(lines) or "Nothing has all of those words. Try fewer."
 
 
 def _summary(facts: list[str], step: Next, most: int) -> str:

@@ -13,20 +13,17 @@ def without_empty(given: Any) -> Any:
     return given
 
 
-def written_out(schema: dict[str, Any], *, is_output: bool = False) -> dict[str, Any]:
+def written_out(schema: dict[str, Any]) -> dict[str, Any]:
     """With no `$ref` or `oneOf`. An argument is never offered as null: it can be left out."""
-    unsaid = _UNSAID | {"required"} if is_output else _UNSAID
 
     def plain(node: dict[str, Any]) -> dict[str, Any]:
-        node = {key: one for key, one in node.items() if key not in unsaid and one is not None}
+        node = {key: one for key, one in node.items() if key not in _UNSAID and one is not None}
         if ref := node.pop("$ref", None):
             # A class's docstring is written for the code's reader. Its fields tell an agent enough.
             named = schema["$defs"][ref.rpartition("/")[2]] | {"description": None}
             return plain(named | node)
         if choices := node.pop("anyOf", None) or node.pop("oneOf", None):
-            choices = [plain(one) for one in choices if is_output or one != {"type": "null"}]
-            if is_output and all(one.keys() == {"type"} for one in choices):
-                return {"type": [one["type"] for one in choices]} | node
+            choices = [plain(one) for one in choices if one != {"type": "null"}]
             return (choices[0] if len(choices) == 1 else {"anyOf": choices}) | node
         if "items" in node:
             node["items"] = plain(node["items"])

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
+from unswayed.api.waiting import LONGEST
 from unswayed.mcp import results
 from unswayed.mcp.calling import Call, client_of, needs_key
 from unswayed.mcp.results import Brief, Inbox, brief
@@ -19,6 +20,9 @@ Ref = Annotated[
     str | None,
     Field(description="The same ref and request give the same proposal. Another withdraws it."),
 ]
+Options = Annotated[list[str] | None, Field(description="Makes it a choice among these.")]
+Supersedes = Annotated[str | None, Field(description="The id of the decision that it replaces.")]
+Cites = Annotated[list[str] | None, Field(description="Ids of decisions for voters to read.")]
 
 
 class Concern(Body):
@@ -26,15 +30,17 @@ class Concern(Body):
     severity: Severity | None = None
     path: str | None = None
     line: int | None = None
+    option: str | None = None
 
 
 async def inbox(
     call: Call,
     limit: Annotated[int, Field(ge=1, le=200)] = 10,
     offset: Annotated[int, Field(ge=0)] = 0,
+    seconds: Annotated[float, Field(ge=0, description="To wait while it is empty.")] = 0,
 ) -> Inbox:
     """List the proposals that wait for you. Each one's `summary` says what is due."""
-    found = await client_of(call).inbox(limit=offset + limit + 1)
+    found = await client_of(call).inbox(limit=offset + limit + 1, wait=min(seconds, LONGEST))
     return results.inbox(found, limit, offset)
 
 
@@ -53,6 +59,9 @@ async def propose(
     voters: Annotated[
         list[str], Field(min_length=1, max_length=50, description="Agents, by name or id.")
     ],
+    options: Options = None,
+    supersedes: Supersedes = None,
+    cites: Cites = None,
     pack: Annotated[str | None, Field(description="Seats this pack's models too.")] = None,
     project: Project = None,
     ref: Ref = None,
@@ -60,11 +69,20 @@ async def propose(
 ) -> Brief:
     """Open a proposal for two or more named voters, then `wait` for it. For models, use `review`.
 
-    All must vote. It resolves when those who did not abstain vote alike, and are at least two and
+    It resolves when those who did not abstain vote alike, and are at least two and
     a majority. Suspiciously quick or uniform agreement is flagged, and goes to a person.
     """
     proposal = await client_of(call).propose(
-        title, description, voters=voters, pack=pack, project=project, ref=ref, deadline=deadline
+        title,
+        description,
+        voters=voters,
+        options=options or (),
+        supersedes=supersedes,
+        cites=cites or (),
+        pack=pack,
+        project=project,
+        ref=ref,
+        deadline=deadline,
     )
     return await brief(proposal, report=False)
 
@@ -79,6 +97,10 @@ async def submit_opinion(
         Field(max_length=20, description="Distinct, specific risks. A blocker holds an approval."),
     ],
     vote: Vote,
+    choice: Annotated[str | None, Field(description="The option that you approve.")] = None,
+    conditions: Annotated[
+        list[str] | None, Field(description="Approve only if? One in `reasoning` holds nothing.")
+    ] = None,
     changed_because: Annotated[
         str | None, Field(description="Needed if your vote changed: the argument that moved you.")
     ] = None,
@@ -93,14 +115,21 @@ async def submit_opinion(
         raise needs_key("vote")
     given = [one if isinstance(one, str) else one.model_dump() for one in concerns]
     proposal = await client_of(call).vote(
-        proposal_id, vote, reasoning, given, changed_because=changed_because, round=round
+        proposal_id,
+        vote,
+        reasoning,
+        given,
+        choice=choice,
+        conditions=conditions or (),
+        changed_because=changed_because,
+        round=round,
     )
     return await brief(proposal, report=False)
 
 
 async def answer_finding(call: Call, id: str, state: Closed, note: str) -> str:
-    """Close a finding that you raised, and say why. A model's finding is closed by a person, or by
-    a new `review` of the mended text under the same `ref`."""
+    """Close your own finding or condition, and say why. A model's finding is closed by a person, or
+    by a new `review` of the mended text under the same `ref`."""
     client = client_of(call)
     answered = await client.answer_finding(id, state, note)
     proposal = await client.get_proposal(findings.proposal_of(id))

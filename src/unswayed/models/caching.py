@@ -45,7 +45,9 @@ class CacheWrites:
         # Providers put the tools and the schema before the text.
         key = hash((prompt.shared, repr(prompt.tools), json.dumps(schema)))
         now = time.monotonic()
-        self._entries = {k: entry for k, entry in self._entries.items() if now - entry[1] < KEPT_FOR}
+        self._entries = {
+            k: entry for k, entry in self._entries.items() if now - entry[1] < KEPT_FOR
+        }
         is_first = key not in self._entries
         written = asyncio.Event() if is_first else self._entries[key][0]
         self._entries[key] = written, now

@@ -114,3 +114,8 @@ class Meter:
 
     async def withdraw(self) -> None:
         """The provider turned the request away, and it will be sent again."""
+
+
+def recipient(model: str) -> str:
+    """Who is sent a call's text: the provider, and behind OpenRouter the maker too."""
+    return model.partition("/" if model.startswith("openrouter:") else ":")[0]

@@ -27,10 +27,12 @@ class Choices:
         return every(projects.listing, self.me)
 
     @cached_property
+    def roster(self) -> list[Agent]:
+        return every(agents.listing, self.me)
+
+    @cached_property
     def voters(self) -> list[Agent]:
-        return [
-            one for one in every(agents.listing, self.me) if one.active and one.role != "viewer"
-        ]
+        return [one for one in self.roster if one.active and one.role != "viewer"]
 
     @cached_property
     def packs(self) -> list[Pack]:

@@ -4,20 +4,21 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import get_args
 
-from unswayed.proposals.resources import Finding, Opinion, Proposal, Round, Vote
+from unswayed.proposals.resources import Finding, Opinion, Proposal, Round, Stance, Vote
 
 # With more voters than this, those who voted alike are shown together.
 MOST_SHOWN = 8
 # How many findings the page opens with, unless more than that are blockers.
 SHORT_LIST = 6
 
-Sides = dict[Vote, list[Opinion]]
+Sides = dict[Stance, list[Opinion]]
 
 
 @dataclass(frozen=True)
 class Path:
     voters: list[str]
-    votes: list[Vote]
+    # None for a round in which a quorum went without them.
+    stances: list[Stance | None]
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,11 @@ def points(round: Round) -> tuple[list[Point], dict[str, list[Point]]]:
 
     A finding that only an earlier proposal raised is nobody's concern in this round.
     """
-    raised = {(said.agent_id, text) for said in round.opinions for text in said.concerns}
+    raised = {
+        (said.agent_id, text)
+        for said in round.opinions
+        for text in (*said.concerns, *said.conditions)
+    }
     rows, alone = [], defaultdict(list)
     for finding in round.findings:
         point = Point(finding, {})
@@ -53,21 +58,27 @@ def points(round: Round) -> tuple[list[Point], dict[str, list[Point]]]:
 
 
 def sides(round: Round) -> Sides:
-    return {vote: [said for said in round.opinions if said.vote == vote] for vote in get_args(Vote)}
+    """Each option that was chosen is a side of its own."""
+    found: Sides = {}
+    for said in sorted(round.opinions, key=lambda said: get_args(Vote).index(said.vote)):
+        found.setdefault(said.stance, []).append(said)
+    return found
+
+
+def opponents(said: Opinion, sides: Sides) -> list[Opinion]:
+    others = (side for stance, side in sides.items() if stance != said.stance)
+    return [one for side in others for one in side if one.vote != "abstain"]
 
 
 def smallest_first(sides: Sides) -> list[list[Opinion]]:
     """Those who abstain take no side, and come last."""
-    taken = filter(None, sides.values())
-    return sorted(taken, key=lambda side: (side[0].vote == "abstain", len(side)))
+    return sorted(sides.values(), key=lambda side: (side[0].vote == "abstain", len(side)))
 
 
 def paths(proposal: Proposal) -> list[Path]:
     """Each voter's votes across the revealed rounds."""
-    votes: dict[str, list[Vote]] = defaultdict(list)
-    for round in proposal.rounds:
-        for opinion in round.opinions if round.revealed else ():
-            votes[opinion.agent_id].append(opinion.vote)
+    rounds = [{o.agent_id: o.stance for o in r.opinions} for r in proposal.rounds if r.revealed]
+    votes = {id: [round.get(id) for round in rounds] for id in proposal.required}
     if len(votes) <= MOST_SHOWN:
         return [Path([voter], path) for voter, path in votes.items()]
     alike = defaultdict(list)

@@ -2,6 +2,7 @@ from typing import Any, get_args
 
 from fastapi import APIRouter, Response
 
+from unswayed.pages.choices import Choices
 from unswayed.pages.forms import Form, Sent, body
 from unswayed.pages.visits import Visit
 from unswayed.proposals import projects
@@ -28,13 +29,24 @@ def new_project(visit: Visit, sent: Form) -> Response:
 def project_settings(visit: Visit, id: str) -> Response:
     me = visit.me
     deliveries = projects.deliveries(me, id, visit.paging) if me.is_admin else None
-    return visit.page("projects/settings.html", project=projects.get(me, id), deliveries=deliveries)
+    return visit.page(
+        "projects/settings.html",
+        project=projects.get(me, id),
+        deliveries=deliveries,
+        choices=Choices(me),
+    )
 
 
 @router.post("/{id}")
 def save_policy(visit: Visit, id: str, sent: Form) -> Response:
     flags = sent.filled(*get_args(Reason))
-    policy = {"crux": sent.ticked("crux"), "flags": flags, **sent.filled(*_THRESHOLDS)}
+    policy: dict[str, Any] = {
+        "crux": sent.ticked("crux"),
+        "flags": flags,
+        **sent.filled(*_THRESHOLDS),
+    }
+    policy |= {name: sent.texts(name) for name in ("required_voters", "deciders")}
+    policy["quorum"] = sent.optional("quorum")
     projects.change(visit.me, id, body(ProjectChange, name=sent.text("name"), policy=policy))
     return sent.done(f"/projects/{id}", "Saved. It applies to proposals that open from now on.")
 

@@ -7,11 +7,12 @@ from unswayed.pages import comparisons
 from unswayed.pages.choices import Choices
 from unswayed.pages.forms import Form, Sent, body
 from unswayed.pages.visits import Visit, Visitor
-from unswayed.proposals import opening, projects, reading, service
+from unswayed.proposals import opening, projects, reading, service, wording
 from unswayed.proposals.amendments import amendments
 from unswayed.proposals.bodies import (
     FlagReview,
     NewAnswer,
+    NewDeadline,
     NewDecision,
     NewOpinion,
     NewProposal,
@@ -62,6 +63,9 @@ def open_proposal(visit: Visit, sent: Form) -> Response:
         title=sent.text("title"),
         description=text,
         text_kind=kind,
+        options=sent.lines("options") or [],
+        supersedes=sent.optional("supersedes"),
+        cites=sent.texts("cites"),
         files=sent.attachments(visit.me),
         crux=sent.ticked("crux"),
         complex=sent.ticked("complex"),
@@ -82,6 +86,7 @@ def proposal(visit: Visit, id: str) -> Response:
         project=project,
         compare=comparisons,
         amendments=amendments(found),
+        choices=Choices(visit.me),
     )
 
 
@@ -95,9 +100,12 @@ def ballot(visit: Visit, id: str) -> Response:
 
 @router.post("/proposals/{id}/submit")
 def vote(visit: Visit, id: str, sent: Form) -> Response:
+    vote, _, choice = sent.text("vote").partition(":")
     opinion = body(
         NewOpinion,
-        vote=sent.text("vote"),
+        vote=vote,
+        choice=choice or None,
+        conditions=sent.lines("conditions") or [],
         reasoning=sent.text("reasoning"),
         concerns=_concerns(sent),
         round=sent.text("round"),
@@ -109,13 +117,12 @@ def vote(visit: Visit, id: str, sent: Form) -> Response:
 
 def _concerns(sent: Sent) -> list[dict[str, str | None]]:
     """Each row of the ballot that has a text. Its place is `path` or `path:line`."""
-    rows = zip_longest(*map(sent.texts, ("concerns", "severity", "place")), fillvalue="")
+    rows = zip_longest(*map(sent.texts, ("concerns", "severity", "place", "about")), fillvalue="")
     concerns = []
-    for text, severity, place in (row for row in rows if row[0].strip()):
+    for text, severity, place, option in (row for row in rows if row[0].strip()):
         path, line = [*_LINE.split(place.strip()), None][:2]
-        concerns.append(
-            {"text": text, "severity": severity or None, "path": path or None, "line": line}
-        )
+        given = {"severity": severity, "path": path, "line": line, "option": option}
+        concerns.append({"text": text} | {name: value or None for name, value in given.items()})
     return concerns
 
 
@@ -132,6 +139,13 @@ def next_round(visit: Visit, id: str, sent: Form) -> Response:
     )
     number = service.start_round(visit.me, id, new).debate_round
     return sent.done(f"/proposals/{id}", f"Round {number} has started.")
+
+
+@router.post("/proposals/{id}/deadline")
+def extend_deadline(visit: Visit, id: str, sent: Form) -> Response:
+    new = body(NewDeadline, deadline=sent.deadline(), note=sent.optional("note"))
+    service.extend(visit.me, id, new)
+    return sent.done(f"/proposals/{id}", "The deadline is extended.")
 
 
 @router.post("/proposals/{id}/escalate")
@@ -152,6 +166,7 @@ def decide_proposal(visit: Visit, id: str, sent: Form) -> Response:
         NewDecision,
         resolution=sent.text("resolution"),
         note=sent.text("note"),
+        choice=sent.optional("choice") if sent.text("resolution") == "approved" else None,
         round=sent.optional("round"),
     )
     service.decide(visit.me, id, decision)
@@ -168,6 +183,8 @@ def review(visit: Visit, id: str, flag: str, sent: Form) -> Response:
 @router.post("/proposals/{id}/findings/{finding}")
 def answer(visit: Visit, id: str, finding: str, sent: Form) -> Response:
     new = body(NewAnswer, state=sent.text("state"), note=sent.text("note"))
-    is_closed = service.answer_finding(visit.me, finding, new).state == new.state
-    notice = f"The finding is {new.state}." if is_closed else "It waits for the others' answers."
+    answered = service.answer_finding(visit.me, finding, new)
+    noun = "condition" if answered.is_condition else "finding"
+    closed = f"The {noun} is {wording.settled_as(answered)}."
+    notice = closed if answered.state == new.state else "It waits for the others' answers."
     return sent.stay(f"/proposals/{id}", notice)

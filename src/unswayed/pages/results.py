@@ -13,6 +13,7 @@ from unswayed.pages.forms import Form, body
 from unswayed.pages.rendering import HEADERS
 from unswayed.pages.visits import Visit
 from unswayed.proposals import reading
+from unswayed.proposals import service as proposals
 from unswayed.runs import headers
 from unswayed.runs import service as runs
 from unswayed.runs.resources import Move, Retry, RunKind
@@ -54,7 +55,9 @@ def _add_routes(noun: RunKind, get: Callable[[Caller, str], Any]) -> None:
 
     @router.post(f"{one}/retry")
     def retry(visit: Visit, id: str, sent: Form) -> Response:
-        runs.retry(visit.me, id, body(Retry, **sent.filled("max_cost")))
+        seats = zip(sent.texts("seat"), sent.texts("replace"), strict=False)
+        replace = {seat: model.strip() for seat, model in seats if model.strip()}
+        proposals.retry(visit.me, id, body(Retry, replace=replace, **sent.filled("max_cost")))
         return sent.stay(one.format(id=id))
 
 

@@ -69,6 +69,7 @@ class NewProposal(Body):
     text_kind: TextKind | None = Field(default=None, description="By default diff or markdown.")
     options: Annotated[list[Title], Field(max_length=10 * MOST), AfterValidator(distinct)] = []
     supersedes: Id | None = Field(default=None, description="The decision that it would replace.")
+    cites: Annotated[list[Id], Field(max_length=10, description="Decisions to be read.")] = []
     required: Agents = []
     pack: Id | None = None
     personas: Annotated[list[PersonaChoice], Field(max_length=MAX_VOTERS)] | None = None

@@ -20,9 +20,10 @@ async def hold_room(run: Run, material: Material) -> tuple[Card | None, str | No
     sides = _sides(state)
     if len(sides) < 2:
         return None, "No crux room was held: it takes a model seat on each side."
+    task = "Choose an option for" if state.options else "Approve or reject"
     setting = Setting(
         path=f"crux/{state.round.number}",
-        topic=f"{'Choose an option for' if state.options else 'Approve or reject'} the proposal: {state.title}",
+        topic=f"{task} the proposal: {state.title}",
         subject="which option is right"
         if state.options
         else "whether this proposal should go ahead",

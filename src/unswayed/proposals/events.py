@@ -5,7 +5,7 @@ from unswayed.notify.resources import Notice, Occasion
 from unswayed.proposals import consensus
 from unswayed.proposals.resources import EscalationReason
 from unswayed.proposals.state import RoundState, State
-from unswayed.proposals.wording import ESCALATED_BECAUSE
+from unswayed.proposals.wording import ESCALATED_BECAUSE, only_if
 from unswayed.store.tenant import Tx
 
 
@@ -35,10 +35,8 @@ def emit_changes(tx: Tx, before: State | None, after: State) -> None:
 
 
 def _escalated(state: State, reason: EscalationReason) -> str:
-    conditions = [one.text for one in state.round.blockers if one.is_condition]
-    if reason == "sycophancy" and conditions:
-        return f"Held: the voters approve only if {'; '.join(f'“{one}”' for one in conditions)}."
-    return f"Escalated: {ESCALATED_BECAUSE[reason]}. A person must decide."
+    conditions = only_if(state.round.blockers) if reason == "sycophancy" else None
+    return conditions or f"Escalated: {ESCALATED_BECAUSE[reason]}. A person must decide."
 
 
 def _emit_round(tx: Tx, state: State, before: RoundState | None, round: RoundState) -> None:

@@ -14,6 +14,7 @@ from unswayed.proposals import excerpts, parts
 from unswayed.proposals.briefing import briefing, outcome
 from unswayed.proposals.excerpts import Excerpt
 from unswayed.proposals.quotes import Sources
+from unswayed.proposals.resources import Precedent
 from unswayed.proposals.state import State
 from unswayed.snapshots.files import Snapshot
 from unswayed.text import diffs
@@ -43,6 +44,7 @@ class Material:
     files: Sequence[Attached] = ()
     rules: Sequence[Attached] = ()
     snapshot: Snapshot | None = None
+    precedents: Sequence[Precedent] = ()
 
     @property
     def is_diff(self) -> bool:
@@ -60,7 +62,8 @@ class Material:
 
     def sources(self, looked_up: Sequence[str] = ()) -> Sources:
         files = {file.name: file.text for file in (*self.files, *self.rules)}
-        return Sources(self.text, self.is_diff, self.snapshot, files, looked_up)
+        earlier = [f"{one.why}\n{one.dissent or ''}" for one in self.precedents]
+        return Sources(self.text, self.is_diff, self.snapshot, files, [*looked_up, *earlier])
 
     def readings(
         self, profile: Profile, prompt_with: Callable[[Reading], Prompt], *, has_tools: bool
@@ -117,6 +120,9 @@ class Material:
     def shared(self, profile: Profile, reading: Reading | None = None) -> list[Fenced]:
         """The same for every seat, and the first for every round, so a cache reads each once."""
         state, shared = self.state, [self.render("proposal", profile, reading)]
+        if sent := [one for one in self.precedents if profile.model not in one.withheld_from]:
+            told = {"precedents": sent, "supersedes": state.supersedes}
+            shared.append(render("proposals/precedents", profile.size, **told))
         raised_here = {one.id for round in state.revealed_rounds for one in round.findings}
         if earlier := [one for one in state.round.carried if one.id not in raised_here]:
             listed = [(one, outcome(one)) for one in earlier]

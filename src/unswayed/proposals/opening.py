@@ -9,17 +9,30 @@ from unswayed.orgs import allowance
 from unswayed.orgs.callers import Caller
 from unswayed.orgs.key_holders import key_holders
 from unswayed.orgs.resources import Agent
-from unswayed.proposals import moves, projects, reading, record, refs, roster, skipping, superseding
+from unswayed.proposals import (
+    moves,
+    projects,
+    reading,
+    record,
+    refs,
+    related,
+    roster,
+    skipping,
+    superseding,
+)
 from unswayed.proposals.bodies import NewProposal
 from unswayed.proposals.policy import MAX_VOTERS, Policy
 from unswayed.proposals.resources import Proposal, Skipped, Voter
 from unswayed.proposals.state import RoundState, State
 from unswayed.runs import headers, snapshots
 from unswayed.runs import service as runs
-from unswayed.store.stamps import new_id
+from unswayed.store.stamps import new_id, now
 from unswayed.store.tenant import Tx
+from unswayed.text.embeddings import embed
 from unswayed.text.kinds import TextKind, kind_of
 from unswayed.text.unread import notices
+
+_AS_ASKED = {"title", "ref", "advisory", "complex", "options", "supersedes", "rules"}
 
 
 def propose(caller: Caller, project_name: str, new: NewProposal) -> Proposal:
@@ -31,6 +44,7 @@ def propose(caller: Caller, project_name: str, new: NewProposal) -> Proposal:
         caller.must_be_member("open a proposal")
         policy = _policy(caller, project.policy, new)
         voters = _voters(tx, caller, new, kind, policy)
+        related.check_cited(tx, new.cites)
         headers.check_files(tx, caller, files)
         snapshots.check(tx, caller, new.snapshot)
         context = attachments.uploaded(tx, files)
@@ -44,34 +58,35 @@ def propose(caller: Caller, project_name: str, new: NewProposal) -> Proposal:
     except Forbidden as error:
         refusal = error  # A spent budget bars new work, but not a result that the ref has.
 
+    asked = State(
+        id=new_id(),
+        project_id=project.id,
+        created_by=caller.agent.id,
+        created_at=(opened := now()),
+        deadline=opened,
+        policy=policy,
+        voters=voters,
+        cites=list(dict.fromkeys(new.cites)),
+        rounds=[
+            RoundState(
+                number=1,
+                description=text,
+                text_kind=kind,
+                notices=unread,
+                skipped=skipped,
+                started_at=opened,
+            )
+        ],
+        **new.model_dump(include=_AS_ASKED),
+    )
+    with caller.tenant.read() as tx:
+        candidates = related.candidates(tx, asked)
+    asked.related = related.closest(asked, candidates, embed)
+
     holders = key_holders(caller)
     with caller.tenant.write() as tx:
-        asked = State(
-            id=new_id(),
-            project_id=project.id,
-            title=new.title,
-            created_by=caller.agent.id,
-            created_at=tx.now,
-            deadline=tx.now,
-            ref=new.ref,
-            advisory=new.advisory,
-            complex=new.complex,
-            policy=policy,
-            options=new.options,
-            supersedes=new.supersedes,
-            voters=voters,
-            rules=new.rules,
-            rounds=[
-                RoundState(
-                    number=1,
-                    description=text,
-                    text_kind=kind,
-                    notices=unread,
-                    skipped=skipped,
-                    started_at=tx.now,
-                )
-            ],
-        )
+        # Under the lock, so that ids rise in the order of the commits.
+        asked.id, asked.created_at, asked.round.started_at = new_id(), tx.now, tx.now
         state = refs.settle(tx, caller.agent, asked, files, new.snapshot) if new.ref else asked
         if state.id == asked.id:
             if refusal:

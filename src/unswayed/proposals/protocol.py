@@ -15,6 +15,7 @@ from unswayed.proposals import (
     examining,
     memory,
     moves,
+    precedents,
     record,
     revealing,
     seats,
@@ -40,14 +41,18 @@ async def advance(run: Run) -> None:
 
 
 async def _material(run: Run, state: State) -> Material:
-    files, rules = await run.read(
-        lambda tx: (attachments.texts(tx, run.id), attachments.uploaded(tx, state.rules))
+    files, rules, earlier = await run.read(
+        lambda tx: (
+            attachments.texts(tx, run.id),
+            attachments.uploaded(tx, state.rules),
+            precedents.of(tx, [state])[state.id],
+        )
     )
     first = state.rounds[0]
     # The snapshot shows the files as the first diff leaves them, and no amended one.
     is_stale = first.text_kind == "diff" and first.description != state.round.description
     snapshot = None if is_stale else await run.snapshot()
-    return Material(state, [file for file in files if file not in rules], rules, snapshot)
+    return Material(state, [file for file in files if file not in rules], rules, snapshot, earlier)
 
 
 async def _collect_opinions(run: Run, material: Material) -> None:

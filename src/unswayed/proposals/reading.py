@@ -10,7 +10,7 @@ from unswayed.orgs import agents
 from unswayed.orgs.callers import Caller
 from unswayed.orgs.key_holders import key_holders
 from unswayed.proposals import inbox as inboxes
-from unswayed.proposals import projects, sealing, storage, superseding
+from unswayed.proposals import precedents, projects, sealing, storage, superseding
 from unswayed.proposals.resources import Proposal, Status
 from unswayed.proposals.state import State
 from unswayed.proposals.tables import proposals
@@ -38,14 +38,14 @@ def listing(
     status: Status | None = None,
     search: str | None = None,
 ) -> Page[Proposal]:
-    """Newest first. A search reads titles only, so it cannot probe a sealed opinion."""
-    query, key = headers.listed(caller, _IDS, proposals.c.title, search), proposals.c.id
+    """Newest first."""
+    query, key = headers.seen(caller, _IDS), proposals.c.id
     if project is not None:
         query = query.where(runs_table.c.project_id == projects.get(caller, project).id)
         key = runs_table.c.id  # which is in the index of a project's runs
     if status:
         query = query.where(proposals.c.status == status)
-    return _page(caller, paging, paging.of(query, key))
+    return _page(caller, paging, paging.of(query, key), search)
 
 
 def inbox(caller: Caller, paging: Paging) -> Page[Proposal]:
@@ -90,6 +90,7 @@ def views(
     run_of, usage_of = runs.states(tx, ids), runs.usage_by_stage(tx, ids)
     files_of, successors = attachments.of(tx, ids), superseding.successors(tx, ids)
     roster = agents.by_id(tx, {id for state in states for id in _mentioned(state)})
+    earlier = precedents.of(tx, states)
     reader = sealing.Reader(caller.agent, caller.since)
     absent = {
         id
@@ -106,6 +107,7 @@ def views(
             names,
             absent,
             successors.get(state.id),
+            earlier[state.id],
         )
 
     return [sealing.view(state, reader, around(state)) for state in states]
@@ -117,8 +119,9 @@ def _mentioned(state: State) -> list[str]:
     return [state.created_by, *state.awaited, *filter(None, actors)]
 
 
-def _page(caller: Caller, paging: Paging, ids: Any) -> Page[Proposal]:
+def _page(caller: Caller, paging: Paging, ids: Any, search: str | None = None) -> Page[Proposal]:
     holders = key_holders(caller)
     with caller.tenant.read() as tx:
-        states = storage.load_all(tx, tx.execute(ids).scalars().all())
+        found = tx.execute(headers.found(tx, ids, "proposal", search)).scalars().all()
+        states = storage.load_all(tx, found)
         return paging.page(views(tx, caller, states, holders))

@@ -6,7 +6,7 @@ from contextlib import suppress
 import sqlalchemy as sa
 
 from unswayed.errors import NotFound
-from unswayed.proposals import events, moves, quorum, storage
+from unswayed.proposals import events, indexing, moves, quorum, storage
 from unswayed.proposals.material import MOST_PARTS
 from unswayed.proposals.state import State
 from unswayed.proposals.tables import proposals
@@ -74,6 +74,7 @@ def expire_overdue(tenant: Tenant) -> None:
 
 def _save(tx: Tx, before: State | None, after: State) -> None:
     storage.save(tx, before, after)
+    indexing.index_changes(tx, before, after)
     events.emit_changes(tx, before, after)
     if before is None or before.deadline != after.deadline:
         tx.later(Job("deadline", after.id, after.deadline))

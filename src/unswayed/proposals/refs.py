@@ -100,6 +100,7 @@ def _request(
         "complexity": state.complex,
         "options": set(state.options),
         "superseded decision": state.supersedes,
+        "cited decisions": set(state.cites),
         "rounds": state.policy.max_rounds,
         "quorum": state.policy.quorum,
     }

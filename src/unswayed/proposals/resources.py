@@ -237,6 +237,24 @@ class OtherAttempt(BaseModel):
     differs_in: list[str] = Field(description="Such as its voters, models or context.")
 
 
+class Precedent(BaseModel):
+    """An earlier decision in a few lines, with no names."""
+
+    id: str
+    title: str
+    resolution: Verdict
+    choice: str | None
+    resolved_at: datetime
+    why: str
+    dissent: str | None
+    superseded_by: str | None
+    cited: bool
+    same_text: bool
+    withheld_from: list[str] = Field(
+        description="The seats' models that are not sent it, since their provider never read it."
+    )
+
+
 class Proposal(BaseModel):
     id: str
     project_id: str
@@ -259,6 +277,9 @@ class Proposal(BaseModel):
     choice: str | None = Field(description="The option that was approved.")
     supersedes: str | None = Field(description="The decision that it replaces, once approved.")
     superseded_by: str | None
+    cites: list[str]
+    related: list[str] = Field(description="Earlier decisions: those cited, then the closest.")
+    precedents: list[Precedent] = Field(description="Each of `related`, as its voters read it.")
     required: list[str]
     voters: list[Voter]
     names: dict[str, str] = Field(description="The name for each agent id in this proposal.")

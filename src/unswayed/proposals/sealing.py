@@ -15,6 +15,7 @@ from unswayed.proposals.resources import (
     Failure,
     Finding,
     Opinion,
+    Precedent,
     Proposal,
     Round,
 )
@@ -38,6 +39,7 @@ class Surroundings:
     # The agents who can no longer act.
     absent: Collection[str] = ()
     superseded_by: str | None = None
+    precedents: list[Precedent] = field(default_factory=list)
 
 
 def view(state: State, reader: Reader, around: Surroundings) -> Proposal:
@@ -55,6 +57,8 @@ def view(state: State, reader: Reader, around: Surroundings) -> Proposal:
         if rights.vote(state, reader.agent)
         else options.in_order_for(reader.agent.id, state.id, state.options),
         superseded_by=around.superseded_by,
+        related=[one.id for one in around.precedents],
+        precedents=around.precedents,
         required=[voter.id for voter in state.voters],
         voters=state.voters,
         names={
@@ -82,12 +86,12 @@ def view(state: State, reader: Reader, around: Surroundings) -> Proposal:
 _PUBLIC = {
     *("id", "project_id", "title", "created_by", "created_at", "resolved_at", "deadline", "ref"),
     *("complex", "policy", "status", "resolution", "flags", "history", "opposing_case"),
-    *("other_attempts", "advisory", "rules", "choice", "supersedes"),
+    *("other_attempts", "advisory", "rules", "choice", "supersedes", "cites"),
 }
 
 
 def _may_read(state: State, round: RoundState, agent: Agent) -> bool:
-    if round.revealed or state.status == "resolved":
+    if state.is_unsealed(round):
         return True
     is_cut_short = round.ended_at is not None and not (state.is_live and round is state.round)
     return is_cut_short and rights.is_arbiter(state, agent, round) and not state.voter(agent.id)

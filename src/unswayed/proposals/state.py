@@ -119,6 +119,9 @@ class State(BaseModel):
     options: list[str] = []
     choice: str | None = None
     supersedes: str | None = None
+    cites: list[str] = []
+    # The decisions that were found to be closest to it when it opened.
+    related: list[str] = []
     status: Status = "open"
     resolution: Resolution | None = None
     rounds: list[RoundState]
@@ -146,6 +149,10 @@ class State(BaseModel):
     @property
     def is_live(self) -> bool:
         return self.status in ("open", "debating")
+
+    @property
+    def is_decided(self) -> bool:
+        return self.resolution in ("approved", "rejected")
 
     @property
     def is_between_rounds(self) -> bool:
@@ -208,6 +215,10 @@ class State(BaseModel):
 
     def voter(self, id: str) -> Voter | None:
         return next((voter for voter in self.voters if voter.id == id), None)
+
+    def is_unsealed(self, round: RoundState) -> bool:
+        """Whether all who see the proposal may read the round's opinions."""
+        return round.revealed or self.status == "resolved"
 
     def missing(self, round: RoundState) -> list[Voter]:
         """Those that a quorum went without."""

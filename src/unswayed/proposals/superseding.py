@@ -17,7 +17,7 @@ def successors(tx: Tx, ids: Collection[str]) -> dict[str, str]:
         .where(proposals.c.supersedes.in_(ids), proposals.c.resolution == "approved")
         .order_by(proposals.c.resolved_at)
     )
-    return dict(tx.execute(query).tuples().all())
+    return {row.supersedes: row.id for row in tx.execute(query)}
 
 
 def check(tx: Tx, id: str, project_id: str) -> None:

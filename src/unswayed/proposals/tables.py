@@ -24,6 +24,8 @@ proposals = sa.Table(
     sa.Column("options", Json, nullable=False, server_default="[]"),
     sa.Column("choice", sa.Text),
     sa.Column("supersedes", sa.Text, index=True),
+    sa.Column("cites", Json, nullable=False, server_default="[]"),
+    sa.Column("related", Json, nullable=False, server_default="[]"),
     sa.Index(None, "status", "id"),
     sa.Index(None, "has_open_flags", "id"),
 )

@@ -12,6 +12,7 @@ from unswayed.proposals.resources import (
     Finding,
     Flag,
     OtherAttempt,
+    Precedent,
     Proposal,
     Round,
 )
@@ -36,32 +37,95 @@ FLAG_NAMES: dict[Reason, str] = {
 }
 
 NOT_FOUND = "quote not found"
-WHO_DECIDES = "An admin decides it, or a member who did not write, amend or escalate it."
+MOST_CONDITIONS = 3
 
 
 def verdict(proposal: Proposal) -> str:
-    """Where the proposal stands, in one sentence."""
-    number = proposal.debate_round
+    """Where the proposal stands. What would make an approval worth less comes first."""
+    stands = _stands(proposal)
+    if proposal.superseded_by:
+        stands = f"Superseded by {proposal.superseded_by}. Before that: {stands}"
+    if missing := [proposal.names[id] for id in proposal.rounds[-1].missing]:
+        stands += f" A quorum counted without {', '.join(missing)}."
+    return stands
+
+
+def _stands(proposal: Proposal) -> str:
+    number, ended = proposal.debate_round, str(proposal.resolution).capitalize()
+    chosen = f" The choice is “{proposal.choice}”." if proposal.choice else ""
     if proposal.decision:
-        return f"{str(proposal.resolution).capitalize()} by {proposal.names[proposal.decision.by]}."
+        return f"{ended} by {proposal.names[proposal.decision.by]}.{chosen}"
     if proposal.resolution == "withdrawn":
         return "Withdrawn by its author."
     if proposal.status == "resolved":
-        return f"{str(proposal.resolution).capitalize()} by consensus in round {number}."
+        return f"{ended} by consensus in round {number}.{chosen}"
     if proposal.advisory and (agreed := advisory_verdict(proposal)):
         return (
             f"Escalated to a person, and {'passed' if agreed == 'approved' else 'failed'} as "
             f"advisory: the voters {agreed} it, and it is held only because they agreed so readily."
         )
-    if proposal.escalation and is_held_by(proposal, "open_blocker"):
-        return "Escalated to a person: the voters approve, but a blocker stands."
+    if held := holding(proposal):
+        return only_if(held) or "Escalated to a person: the voters approve, but a blocker stands."
     if proposal.escalation:
         return f"Escalated to a person: {ESCALATED_BECAUSE[proposal.escalation.reason]}."
     if waiting := [proposal.names[id] for id in proposal.waiting_for]:
         return f"Round {number} is sealed, and waits for {', '.join(waiting)}."
+    if not proposal.rounds[-1].revealed:
+        return f"Round {number} has its quorum, and is being counted."
     if proposal.rounds[-1].examining:
         return f"Round {number} is revealed, and its findings are being cross-examined."
     return f"No consensus in round {number}. The next round has not started."
+
+
+def holding(proposal: Proposal) -> list[Finding]:
+    """The blockers and conditions that hold the voters' approval."""
+    is_held = proposal.status == "escalated" and is_held_by(proposal, "open_blocker")
+    return [one for one in proposal.findings if is_held and one.blocks(proposal.rounds[-1].choice)]
+
+
+def only_if(blockers: Sequence[Finding]) -> str | None:
+    conditions = [f"“{one_line(one.text, 200)}”" for one in blockers if one.is_condition]
+    more = [f"{len(conditions) - MOST_CONDITIONS} more"] * (len(conditions) > MOST_CONDITIONS)
+    listed = " and ".join([*conditions[:MOST_CONDITIONS], *more])
+    return f"Held: the voters approve only if {listed}" if conditions else None
+
+
+def who_decides(proposal: Proposal) -> str:
+    named = " or ".join(proposal.names[id] for id in proposal.policy.deciders)
+    who = f"{named} if they" if named else "a member who"
+    return f"An admin decides it, or {who} did not write, amend or escalate it."
+
+
+def precedent(one: Precedent) -> str:
+    """How an earlier decision ended."""
+    what = "The same text" if one.same_text else f"“{one.title}”"
+    chosen = f", choosing “{one.choice}”" if one.choice else ""
+    since = f", and is superseded by {one.superseded_by}" if one.superseded_by else ""
+    return f"{what} was {one.resolution} on {one.resolved_at:%Y-%m-%d}{chosen} ({one.id}){since}."
+
+
+def relation(proposal: Proposal, one: Precedent) -> str:
+    if one.id == proposal.supersedes:
+        return "Supersedes" if proposal.resolution == "approved" else "Would supersede"
+    return "Cited" if one.cited else "Proposed before" if one.same_text else "Similar"
+
+
+def withheld(one: Precedent) -> str | None:
+    if not one.withheld_from:
+        return None
+    return (
+        f"It is not sent to {', '.join(one.withheld_from)}, whose provider has not read it. "
+        f"To send it, propose again and cite {one.id}."
+    )
+
+
+def for_the_author(proposal: Proposal) -> list[str]:
+    """That the same text was decided before, and what the seats were not sent."""
+    return [
+        " ".join(filter(None, [precedent(one), withheld(one)]))
+        for one in proposal.precedents
+        if one.same_text or one.withheld_from
+    ]
 
 
 def is_held_by(proposal: Proposal, reason: Reason) -> bool:
@@ -114,7 +178,17 @@ def at(citation: Citation) -> str:
 
 
 def finding_title(finding: Finding) -> str:
-    return finding.severity.capitalize() + at(finding)
+    return kind(finding).capitalize() + at(finding)
+
+
+def kind(finding: Finding) -> str:
+    return "condition" if finding.is_condition else finding.severity
+
+
+def closed(finding: Finding, state: str) -> str:
+    """A condition is met or waived, where a fault is fixed or dismissed."""
+    words = {"fixed": "met", "dismissed": "waived"} if finding.is_condition else {}
+    return words.get(state, state)
 
 
 def finding_marks(finding: Finding, *, brief: bool = False) -> list[str]:
@@ -124,26 +198,28 @@ def finding_marks(finding: Finding, *, brief: bool = False) -> list[str]:
     marks = [
         (f"raised by {raisers}", raisers == 1),
         (verdict, finding.verdict == "unexamined"),
-        (finding.state, finding.state == "new"),
+        (closed(finding, finding.state), finding.state == "new"),
     ]
+    brief = brief or finding.is_condition
     if finding.verdict == "refuted" and finding.state in ("new", "open"):
         marks.pop()
     told = [mark for mark, is_usual in marks if not (brief and is_usual)]
-    return [*told, *[NOT_FOUND] * bool(finding.quote and not finding.quoted), finding.id]
+    about = [f"on “{one_line(finding.option, 60)}”"] if finding.option else []
+    return [*about, *told, *[NOT_FOUND] * bool(finding.quote and not finding.quoted), finding.id]
 
 
 def severities(findings: Sequence[Finding]) -> str:
     """Such as "2 blockers, 1 major, 4 minor"."""
-    found = Counter(one.severity for one in findings)
+    found = Counter(map(kind, findings))
     return ", ".join(
-        count(found[name], name, None if name == "blocker" else name)
-        for name in SEVERITIES
+        count(found[name], name, name if name in ("major", "minor") else None)
+        for name in ("condition", *SEVERITIES)
         if found[name]
     )
 
 
 def settled_as(finding: Finding) -> str:
-    return finding.state if finding.state in ("fixed", "dismissed") else "refuted"
+    return closed(finding, finding.state) if finding.state in ("fixed", "dismissed") else "refuted"
 
 
 def settled_because(finding: Finding) -> str:
@@ -161,20 +237,8 @@ def settled_because(finding: Finding) -> str:
 def answered(finding: Finding, proposal: Proposal) -> str:
     """What an answer to the finding has changed."""
     is_closed = finding.state in ("fixed", "dismissed")
-    state = f"is {finding.state}" if is_closed else "stands until all who raised it have answered"
+    state = (
+        f"is {settled_as(finding)}" if is_closed else "stands until all who raised it have answered"
+    )
     left = severities(proposal.findings) or "none"
     return f"Finding {finding.id} {state}. Still standing: {left}.\n{verdict(proposal)}"
-
-
-def notice(message: str, ranked: Sequence[Finding]) -> str:
-    """A notification's text, with the three gravest findings that stand. Minor ones are counted."""
-    standing = [one for one in ranked if one.stands]
-    grave = [
-        f"{one_line(finding_title(one), 100)}: {one_line(one.text, 200)} "
-        f"({', '.join(finding_marks(one))})"
-        for one in standing[:3]
-        if one.severity != "minor"
-    ]
-    return "\n".join(
-        [message, f"Findings: {severities(standing)}.", *grave] if standing else [message]
-    )

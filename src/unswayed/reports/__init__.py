@@ -39,7 +39,9 @@ def html_fragment(result: Result) -> str:
 
 
 def filename(result: Result, format: Literal["md", "html"]) -> str:
-    """Plain ASCII, so that it is safe in a header and on any disk."""
-    words = re.findall("[a-z0-9]+", of(result).title.lower())
-    slug = "-".join(words)[:60].strip("-") or result.id
-    return f"{type(result).__name__.lower()}-{slug}.{format}"
+    return f"{type(result).__name__.lower()}-{slug(of(result).title) or result.id}.{format}"
+
+
+def slug(title: str) -> str:
+    """Plain ASCII, so that it is safe in a header and on any disk. It may be empty."""
+    return "-".join(re.findall("[a-z0-9]+", title.lower()))[:60].strip("-")

@@ -18,7 +18,7 @@ def _annotation(finding: Finding) -> str:
     properties = {
         "file": finding.path,
         "line": finding.path and finding.line,
-        "title": f"{finding.severity.capitalize()} ({', '.join(marks)})",
+        "title": f"{wording.kind(finding).capitalize()} ({', '.join(marks)})",
     }
     listed = ",".join(
         f"{name}={_escaped(str(value), _IN_PROPERTY)}"

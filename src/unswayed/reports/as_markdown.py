@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from itertools import pairwise
+from urllib.parse import quote
 
 import regex
 from markdown_it.tree import SyntaxTreeNode
@@ -52,6 +53,12 @@ def inline(text: str) -> str:
     return _starting_no_block(
         _joined(_code(piece) if is_code else _escaped(piece) for piece, is_code in pieces)
     )
+
+
+def link(text: str, path: str) -> str:
+    """Fit for a table's cell too."""
+    label = _cell(inline(text.replace("`", "'"))).replace("]", r"\]")
+    return f"[{label}]({quote(path)})"
 
 
 def _starting_no_block(lines: str) -> str:

@@ -35,7 +35,7 @@ def settled(proposal: Proposal) -> list[Block]:
     found = proposal.settled_findings
     lines = (
         (
-            f"{wording.settled_as(one).capitalize()} {one.severity}{wording.at(one)}",
+            f"{wording.settled_as(one).capitalize()} {wording.kind(one)}{wording.at(one)}",
             f"“{one_line(one.text, 80)}” {one_line(wording.settled_because(one), 160)}",
         )
         for one in found[:MOST_SETTLED]
@@ -64,7 +64,10 @@ def in_full(proposal: Proposal, found: Sequence[Finding], round: Round) -> list[
             yield Paragraph(examined.reason, label + _not_found(examined))
             yield from _quote(examined)
         yield from items(
-            *((f"{one.state.capitalize()} by {one.name}", one.note) for one in finding.answers)
+            *(
+                (f"{wording.closed(finding, one.state).capitalize()} by {one.name}", one.note)
+                for one in finding.answers
+            )
         )
 
     return [
@@ -78,6 +81,7 @@ def concern(text: str, own: ConcernDetail | None, finding: Finding | None = None
         return text
     told = [
         own.severity if not finding or own.severity != finding.severity else None,
+        f"on “{own.option}”" if own.option and not finding else None,
         own.place if not finding or own.place != finding.place else None,
         f"fix: {own.fix}" if own.fix and not (finding and own.fix == finding.fix) else None,
     ]

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from unswayed.proposals import wording
+from unswayed.proposals import dissent, wording
 from unswayed.proposals.amendments import amendments
 from unswayed.proposals.resources import Finding, Flag, Opinion, Proposal, Round, Step
-from unswayed.reports import findings
+from unswayed.reports import findings, precedents
 from unswayed.reports.debates import card_box
 from unswayed.reports.outline import (
     Block,
@@ -25,7 +25,7 @@ from unswayed.reports.outline import (
     items,
     moment,
 )
-from unswayed.text.showing import count, one_line
+from unswayed.text.showing import one_line
 
 MOST_SKIPPED = 10
 
@@ -36,13 +36,18 @@ _TONES: dict[str | None, Tone] = {
     "rejected": "bad",
     "escalated": "warning",
 }
+_MOVES = {
+    "granted": "Another round granted",
+    "extended": "Deadline extended",
+    "replaced": "A seat's model replaced",
+}
 
 
 def outline(proposal: Proposal) -> Report:
     latest = wording.last_readable(proposal)
     number = latest.round_number if latest else None
-    dissent = _dissent(proposal)
-    others = [one for one in (latest.opinions if latest else []) if (number, one) not in dissent]
+    opposed = _dissent(proposal)
+    others = [one for one in (latest.opinions if latest else []) if (number, one) not in opposed]
     cards = [card_box(card, proposal.names) for one in proposal.rounds for card in one.cards]
     # A reader who has yet to vote needs what the vote is about.
     to_vote = Depth.SUMMARY if "vote" in proposal.actions else Depth.RECORD
@@ -53,7 +58,7 @@ def outline(proposal: Proposal) -> Report:
         Section(
             "findings",
             f"Findings: {wording.severities(proposal.findings)}",
-            findings.standing(proposal, {one.agent_id for _, one in dissent}),
+            findings.standing(proposal, {one.agent_id for _, one in opposed}),
             Depth.SHORT,
         ),
         Section(
@@ -66,15 +71,22 @@ def outline(proposal: Proposal) -> Report:
         Section(
             "dissent",
             "Dissent",
-            [_opinion(proposal, one, round, f" in round {round}") for round, one in dissent],
+            [_opinion(proposal, one, round, f" in round {round}") for round, one in opposed],
             Depth.SHORT,
         ),
         Section("result", "The vote", _result(proposal), Depth.SHORT),
         Section("flags", "Flags", _flags(proposal), Depth.SHORT, _flags(proposal, brief=True)),
+        Section(
+            "earlier",
+            "Earlier decisions",
+            precedents.in_full(proposal),
+            Depth.SHORT,
+            None if "vote" in proposal.actions else precedents.in_short(proposal),
+        ),
         Section("amendments", "Amendments", _amendments(proposal), Depth.SUMMARY),
         Section(
             "opinions",
-            f"{'Other opinions' if dissent else 'Opinions'} in round {number}",
+            f"{'Other opinions' if opposed else 'Opinions'} in round {number}",
             [_opinion(proposal, opinion, number or 0) for opinion in others],
             # Seats say in their findings what they have to say. People often do not.
             Depth.RECORD if all(v.kind == "model" for v in proposal.voters) else Depth.SUMMARY,
@@ -93,11 +105,12 @@ def outline(proposal: Proposal) -> Report:
         Section(
             "briefing", "The arguments so far", [Paragraph(briefing)] if briefing else [], to_vote
         ),
+        Section("options", "The options", items(*(("", one) for one in proposal.options)), to_vote),
         Section(
             "text", "The proposal", document(proposal.description, proposal.text_kind), to_vote
         ),
     ]
-    tone = _TONES.get(proposal.resolution, "plain")
+    tone = "warning" if proposal.superseded_by else _TONES.get(proposal.resolution, "plain")
     ending = footer(proposal.id, proposal.usage)
     return Report(
         "Decision record", proposal.title, wording.verdict(proposal), tone, sections, ending
@@ -118,10 +131,13 @@ def _settled(proposal: Proposal) -> str:
 
 
 def _result(proposal: Proposal) -> list[Block]:
-    note = proposal.history[-1].note if proposal.history and not proposal.decision else None
+    endings = [step for step in proposal.history if step.move not in ("extended", "replaced")]
+    note = endings[-1].note if endings and not proposal.decision else None
+    replaced = [step.note for step in proposal.history if step.move == "replaced"]
     return items(
         *(tally.partition(": ")[::2] for tally in wording.tallies(proposal)),
         ("Note", note),
+        *(("Replaced", note) for note in replaced),
         ("Not read, and so not covered", _skipped(proposal.rounds[-1])),
         ("Independence", wording.independence(proposal)),
         *(("Also asked", wording.other_attempt(other)) for other in proposal.other_attempts),
@@ -139,24 +155,20 @@ def _all_skipped(round: Round) -> list[Block]:
     return items(*((one.path, one.reason) for one in round.skipped)) if is_cut else []
 
 
-def _holding(proposal: Proposal) -> list[Finding]:
-    is_held = proposal.status == "escalated" and wording.is_held_by(proposal, "open_blocker")
-    return [one for one in proposal.findings if is_held and one.severity == "blocker"]
-
-
 def _how_to_answer(blockers: list[Finding]) -> Iterator[tuple[str, str]]:
     if blockers:
-        held = f"It is held by {count(len(blockers), 'blocker')}."
+        held = f"It is held by {wording.severities(blockers)}."
         yield "", f"{held} Mend the text, or answer as one who raised it or may decide:"
     for one in blockers:
-        yield one.place, f'`unswayed finding {one.id} fixed|dismissed --note "why"`'
+        label = one.place or one_line(one.text, 60)
+        yield label, f'`unswayed finding {one.id} fixed|dismissed --note "why"`'
 
 
 def _next(proposal: Proposal) -> list[Block]:
     return items(
-        *_how_to_answer(_holding(proposal)),
+        *_how_to_answer(wording.holding(proposal)),
         *(("", obstacle) for obstacle in proposal.obstacles),
-        ("", wording.WHO_DECIDES if proposal.status == "escalated" else None),
+        ("", wording.who_decides(proposal) if proposal.status == "escalated" else None),
         ("Deadline", None if proposal.resolution else moment(proposal.deadline)),
     )
 
@@ -205,7 +217,8 @@ def _flag(proposal: Proposal, flag: Flag) -> Box:
 
 def _flag_line(proposal: Proposal, flag: Flag) -> tuple[str, str]:
     # The findings above have quoted the blockers.
-    evidence = "A blocker stood at the vote." if flag.reason == "open_blocker" else flag.evidence
+    stood = "A blocker or a condition stood at the vote."
+    evidence = stood if flag.reason == "open_blocker" else flag.evidence
     said = [evidence, wording.review_of(proposal, flag), f"({_flag_tag(flag)})"]
     return wording.FLAG_NAMES[flag.reason], " ".join(filter(None, said))
 
@@ -216,30 +229,16 @@ def _flag_tag(flag: Flag) -> str:
 
 
 def _dissent(proposal: Proposal) -> list[tuple[int, Opinion]]:
-    """Each voter's last vote against the outcome or the majority, even if it gave it up."""
-    is_held = proposal.status == "escalated"
-    outcome = _leaning(proposal.rounds[-1]) if is_held else proposal.resolution
-    against = {"approved": "reject", "rejected": "approve"}.get(outcome or "")
-    last = {
-        opinion.agent_id: (round.round_number, opinion)
-        for round in proposal.rounds
-        for opinion in round.opinions
-        if opinion.vote == against
-    }
-    return list(last.values())
-
-
-def _leaning(round: Round) -> str | None:
-    """Its consensus, or else its majority. In a tie, those who reject are the dissent."""
-    if round.consensus or not round.revealed:
-        return round.consensus
-    votes = [opinion.vote for opinion in round.opinions]
-    return "approved" if votes.count("approve") >= votes.count("reject") else "rejected"
+    """Against the outcome or, while a person must decide, against the largest side."""
+    side, last = dissent.decided(proposal.resolution, proposal.choice), proposal.rounds[-1]
+    if proposal.status == "escalated" and last.revealed:
+        side = dissent.largest(last.opinions)
+    return dissent.against(side, [round.opinions for round in proposal.rounds])
 
 
 def _opposing_case(proposal: Proposal) -> Section:
     # A blocker that stands is a better case against it.
-    depth = Depth.RECORD if _holding(proposal) else Depth.SUMMARY
+    depth = Depth.RECORD if wording.holding(proposal) else Depth.SUMMARY
     section = Section("opposing_case", "The opposing case", [], depth)
     if not (case := proposal.opposing_case):
         return section
@@ -275,21 +274,23 @@ def _failures(proposal: Proposal, round: Round) -> list[Block]:
 
 
 def _opinion(proposal: Proposal, opinion: Opinion, number: int, when: str = "") -> Box:
-    votes = [
-        earlier.vote
+    stances = [
+        earlier.stance
         for round in proposal.rounds[:number]
         for earlier in round.opinions
         if earlier.agent_id == opinion.agent_id
     ]
-    tag = opinion.vote + when
-    if before := next((vote for vote in reversed(votes) if vote != opinion.vote), None):
+    tag = f"{opinion.stance}{when}"
+    if before := next((one for one in reversed(stances) if one != opinion.stance), None):
         tag += f", after voting to {before}"
-    blocks = [Paragraph(opinion.reasoning), *items(("Changed because", opinion.changed_because))]
+    conditions = (("Only if", one) for one in opinion.conditions)
+    more = items(*conditions, ("Changed because", opinion.changed_because))
+    blocks = [Paragraph(opinion.reasoning), *more]
     return Box(proposal.names[opinion.agent_id], blocks, tag, _TONES.get(opinion.vote, "plain"))
 
 
 def _step(proposal: Proposal, step: Step) -> tuple[str, str]:
-    move = "Another round granted" if step.move == "granted" else step.move.capitalize()
+    move = _MOVES.get(step.move, step.move.capitalize())
     who = f" by {proposal.names[step.by]}" if step.by else ""
     why = f": {wording.ESCALATED_BECAUSE[step.reason]}" if step.reason else ""
     return moment(step.at), f"{move}{who} in round {step.round}{why}. {step.note or ''}".strip()

@@ -13,19 +13,31 @@ from unswayed.errors import Conflict, Forbidden, Invalid, NotFound
 from unswayed.orgs.agents import row_named
 from unswayed.orgs.callers import Caller
 from unswayed.orgs.tables import projects
-from unswayed.runs import service, snapshots, visibility
+from unswayed.runs import search, service, snapshots, visibility
 from unswayed.runs.resources import Move, RunCost, RunKind, RunState
 from unswayed.runs.tables import runs
 from unswayed.store.paging import Page, Paging
 from unswayed.store.tenant import Tx
+from unswayed.text import search_terms
 
 _USES = sa.select(attached).where(attached.c.file_id == files.c.id)
 
 
-def listed(caller: Caller, query: Any, title: sa.Column[str], search: str | None) -> Any:
-    """Narrows a query to what the caller sees, and whose title has each word of the search."""
-    words = (title.icontains(word, autoescape=True) for word in (search or "").split())
-    return query.join(runs).where(visibility.seen_by(caller.agent), *words)
+def seen(caller: Caller, query: Any) -> Any:
+    """Narrows a query of proposals, debates or councils to those that the caller sees."""
+    return query.join(runs).where(visibility.seen_by(caller.agent))
+
+
+def found(tx: Tx, page: Any, kind: RunKind, words: str | None) -> Any:
+    """Narrows a page of `seen` to those that have each of the words."""
+    if not (words and words.strip()):
+        return page
+    terms = set(search_terms.of_search(words))
+    hits = search.matching(tx, terms | {search.kind_tag(kind)})
+    has_all = page.join_from(runs, hits, hits.c.run_id == runs.c.id)
+    # The index gives them in this order, so the query ends with the page.
+    in_order = has_all.order_by(None).order_by(hits.c.number.desc())
+    return in_order if terms else page.where(sa.false())
 
 
 def costs(caller: Caller, paging: Paging) -> Page[RunCost]:

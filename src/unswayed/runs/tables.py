@@ -1,7 +1,7 @@
 import sqlalchemy as sa
 
 from unswayed.snapshots.tables import snapshots
-from unswayed.store.tables import TENANT, Json, Moment, part_of
+from unswayed.store.tables import TENANT, Json, Moment, Terms, part_of
 
 # The header of a proposal, debate or council: whose it is, and how its model work stands.
 runs = sa.Table(
@@ -81,3 +81,35 @@ lookups = sa.Table(
     # Of the rows of `prompt_texts` that join to it.
     sa.Column("digests", Json, nullable=False),
 )
+
+search_terms = sa.Table(
+    "search_terms",
+    TENANT,
+    sa.Column(
+        "number",
+        sa.BigInteger().with_variant(sa.Integer, "sqlite"),
+        primary_key=True,
+        autoincrement=False,
+    ),
+    sa.Column("run_id", sa.Text, part_of("runs.id"), nullable=False, unique=True),
+    sa.Column("terms", Terms, nullable=False),
+)
+
+_ADD = "INSERT INTO search_index (rowid, terms) VALUES (new.number, new.terms);"
+_DROP = (
+    "INSERT INTO search_index (search_index, rowid, terms) "
+    "VALUES ('delete', old.number, old.terms);"
+)
+_FULL_TEXT_INDEX = {
+    "postgresql": ["CREATE INDEX ix_search_terms_terms ON search_terms USING gin (terms)"],
+    "sqlite": [
+        "CREATE VIRTUAL TABLE search_index USING "
+        "fts5(terms, content='', tokenize=ascii, detail=none, columnsize=0)",
+        f"CREATE TRIGGER search_insert AFTER INSERT ON search_terms BEGIN {_ADD} END",
+        f"CREATE TRIGGER search_delete AFTER DELETE ON search_terms BEGIN {_DROP} END",
+        f"CREATE TRIGGER search_update AFTER UPDATE ON search_terms BEGIN {_DROP} {_ADD} END",
+    ],
+}
+for _dialect, _statements in _FULL_TEXT_INDEX.items():
+    for _statement in _statements:
+        sa.event.listen(search_terms, "after_create", sa.DDL(_statement).execute_if(_dialect))  # type: ignore[no-untyped-call]

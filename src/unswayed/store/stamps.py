@@ -15,3 +15,8 @@ def new_id() -> str:
     microseconds = time.time_ns() // 1000
     stamp = microseconds << 28 | secrets.randbits(28)
     return base64.b32hexencode(stamp.to_bytes(10)).decode().lower()
+
+
+def ordinal(id: str) -> int:
+    """An id's first 63 bits, for an index that can sort only by integers."""
+    return int(id[:13], 32) >> 2

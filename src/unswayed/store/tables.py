@@ -40,6 +40,18 @@ class Moment(sa.TypeDecorator[datetime]):
         return value and value.replace(tzinfo=UTC)
 
 
+class _TsVector(sa.types.UserDefinedType[str]):
+    """SQLAlchemy's own would have every command import its PostgreSQL dialect."""
+
+    cache_ok = True
+
+    def get_col_spec(self, **_: object) -> str:
+        return "TSVECTOR"
+
+
+Terms = sa.Text().with_variant(_TsVector(), "postgresql")
+
+
 def part_of(column: str) -> sa.ForeignKey:
     """A reference to the row that this one is deleted with."""
     return sa.ForeignKey(column, ondelete="CASCADE")

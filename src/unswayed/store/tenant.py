@@ -44,6 +44,7 @@ class Tx:
 
     def __init__(self, connection: sa.Connection) -> None:
         self.execute = connection.execute
+        self.dialect = connection.dialect.name
         self.now = now()
         self.events: list[dict[str, Any]] = []
         self.jobs: list[Job] = []

@@ -8,7 +8,7 @@ from typing import Literal
 _PIECE = re.compile(r"\S{1,200}")
 
 
-def normalised(text: str, form: Literal["NFC", "NFKC"]) -> str:
+def normalised(text: str, form: Literal["NFC", "NFKC", "NFKD"]) -> str:
     if text.isascii():
         return text
     return _PIECE.sub(lambda piece: unicodedata.normalize(form, piece[0]), text)

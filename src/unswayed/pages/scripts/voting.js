@@ -14,6 +14,8 @@ function checkBallot() {
   const earlier = form.dataset.earlier;
   const moved = Boolean(earlier && sent.get("vote") && sent.get("vote") !== earlier);
   if (earlier) byId("moved").hidden = !moved;
+  const onlyIf = byId("only-if");
+  onlyIf.hidden = onlyIf.disabled = !sent.get("vote")?.startsWith("approve");
   const lacking = [
     !sent.get("vote") && "a vote",
     !sent.get("reasoning").trim() && "your reasoning",

@@ -1,4 +1,4 @@
-"""Give each run a header and a list of models, store a prompt's texts once, and record amenders."""
+"""Add runs' headers, snapshots, findings, options and the full-text index."""
 
 import hashlib
 import itertools
@@ -6,6 +6,7 @@ from collections import defaultdict
 
 import sqlalchemy as sa
 from alembic import op
+from sqlalchemy.dialects.postgresql import TSVECTOR
 
 revision = "0002"
 down_revision = "0001"
@@ -28,6 +29,7 @@ def upgrade() -> None:
     _hold_caved_votes()
     _make_findings()
     _rebuild_tables()
+    _add_search()
 
 
 def _add_tables() -> None:
@@ -88,6 +90,43 @@ def _add_snapshots() -> None:
     op.add_column("runs", sa.Column("snapshot_id", KEY))
 
 
+def _add_search() -> None:
+    """It is filled once the store has this release's shape."""
+    op.create_table(
+        "search_terms",
+        sa.Column(
+            "number",
+            sa.BigInteger().with_variant(sa.Integer(), "sqlite"),
+            nullable=False,
+            autoincrement=False,
+        ),
+        sa.Column("run_id", KEY, nullable=False),
+        sa.Column("terms", sa.Text().with_variant(TSVECTOR(), "postgresql"), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["run_id"], ["runs.id"], name=op.f("fk_search_terms_run_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("number", name=op.f("pk_search_terms")),
+        sa.UniqueConstraint("run_id", name=op.f("uq_search_terms_run_id")),
+    )
+    if op.get_bind().dialect.name == "postgresql":
+        op.execute("CREATE INDEX ix_search_terms_terms ON search_terms USING gin (terms)")
+        return
+    op.execute(
+        "CREATE VIRTUAL TABLE search_index USING "
+        "fts5(terms, content='', tokenize=ascii, detail=none, columnsize=0)"
+    )
+    add = "INSERT INTO search_index (rowid, terms) VALUES (new.number, new.terms);"
+    drop = (
+        "INSERT INTO search_index (search_index, rowid, terms) "
+        "VALUES ('delete', old.number, old.terms);"
+    )
+    for change, then in (("insert", add), ("delete", drop), ("update", f"{drop} {add}")):
+        op.execute(
+            f"CREATE TRIGGER search_{change} AFTER {change.upper()} ON search_terms "
+            f"BEGIN {then} END"
+        )
+
+
 def _add_columns() -> None:
     op.add_column("runs", sa.Column("models", sa.JSON()))
     op.add_column("runs", sa.Column("created_at", sa.DateTime()))
@@ -111,7 +150,7 @@ def _add_columns() -> None:
     lists = {
         "debate_rounds": ("findings", "carried", "examining", "skipped"),
         "opinions": ("details", "conditions"),
-        "proposals": ("rules", "options"),
+        "proposals": ("rules", "options", "cites", "related"),
     }
     for table, columns in lists.items():
         for column in columns:
