@@ -42,19 +42,19 @@ SEARCHES = {
 def fill(numbers):
     dice = random.Random(numbers.start)
     names = {"chair": "local:m", "strategy": "balanced", "strategy_name": "Balanced"}
-    with offline.opened(settings.load()) as instance:
-        with instance.tenant("default").write(slowly=True) as tx:
-            for number in numbers:
-                id, text = new_id(), " ".join(dice.choices(WORDS, cum_weights=WEIGHTS, k=120))
-                text += " w0 zebra" * (number < PAGE)
-                one = State(
-                    id=id, question=text, text_kind="plain", follows=None, seats=[], **names
-                )
-                runs.create(tx, id, "council", by="owner", max_calls=0, max_cost=None, start=False)
-                tx.execute(councils.insert(), one.model_dump())
-                search.begin(tx, id, "council", text)
-            if tx.dialect == "postgresql":
-                tx.execute(sa.text("ANALYZE"))  # as autovacuum would have by then
+    with (
+        offline.opened(settings.load()) as instance,
+        instance.tenant("default").write(slowly=True) as tx,
+    ):
+        for number in numbers:
+            id, text = new_id(), " ".join(dice.choices(WORDS, cum_weights=WEIGHTS, k=120))
+            text += " w0 zebra" * (number < PAGE)
+            one = State(id=id, question=text, text_kind="plain", follows=None, seats=[], **names)
+            runs.create(tx, id, "council", by="owner", max_calls=0, max_cost=None, start=False)
+            tx.execute(councils.insert(), one.model_dump())
+            search.begin(tx, id, "council", text)
+        if tx.dialect == "postgresql":
+            tx.execute(sa.text("ANALYZE"))  # as autovacuum would have by then
 
 
 def seconds_to_search(client, words):

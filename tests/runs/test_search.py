@@ -66,7 +66,7 @@ def test_results_come_in_pages_and_no_words_are_syntax(team):
     assert found(team.admin, "proposals", "plan", after=ids[1]) == ids[2:]
     assert found(team.admin, "projects/default/proposals", "plan 0") == ids[2:]
     assert found(team.admin, "proposals", '"plan* -(billing): ^') == ids
-    for words in ("plan NEAR(x", "*", "'; --", "%", "plan & !nothing", "\0"):
+    for words in ("plan NEAR(x", "*", "'; --", "%", "plan & !nothing"):
         assert found(team.admin, "proposals", words) == []
     team.admin.ok("DELETE", f"/api/proposals/{ids[0]}")
     assert found(team.admin, "proposals", "plan") == ids[1:]

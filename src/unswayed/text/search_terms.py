@@ -34,7 +34,8 @@ def of_title(title: str) -> set[str]:
 def of_search(search: str) -> list[str]:
     """In order, and without words such as "the" unless it has no others."""
     found = _words(search)
-    return list(map(_term, content(found) or found))
+    telling = [word for word in content(found) if word not in _ASKING]
+    return list(map(_term, telling or found))
 
 
 def tag(name: str, value: str) -> str:
