@@ -1,19 +1,19 @@
 """Reviews small changes, half with a planted fault, on the model that the settings name.
 
-    python -m benchmarks.reviews [CASES.yaml] [--as-diff] [--jobs N] [--keep FOLDER]
+    python -m benchmarks.reviews [CASES.yaml] [--as-diff] [--command CMD] [--keep FOLDER]
 
 `--as-diff` pastes each commit in place of `--git`, which is all that release 0.1.0 can read.
-`--jobs` is for a server, named in UNSWAYED_URL, whose one model then answers several at once.
 """
 
 import argparse
 import json
 import os
 import re
+import shlex
 import subprocess
 import sys
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
+import time
 from pathlib import Path
 
 import yaml
@@ -47,7 +47,7 @@ def review(case, options):
         diff = commit(case, Path(folder, "repository"))
         what = ["-", "--title", case["message"]] if options.as_diff else ["--git", "HEAD"]
         done = subprocess.run(
-            [sys.executable, "-m", "unswayed", "review", *what, "--advisory", "--json"],
+            [*shlex.split(options.command), "review", *what, "--advisory", "--json"],
             cwd=Path(folder, "repository"),
             env=os.environ | {"UNSWAYED_HOME": str(Path(folder, "home"))},
             input=diff,
@@ -70,15 +70,16 @@ def is_named(case, proposal):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", nargs="?", type=Path, default=CASES)
-    parser.add_argument("--jobs", type=int, default=1)
+    parser.add_argument("--command", default=f"{sys.executable} -m unswayed")
     parser.add_argument("--as-diff", action="store_true")
     parser.add_argument("--keep", type=Path, help="A folder for each review's JSON.")
     options = parser.parse_args()
 
     cases = yaml.safe_load(options.cases.read_text(encoding="utf-8"))
     named = stopped = passed = failed = 0
-    results = ThreadPoolExecutor(options.jobs).map(lambda case: review(case, options), cases)
-    for case, (code, proposal) in zip(cases, results, strict=True):
+    for case in cases:
+        start = time.monotonic()
+        code, proposal = review(case, options)
         failures = sum(len(round["failed"]) for round in proposal["rounds"])
         failed += failures
         if "fault" in case:
@@ -88,7 +89,8 @@ def main():
         else:
             kind = "sound"
             passed += code == 0
-        print(f"{case['name']:16}{kind:14}exit {code}  {failures} failed", flush=True)
+        took = time.monotonic() - start
+        print(f"{case['name']:16}{kind:14}exit {code}  {failures} failed  {took:.0f} s", flush=True)
 
     faulty = sum("fault" in case for case in cases)
     print(f"Faults named: {named} of {faulty}. Rejected or held: {stopped} of {faulty}.")

@@ -77,8 +77,8 @@ class Panel:
     async def _ask(self, state: State, seat: Voter, prompt_for: Prompter, draw: int) -> NewOpinion:
         profile = await self.models.profile(self.model)
         prompt = prompt_for(profile, state, seat)
-        material, is_first = Material(state), state.earlier_opinion(seat.id) is None
-        shape, cause = ballots.shape(profile, material, material.whole, is_first=is_first), ""
+        material = Material(state)
+        shape, cause = ballots.shape(profile, material, material.whole, seat.id), ""
         for attempt in range(2):
             again = replace(
                 prompt.adding(cause.strip()) if cause else prompt, seed=2 * draw + attempt

@@ -180,7 +180,8 @@ def test_a_council(org, model):
     admin.ok("POST", f"{path}/syntheses", strategy="creative")
     admin.settled(id)
     admin.settled(admin.ok("POST", "/api/councils", question="And then?", follows=id)["id"])
-    assert [one["id"] for one in admin.ok("GET", "/api/councils?search=queue")] == [id]
+    assert id in [one["id"] for one in admin.ok("GET", "/api/councils?search=queue")]
+    assert id not in [one["id"] for one in admin.ok("GET", "/api/councils?search=zebra")]
     pages_open(admin, f"/councils/{id}")
     assert admin.delete(path).status_code == 204
 

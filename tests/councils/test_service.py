@@ -136,7 +136,7 @@ def test_a_bad_request_names_its_cause_and_starts_nothing(client, model):
 def test_councils_are_listed_newest_first_and_can_be_searched(client):
     ids = [ask(client, question).id for question in ("Which queue?", "Is 100% QUEUE uptime real?")]
     assert [one.id for one in client.list_councils(search="queue")] == ids[::-1]
-    assert [one.id for one in client.list_councils(search="%")] == ids[1:]
+    assert [one.id for one in client.list_councils(search="100%")] == ids[1:]
 
 
 def test_deleting_a_council_deletes_its_files(client):

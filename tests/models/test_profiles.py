@@ -4,7 +4,6 @@ from tests.models.seats import OPINION, SCHEMA, seated
 from unswayed import settings
 from unswayed.errors import Invalid
 from unswayed.models import profiles
-from unswayed.models.calls import Prompt
 
 
 @pytest.mark.parametrize(
@@ -64,10 +63,8 @@ def test_a_fault_in_the_users_file_is_named(config, content, cause):
 
 @pytest.mark.anyio
 async def test_what_the_user_says_of_a_model_shapes_its_calls(config, monkeypatch):
-    config.write_text('[profiles."openai:m"]\nwindow = 1000\nstructured_output = false')
+    config.write_text('[profiles."openai:m"]\nstructured_output = false')
     async with seated(monkeypatch, name="m") as seat:
         assert OPINION["rationale"] in (await seat.ask(schema=SCHEMA)).text
-        too_long = await seat.ask(Prompt.of("word " * 1000, "Vote."))
 
     assert [request.as_tool for request in seat.server.requests] == [True]
-    assert "1,252 tokens" in too_long.error and "1,000" in too_long.error

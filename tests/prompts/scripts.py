@@ -13,8 +13,8 @@ def either_size(**changes):
         known = request.schema.get("$defs", {}) if request.schema else {}
         if "vote" in request.fields:
             said = ballot(request, "reject" if seat_of(request) == "Tester" else "approve")
-            if "Chosen" in known:
-                said["concerns"] = [{"passage": "A", "risk": risk} for risk in said["concerns"]]
+            if "Concern" in known:
+                said["concerns"] = [{"quote": "A", "risk": risk} for risk in said["concerns"]]
             if "changed_because" not in request.fields:
                 del said["changed_because"]
             return said

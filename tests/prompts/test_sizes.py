@@ -71,7 +71,7 @@ def test_a_capable_local_model_gets_the_full_prompts_and_can_resolve_a_crux(seat
     assert all("<crux_room>" in request.system for request in asked(model, "stand"))
     assert not any("20 words" in request.text for request in model.requests)
 
-    assert reviewed(client).rounds[0].opinions[0].concerns[0][0] != "“"
+    assert reviewed(client).rounds[0].opinions[0].details[0].quote is None
     assert "at most ten" in model.requests[-1].user
 
 
@@ -87,7 +87,7 @@ def test_a_small_hosted_model_gets_the_overlays_and_cannot_resolve_a_crux(seated
     assert not any(request.system for request in asked(model, "stand"))
     assert "at most 20 words" in asked(model, "steelman")[0].user
 
-    assert reviewed(client).rounds[0].opinions[0].concerns[0].startswith("“A” ")
+    assert reviewed(client).rounds[0].opinions[0].details[0].quote == "A"
     assert "two short sentences" in model.requests[-1].user
 
 

@@ -33,9 +33,7 @@ def test_passages_are_sentences_or_changed_lines():
 
 def test_a_small_model_can_point_only_to_passages_that_exist():
     material = Material(opened(text=DIFF))
-    shape = ballots.shape(
-        Profile("local:a/b", "small", {}), material, material.whole, is_first=True
-    )
+    shape = ballots.shape(Profile("local:a/b", "small", {}), material, material.whole, "v0")
     concern = shape.model_json_schema()["$defs"]["Concern"]
     assert concern["required"] == ["path", "line", "quote", "risk", "fix", "severity"]
     choices = [concern["properties"][name]["enum"] for name in ("path", "line", "quote")]

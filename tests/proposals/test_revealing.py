@@ -90,6 +90,6 @@ def test_a_vote_whose_reveal_dies_can_be_sent_again(client, voters, monkeypatch)
     with monkeypatch.context() as patch:
         patch.setattr(revealing, "LONGEST_IN_PROCESS", 0)
         patch.setattr("sys.executable", "false")
-        with pytest.raises(Unavailable, match="send the vote again"):
+        with pytest.raises(Unavailable, match="could not be revealed"):
             vote(voters, id, 1)
     assert vote(voters, id, 1).rounds[0].revealed

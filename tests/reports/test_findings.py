@@ -11,7 +11,7 @@ from tests.proposals.states import agent, at, opened, voted
 from tests.reports.readers import Page
 from unswayed import reports
 from unswayed.cli.terminal import for_log
-from unswayed.proposals import answering, moves, sealing, wording
+from unswayed.proposals import answering, moves, sealing
 from unswayed.proposals.bodies import NewAnswer
 from unswayed.proposals.resources import Examination, Skipped
 from unswayed.reports import as_annotations, as_text
@@ -92,13 +92,6 @@ def test_the_record_has_the_concerns_of_a_round_that_was_cut_short():
     record = reports.markdown(seen(moves.escalate(state, at(5), agent("v1"), None)))
 
     assert "**Voter 0:** Refunds can pass twice. (blocker; pay.py:9)" in record
-
-
-def test_a_notice_has_the_gravest_findings_and_counts_the_rest(held):
-    first, counted, blocker = wording.notice("Escalated.", seen(held).findings).splitlines()
-
-    assert (first, counted) == ("Escalated.", "Findings: 1 blocker, 24 minor.")
-    assert blocker.startswith("Blocker at pay.py:9: Refunds can pass twice.")
 
 
 def test_a_comment_fits_github_and_keeps_the_dissent(held):

@@ -175,7 +175,8 @@ async def retry(
     call: Call,
     id: str,
     replace: Annotated[
-        list[str] | None, Field(description="Each as SEAT=MODEL, for a seat that failed.")
+        list[str] | None,
+        Field(max_length=50, description="Each as SEAT=MODEL, for a seat that failed."),
     ] = None,
     max_cost: MaxCost = None,
 ) -> str:

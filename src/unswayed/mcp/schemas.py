@@ -3,7 +3,7 @@
 from typing import Any
 
 # Each would take room in every agent's context, and a refusal tells the rare one who needs it.
-_UNSAID = {"title", "maxLength", "maxItems", "additionalProperties"}
+_UNSAID = {"title", "maxLength", "additionalProperties"}
 
 
 def without_empty(given: Any) -> Any:

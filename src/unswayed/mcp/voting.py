@@ -20,9 +20,13 @@ Ref = Annotated[
     str | None,
     Field(description="The same ref and request give the same proposal. Another withdraws it."),
 ]
-Options = Annotated[list[str] | None, Field(description="Makes it a choice among these.")]
+Options = Annotated[
+    list[str] | None, Field(max_length=12, description="Makes it a choice among these.")
+]
 Supersedes = Annotated[str | None, Field(description="The id of the decision that it replaces.")]
-Cites = Annotated[list[str] | None, Field(description="Ids of decisions for voters to read.")]
+Cites = Annotated[
+    list[str] | None, Field(max_length=10, description="Ids of decisions for voters to read.")
+]
 
 
 class Concern(Body):
@@ -99,7 +103,8 @@ async def submit_opinion(
     vote: Vote,
     choice: Annotated[str | None, Field(description="The option that you approve.")] = None,
     conditions: Annotated[
-        list[str] | None, Field(description="Approve only if? One in `reasoning` holds nothing.")
+        list[str] | None,
+        Field(max_length=20, description="Approve only if? One in `reasoning` holds nothing."),
     ] = None,
     changed_because: Annotated[
         str | None, Field(description="Needed if your vote changed: the argument that moved you.")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import cast
 
 from unswayed.models import failures, request_style
 from unswayed.models.calls import Prompt
@@ -75,7 +76,7 @@ def _in_use(profile: Features, prompt: Prompt, streamed: bool) -> Iterator[str]:
 
 
 def _without(*names: str) -> Features:
-    return Features(**dict.fromkeys(names, False))  # type: ignore[typeddict-item]
+    return cast(Features, dict.fromkeys(names, False))
 
 
 def _shorter(profile: Features, prompt: Prompt, affordable: int | None) -> Features | None:

@@ -1,9 +1,9 @@
 from datetime import datetime
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel, Field
+from pydantic import BaseModel, Field
 
-from unswayed.config import panel_sized
+from unswayed.config import MAX_PANEL
 from unswayed.text.fields import Body, Dollars, Id, ModelName, Name
 
 Kind = Literal["person", "external", "model"]
@@ -32,7 +32,7 @@ class OrgChange(Body):
     """Null lifts a limit, or goes back to the server's default panel."""
 
     allowed_models: Annotated[list[ModelName], Field(max_length=200)] | None = None
-    default_models: Annotated[list[ModelName], AfterValidator(panel_sized)] | None = None
+    default_models: Annotated[list[ModelName], Field(max_length=MAX_PANEL)] | None = None
     monthly_budget: Dollars | None = None
 
 

@@ -97,7 +97,8 @@ def shape(profile: Profile, material: Material, reading: Reading, seat: str) -> 
         fields["choice"] = _among(offered, str)
         option = _among([*offered, _ANY_OPTION], str)
         concern = create_model("Concern", __base__=concern, option=option)
-    fields["concerns"] = (list[concern | _Unshaped], Field(json_schema_extra=count))
+    either: Any = concern | _Unshaped
+    fields["concerns"] = (list[either], Field(json_schema_extra=count))
     return create_model("Opinion", __base__=bases, **fields)
 
 

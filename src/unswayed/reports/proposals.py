@@ -190,8 +190,8 @@ def _history(proposal: Proposal) -> list[Block]:
 
 
 def _flags(proposal: Proposal, *, brief: bool = False) -> list[Block]:
-    boxes = [_flag(proposal, flag) for flag in proposal.flags]
-    blocks = items(*(_flag_line(proposal, flag) for flag in proposal.flags)) if brief else [*boxes]
+    boxes: list[Block] = [_flag(proposal, flag) for flag in proposal.flags]
+    blocks = items(*(_flag_line(proposal, flag) for flag in proposal.flags)) if brief else boxes
     for round in proposal.rounds:
         unchecked = ", ".join(wording.FLAG_NAMES[reason] for reason in round.unchecked)
         blocks += items(

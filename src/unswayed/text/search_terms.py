@@ -16,6 +16,7 @@ from unswayed.text.subject import content, stem
 
 _LATIN_ACCENT = regex.compile(r"(?<=\p{Latin})\p{Mn}+")
 _JOINERS = str.maketrans("_'’", "   ")
+_ASKING = {"why", "how", "where"}
 _SHORTEST_START, _LONGEST_TITLE = 3, 300
 
 

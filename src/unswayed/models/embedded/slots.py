@@ -56,6 +56,9 @@ class Slots:
         source = None
         if kept(nearest) <= _LITTLE and (nearest.busy or lost(nearest) > kept(nearest)):
             slot = self._spare([])
+        elif nearest.busy and 2 * kept(nearest) < len(text):
+            # They share only an opening, such as the same instructions, which is no reason to wait.
+            slot = self._spare([])
         elif nearest.busy:
             return None
         elif lost(nearest) > _LITTLE and self._fits([*busy, nearest], tokens):
