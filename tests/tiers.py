@@ -23,7 +23,9 @@ SLOW_TESTS = [
     "cli/test_embedded.py",
     "manual/test_proxy.py",
     "models/programs/test_real.py",
-    "cli/test_gate.py::test_workflow_passes_actionlint",
+    "cli/test_workflow.py::test_it_passes_actionlint",
+    "cli/test_workflow.py::test_two_pushes",
+    "models/test_real_servers.py",
     # More of what a quick test does: all routes, all examples, another way to upgrade.
     "api/test_fuzz.py::test_no_generated_request_gets_a_500",
     "compatibility/test_examples.py",

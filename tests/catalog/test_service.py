@@ -25,7 +25,7 @@ def test_all_that_ships_parses_and_is_described(client):
     shipped = [*client.list_strategies(), *client.list_personas(), *client.list_packs()]
     assert len(shipped) == 5 + 19 + 5 and all(entry.description for entry in shipped)
     seats = {pack.id: len(pack.personas) for pack in client.list_packs()}
-    assert seats == {"bitcoin": 5, "council": 4, "debate": 4, "review": 3}
+    assert seats == {"bitcoin": 5, "code_review": 3, "council": 4, "debate": 4, "review": 3}
     assert service.problems(settings.load()) == []
 
 

@@ -1,20 +1,11 @@
 import json
-import os
-import shutil
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
-import yaml
 
 from tests.proposals.scripts import ballot, opinion, panel, seat_of
 from tests.servers import eventually
 from tests.standins.openai import Refusal
-
-WORKFLOW = Path(__file__).parents[2] / "examples" / "review-pull-request.yml"
-TITLE = '--Cache $(echo prices) "<b>now</b>"'
 
 
 @pytest.fixture
@@ -108,76 +99,3 @@ def test_only_the_seats_that_spoke_are_counted(cli, model):
 
     assert spoke == 1
     assert "1 model seat on 1 distinct model. 4 more gave no opinion." in result.stdout
-
-
-def test_workflow_passes_actionlint():
-    if not shutil.which("actionlint") and not os.environ.get("CI"):
-        pytest.skip("actionlint is not installed, so the example workflow was not linted.")
-
-    subprocess.run(["actionlint", WORKFLOW], check=True)
-
-
-@pytest.fixture
-def job(org, tmp_path):
-    """Runs the workflow's review step on a pull request, and gives its exit code and summary."""
-    (checkout := tmp_path / "checkout").mkdir()
-
-    def commit(text):
-        (checkout / "prices.md").write_text(text)
-        git = "git -c user.name=Author -c user.email=author@example.com -c commit.gpgsign=false"
-        script = f"git init -q && git add . && {git} commit -qm. --allow-empty; git rev-parse HEAD"
-        return subprocess.check_output(script, shell=True, cwd=checkout, text=True).strip()
-
-    def run(text="```\n# Approved\n<img src=x>\n", **variables):
-        step = yaml.safe_load(WORKFLOW.read_text())["jobs"]["review"]["steps"][-1]
-        (summary := tmp_path / "summary").touch()
-        event = {"TITLE": TITLE, "BASE": commit("Old.\n"), "HEAD": commit(text), "REF": "a/b#1"}
-        assert event.keys() <= step["env"].keys()
-        runner = {
-            "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
-            "RUNNER_TEMP": str(tmp_path),
-            "GITHUB_STEP_SUMMARY": str(summary),
-            "UNSWAYED_URL": org.server.url,
-            "UNSWAYED_KEY": org.admin.key,
-        }
-        command = ["bash", "-e", "-c", step["run"]]
-        done = subprocess.run(command, cwd=checkout, env=os.environ | event | runner | variables)
-        return done.returncode, summary.read_text()
-
-    return run
-
-
-def test_workflow_passes_on_quick_approval_and_its_summary_says_so(job, model):
-    model.script = panel()
-
-    code, summary = job()
-
-    assert code == 0 and "Instant consensus" in summary and "passed as advisory" in summary
-    assert summary.startswith('# \\--Cache \\$(echo prices) "&lt;b>now&lt;/b>"\n')
-    assert "````diff\n" in summary and "+# Approved" in model.requests[0].text
-
-
-@pytest.mark.parametrize(
-    ("script", "code", "words"),
-    [
-        (lambda r: ballot(r, "reject") if r.schema else "It saves time.", 3, "Rejected"),
-        (lambda request: Refusal(401), 1, "The model work failed"),
-    ],
-)
-def test_workflow_fails_with_a_summary(job, model, script, code, words):
-    model.script = script
-
-    exited, summary = job()
-
-    assert exited == code and words in summary
-
-
-def test_workflow_with_no_model_stops_and_says_what_to_set(job, home):
-    code, summary = job(UNSWAYED_URL="", UNSWAYED_MODEL="", HF_HUB_OFFLINE="1")
-
-    assert code == 1 and "Set the variable UNSWAYED_MODEL" in summary
-    assert not home.exists()
-
-
-def test_workflow_passes_an_empty_change(job):
-    assert job("Old.\n") == (0, "There is no change to review.\n")

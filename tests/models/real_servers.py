@@ -12,6 +12,8 @@ from tests.servers import eventually
 
 # Left to itself, a model this small repeats a sentence until it is cut off.
 PENALTY, LOOKING_BACK = 1.3, 256
+# The llama.cpp of conda-forge writes ten tokens a second, so the ends of texts are favoured.
+BREVITY = 6
 
 
 @contextmanager
@@ -36,6 +38,7 @@ def llama_server(folder, file, window):
     port = free_port()
     options = f"--port {port} --ctx-size {window} --threads 1 --parallel 1 --seed 1 --no-webui"
     sampling = f"--repeat-penalty {PENALTY} --repeat-last-n {LOOKING_BACK}"
+    sampling += "".join(f" --logit-bias {token}+{BREVITY}" for token in _endings(file))
     command = [program("llama-server"), "--model", file, *options.split(), *sampling.split()]
     with listening(command, port, env=_bare(folder)):
         url = f"http://127.0.0.1:{port}/v1"
@@ -59,6 +62,11 @@ def first_layer(file, target, window):
     writer.write_tensors_to_file()
     writer.close()
     return target
+
+
+def _endings(file):
+    tokens = gguf.GGUFReader(file).fields["tokenizer.ggml.tokens"].contents()
+    return [tokens.index(ending) for ending in ("<|im_end|>", '."', '.",')]
 
 
 def _bare(folder):

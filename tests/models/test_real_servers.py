@@ -1,6 +1,7 @@
 """Real Ollama and real llama-server, on a model of 135 million parameters."""
 
 import json
+import re
 from contextlib import aclosing
 
 import pytest
@@ -60,7 +61,6 @@ def test_a_review(served):
     with Client() as client:
         client.add_project("Quick", policy={"max_rounds": 1})
     proposal = unswayed.review(PROPOSAL, project="Quick", models=[served] * 2)
-    print(proposal.model_dump_json(indent=1))
     [round] = proposal.rounds
     assert round.failed == []
     assert [len(opinion.concerns) >= 2 for opinion in round.opinions] == [True, True]
@@ -68,7 +68,11 @@ def test_a_review(served):
 
 def test_a_council(served):
     council = unswayed.council("What is the capital of France?", models=[served] * 3)
-    print(council.model_dump_json(indent=1))
+    assert (council.status, [answer.error for answer in council.answers]) == (
+        "finished",
+        [None] * 3,
+    )
+    assert council.synthesis and any(ranking.order for ranking in council.rankings)
 
 
 @pytest.mark.anyio
@@ -86,7 +90,7 @@ async def test_ollama_reads_10_000_tokens_whole_where_its_default_window_would_c
     assert whole.input_tokens > 10_000
 
 
-@pytest.mark.anyio
-async def test_a_prompt_past_the_window_is_refused_with_both_sizes(served):
-    reply = await vote_on(text_of(10_000), served)
-    print(reply)
+def test_a_text_past_the_window_is_refused_with_both_sizes(served):
+    proposal = unswayed.review(text_of(10_000), models=[served] * 2)
+    [first, _] = proposal.rounds[0].failed
+    assert re.search(r"\d\d,\d{3} (tokens|characters).* 8,192", first.error), first.error

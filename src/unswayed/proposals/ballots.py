@@ -62,9 +62,13 @@ class Ballot(Asked):
     changed_because: str | None = None
 
 
+# A small model invents its concerns if it finds none, and then believes them. So it votes first.
 class _Compared(Asked):
     old_code_does: str = Field(default="", json_schema_extra=_SHORT)
     new_code_does: str = Field(default="", json_schema_extra=_SHORT)
+    what_is_lost: str = Field(default="", json_schema_extra=_SHORT)
+    rationale: str
+    vote: Vote
 
 
 class CheckedConcern(NewConcern):
