@@ -12,8 +12,6 @@ from tests.servers import eventually
 
 # Left to itself, a model this small repeats a sentence until it is cut off.
 PENALTY, LOOKING_BACK = 1.3, 256
-# The llama.cpp of conda-forge writes ten tokens a second, so the ends of texts are favoured.
-BREVITY = 6
 
 
 @contextmanager
@@ -25,7 +23,7 @@ def ollama(folder, files):
     with listening([path, "serve"], port, env=env):
         for name, file in files.items():
             (folder / "Modelfile").write_text(
-                f"FROM {file}\nPARAMETER num_thread 1\nPARAMETER seed 1\n"
+                f"FROM {file}\nPARAMETER num_thread 1\n"
                 f"PARAMETER repeat_penalty {PENALTY}\nPARAMETER repeat_last_n {LOOKING_BACK}\n"
             )
             create = [path, "create", name, "--file", folder / "Modelfile"]
@@ -36,9 +34,8 @@ def ollama(folder, files):
 @contextmanager
 def llama_server(folder, file, window):
     port = free_port()
-    options = f"--port {port} --ctx-size {window} --threads 1 --parallel 1 --seed 1 --no-webui"
+    options = f"--port {port} --ctx-size {window} --threads 1 --parallel 1 --no-webui"
     sampling = f"--repeat-penalty {PENALTY} --repeat-last-n {LOOKING_BACK}"
-    sampling += "".join(f" --logit-bias {token}+{BREVITY}" for token in _endings(file))
     command = [program("llama-server"), "--model", file, *options.split(), *sampling.split()]
     with listening(command, port, env=_bare(folder)):
         url = f"http://127.0.0.1:{port}/v1"
@@ -62,11 +59,6 @@ def first_layer(file, target, window):
     writer.write_tensors_to_file()
     writer.close()
     return target
-
-
-def _endings(file):
-    tokens = gguf.GGUFReader(file).fields["tokenizer.ggml.tokens"].contents()
-    return [tokens.index(ending) for ending in ("<|im_end|>", '."', '.",')]
 
 
 def _bare(folder):

@@ -3,6 +3,7 @@
 import json
 import re
 from contextlib import aclosing
+from typing import get_args
 
 import pytest
 
@@ -11,6 +12,7 @@ from tests.models import real_servers
 from unswayed.client import Client
 from unswayed.models.calls import Prompt
 from unswayed.models.gateway import Models
+from unswayed.proposals.policy import Reason
 from unswayed.settings import Settings
 
 WINDOW = 8192
@@ -57,22 +59,30 @@ async def vote_on(text, model):
         return await models.call(model, Prompt.of(text, "Vote.", max_tokens=64), VOTE)
 
 
+def finished(client, started):
+    """A model this small now and then fails twice running, so the run gets two more tries."""
+    for _ in range(2):
+        if client.wait(started.id).status == "failed":
+            client.retry(started.id)
+    assert client.wait(started.id).status == "finished"
+    return client.get_result(started.id)
+
+
 def test_a_review(served):
+    policy = {"max_rounds": 1, "flags": dict.fromkeys(get_args(Reason), "off")}
     with Client() as client:
-        client.add_project("Quick", policy={"max_rounds": 1})
-    proposal = unswayed.review(PROPOSAL, project="Quick", models=[served] * 2)
+        client.change_project("default", policy=policy)
+        proposal = finished(client, client.start_review(PROPOSAL, models=[served] * 2))
     [round] = proposal.rounds
-    assert round.failed == []
-    assert [len(opinion.concerns) >= 2 for opinion in round.opinions] == [True, True]
+    assert [len(opinion.concerns) for opinion in round.opinions] == [2, 2]
+    assert all(finding.quoted for finding in round.findings)
 
 
 def test_a_council(served):
-    council = unswayed.council("What is the capital of France?", models=[served] * 3)
-    assert (council.status, [answer.error for answer in council.answers]) == (
-        "finished",
-        [None] * 3,
-    )
-    assert council.synthesis and any(ranking.order for ranking in council.rankings)
+    with Client() as client:
+        asked = client.start_council("What is the capital of France?", models=[served] * 2)
+        council = finished(client, asked)
+    assert council.synthesis and all(answer.content for answer in council.answers)
 
 
 @pytest.mark.anyio

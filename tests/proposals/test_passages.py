@@ -46,3 +46,13 @@ def test_quoting_the_same_passage_does_not_merge_two_concerns():
     second = [f"{quote} Nobody on call knows how to run that server.", "Licence fees double"]
     state = voted(voted(opened(), 0, concerns=first), 1, "reject", embed=embed, concerns=second)
     assert len(state.round.findings) == 4
+
+
+def test_a_small_models_second_concern_about_a_change_is_the_test_that_it_asks_for():
+    state = opened(text=DIFF)
+    material = Material(state)
+    shape = ballots.shape(Profile("local:a/b", "small", {}), material, material.whole, "v0")
+    said = {"rationale": "A check is lost.", "vote": "reject", "concerns": [{"risk": "It is 1."}]}
+    opinion = ballots.as_opinion([(shape(**said, test_to_add="Add a test of 0."), None)], state)
+    assert [concern.text for concern in opinion.concerns] == ["It is 1.", "Add a test of 0."]
+    assert shape.model_json_schema()["properties"]["concerns"]["maxItems"] == 1

@@ -61,6 +61,10 @@ class Ballot(Asked):
     vote: Vote
     changed_because: str | None = None
 
+    @property
+    def all_concerns(self) -> Sequence[DocumentConcern | str]:
+        return self.concerns
+
 
 # A small model invents its concerns if it finds none, and then believes them. So it votes first.
 class _Compared(Asked):
@@ -69,6 +73,15 @@ class _Compared(Asked):
     what_is_lost: str = Field(default="", json_schema_extra=_SHORT)
     rationale: str
     vote: Vote
+
+
+# Asked for two concerns about one line, a small model writes the same one twice.
+class _WithATest(Ballot, _Compared):
+    test_to_add: str = Field(default="", json_schema_extra=_SHORT)
+
+    @property
+    def all_concerns(self) -> Sequence[DocumentConcern | str]:
+        return [*self.concerns, *filter(None, [self.test_to_add.strip()])]
 
 
 class CheckedConcern(NewConcern):
@@ -89,11 +102,11 @@ def shape(profile: Profile, material: Material, reading: Reading, seat: str) -> 
     state = material.state
     concern: Any = CodeConcern if material.is_diff else DocumentConcern
     count: dict[str, JsonValue] = {"minItems": 2}
-    bases: tuple[type[Any], ...] = (Ballot,)
+    base: type[Ballot] = Ballot
     fields: dict[str, Any] = {}
     if not profile.limits.quotes_passages:
-        concern, count = _chosen(material, reading), {"minItems": 2, "maxItems": 2}
-        bases = (Ballot, _Compared) if material.is_diff else bases
+        base, asked = (_WithATest, 1) if material.is_diff else (Ballot, 2)
+        concern, count = _chosen(material, reading), {"minItems": asked, "maxItems": asked}
         fields["rationale"] = (str, Field(json_schema_extra=_SHORT))
         if not state.earlier_opinion(seat):
             fields["changed_because"] = (SkipJsonSchema[str | None], None)
@@ -103,7 +116,7 @@ def shape(profile: Profile, material: Material, reading: Reading, seat: str) -> 
         concern = create_model("Concern", __base__=concern, option=option)
     either: Any = concern | _Unshaped
     fields["concerns"] = (list[either], Field(json_schema_extra=count))
-    return create_model("Opinion", __base__=bases, **fields)
+    return create_model("Opinion", __base__=base, **fields)
 
 
 def _among(choices: Sequence[Any], kind: type) -> Any:
@@ -134,7 +147,7 @@ def _chosen(material: Material, reading: Reading) -> Any:
 
 def check(ballot: Ballot, state: State, seat: str, *, is_whole: bool) -> None:
     """Raises `Unusable` where a person's opinion would be refused."""
-    if len(ballot.concerns) > MOST_CONCERNS:
+    if len(ballot.all_concerns) > MOST_CONCERNS:
         raise Unusable(f"Give at most {MOST_CONCERNS} concerns.")
     try:
         opinion = as_opinion([(ballot, None)], state)
@@ -163,7 +176,7 @@ def as_opinion(
         concerns=[
             _checked(concern, sources, state.options, trusts_lines)
             for ballot, sources in ballots
-            for concern in ballot.concerns
+            for concern in ballot.all_concerns
         ],
         changed_because=because or (deciding[0].rationale if len(ballots) > 1 else None),
         round=state.round.number,

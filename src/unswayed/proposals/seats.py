@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from typing import TypeVar
 
 from anyio import to_thread
@@ -20,8 +21,11 @@ from unswayed.runs.offering import with_tools
 from unswayed.runs.results import CallResult
 from unswayed.runs.run import Run, together
 from unswayed.runs.tools import Tools
+from unswayed.text import edits
 
 T = TypeVar("T")
+
+MOST_EDITS = 6
 
 
 async def opinion(run: Run, material: Material, seat: Voter) -> CallResult[SeatOpinion]:
@@ -80,6 +84,7 @@ def opinion_prompt(
         tools=tools,
         rules=material.rules,
         options=options.in_order_for(seat.id, state.id, state.options),
+        edits=list(islice(edits.of(reading.rows), MOST_EDITS)),
         is_part=reading.of > 1,
         earlier=state.earlier_opinion(seat.id),
         amended=any(text != state.round.description for text in earlier),

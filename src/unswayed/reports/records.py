@@ -92,7 +92,7 @@ def _link(entry: Entry) -> str:
 def _context(proposal: Proposal) -> list[Block]:
     text = proposal.description
     if proposal.text_kind == "diff":
-        paths = list(dict.fromkeys(row.path for row in diffs.rows(text) if row.path))
+        paths = diffs.changed_files(text)
         named = one_line(", ".join(paths), LONGEST_POINT)
         return [Paragraph(f"A change to {count(len(paths), 'file')}: {named}")]
     start = "\n".join(text[:CONTEXT_CHARACTERS].split("\n")[:CONTEXT_LINES])
