@@ -21,6 +21,8 @@ def vote_on_what_is_due(client: unswayed.Client) -> None:
         if "vote" in proposal.actions:
             approves, reasoning, concerns = judge(proposal)
             vote = "approve" if approves else "reject"
+            if proposal.options:  # To approve one of them, give it as `choice`.
+                vote, reasoning = "abstain", "I cannot weigh options."
             # The round may have ended while it was judged.
             with suppress(unswayed.errors.Conflict, unswayed.errors.NotFound):
                 client.vote(proposal, vote, reasoning, concerns, changed_because=reasoning)

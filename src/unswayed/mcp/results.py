@@ -106,13 +106,18 @@ def _brief(result: Result, with_report: bool, with_title: bool) -> Brief:
             done=step.done,
             status=result.status,
             summary=_summary(facts, step, min(most, 400)),
-            resolution=proposal.resolution if proposal else None,
+            resolution=_resolution(proposal) if proposal else None,
             round=proposal.debate_round if proposal else None,
             report="\n\n".join(cut),
             parts=names,
         )
 
     return largest(build)
+
+
+def _resolution(proposal: Proposal) -> str | None:
+    """An agent is told to go by this field alone."""
+    return "superseded" if proposal.superseded_by else proposal.resolution
 
 
 def inbox(found: list[Proposal], limit: int, offset: int) -> Inbox:

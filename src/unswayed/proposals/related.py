@@ -14,7 +14,7 @@ from unswayed.text.language import is_english
 
 MOST = 3
 # The cosine of two texts' vectors, or with no vectors the share of the shorter's terms.
-CLOSE, CLOSE_IN_WORDS = 0.55, 0.6
+CLOSE, CLOSE_IN_WORDS = 0.5, 0.6
 
 _KEY_TERMS, _HITS_FOR_A_TERM, _CANDIDATES = 16, 50, 8
 _OPENING = 1200
