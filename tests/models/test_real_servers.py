@@ -103,4 +103,4 @@ async def test_ollama_reads_10_000_tokens_whole_where_its_default_window_would_c
 def test_a_text_past_the_window_is_refused_with_both_sizes(served):
     proposal = unswayed.review(text_of(10_000), models=[served] * 2)
     [first, _] = proposal.rounds[0].failed
-    assert re.search(r"\d\d,\d{3} (tokens|characters).* 8,192", first.error), first.error
+    assert re.search(r"1\d,?\d{3} tokens.*8,?192", first.error), first.error

@@ -160,7 +160,7 @@ def _how_to_answer(blockers: list[Finding]) -> Iterator[tuple[str, str]]:
         held = f"It is held by {wording.severities(blockers)}."
         yield "", f"{held} Mend the text, or answer as one who raised it or may decide:"
     for one in blockers:
-        label = one.place or one_line(one.text, 60)
+        label = one.place or one_line(one.text, 60).rstrip(".")
         yield label, f'`unswayed finding {one.id} fixed|dismissed --note "why"`'
 
 
