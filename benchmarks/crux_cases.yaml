@@ -14,7 +14,7 @@
     - Not when it counts. I'd keep it all in the bank.
 - id: rewrite
   kind: horizon
-  split: held-out
+  split: tune
   topic: Rewriting the billing service
   personas:
     Architect: You want the team to ship as much as it can. You add that up over the next five years.
@@ -38,7 +38,7 @@
     - It is exactly what is happening, and it has been for months.
 - id: reading-app
   kind: evidence
-  split: held-out
+  split: tune
   topic: Buying the reading app for every class
   personas:
     Teacher: You want children to read better. You go by what teachers in the pilot classes report, and they saw big gains.
@@ -62,7 +62,7 @@
     - I read it too, and it's an easy no.
 - id: bonus
   kind: values
-  split: held-out
+  split: tune
   topic: Paying bonuses by individual results
   personas:
     Director: You know that individual bonuses would raise sales by 5% and widen pay gaps. For you, rewarding merit matters most.
@@ -86,7 +86,7 @@
     - I checked too, and it isn't.
 - id: open-model
   kind: definition
-  split: held-out
+  split: tune
   topic: How to describe our language model
   personas:
     Marketer: You know that our weights are free to download and our training data is secret. You call a model "open" if anyone can download it.
@@ -110,7 +110,7 @@
     - We'll go down again with the rollback, too.
 - id: damp-wall
   kind: claim
-  split: held-out
+  split: tune
   topic: Replacing the roof of the hall
   personas:
     Caretaker: You want the hall dry. You believe that the water in the north wall comes through the roof. Nobody has inspected it yet.
@@ -134,7 +134,7 @@
     - With it we'll be paying rent on air.
 - id: diesel-vans
   kind: premise
-  split: held-out
+  split: tune
   topic: Buying diesel vans for the fleet
   personas:
     Buyer: You want the cheapest fleet. You take it for granted that the city will go on letting diesel vans into the centre.
@@ -144,6 +144,78 @@
     - They'd be the dearest thing we ever bought.
     - The sums are simple, and diesel wins.
     - Do the sums properly and diesel loses. Go electric.
+- id: orchard
+  kind: horizon
+  split: held-out
+  topic: Replanting the north field with walnut trees
+  personas:
+    Daughter: You want the farm to earn well. You count what it earns between now and when your grandchildren run it.
+    Father: You want the farm to earn well. You count what it earns before the loan falls due in three years.
+  chat:
+    - Walnuts would earn far more than barley on that field.
+    - Barley earns more. Walnuts would be a hole in the books.
+    - You're leaving money in the ground.
+    - I'm keeping it out of the ground. The barley stays.
+- id: night-bus
+  kind: evidence
+  split: held-out
+  topic: Ending the night bus on route 9
+  personas:
+    Planner: You want buses where people use them. You trust the ticket machines, which record six riders a night.
+    Driver: You want buses where people use them. You trust the drivers' head counts, which come to forty riders a night.
+  chat:
+    - The night bus runs nearly empty, so let's end it.
+    - It is well used. Ending it would strand people.
+    - Hardly anyone would notice.
+    - Plenty would, on the very first night.
+- id: museum-fee
+  kind: values
+  split: held-out
+  topic: Charging for entry to the town museum
+  personas:
+    Curator: You accept that a fee would pay for restoring the collection and halve the visitors. Preserving the objects is what you care about most.
+    Mayor: You accept that a fee would pay for restoring the collection and halve the visitors. That everyone can come in is what you care about most.
+  chat:
+    - The museum should charge from April.
+    - It should stay free, whatever the accounts say.
+    - We have the same numbers in front of us, and they point to a fee.
+    - To me the same numbers point the other way.
+- id: local-cheese
+  kind: definition
+  split: held-out
+  topic: Labelling our cheese as local
+  personas:
+    Grocer: You want honest labels. The cheese is made in town from milk that comes 400 km. By local you mean made nearby.
+    Chef: You want honest labels. The cheese is made in town from milk that comes 400 km. By local you mean that the ingredients grew nearby.
+  chat:
+    - It's local cheese, so the label should say so.
+    - It isn't local, and that label would mislead people.
+    - I know exactly how it's made, and it's local.
+    - So do I, and it's not.
+- id: dead-fish
+  kind: claim
+  split: held-out
+  topic: Fitting an aerator in the village pond
+  personas:
+    Warden: You want the fish to live. You believe that they died because the water ran out of oxygen in the heat.
+    Angler: You want the fish to live. You believe that they died because weedkiller ran off the golf course.
+  chat:
+    - An aerator would stop the fish from dying again.
+    - It would stop nothing. We'd be wasting the money.
+    - It deals with exactly what went wrong in August.
+    - It doesn't touch what went wrong in August.
+- id: new-school
+  kind: premise
+  split: held-out
+  topic: Building a second primary school
+  personas:
+    Governor: You want a place for every child at no waste. You assume that young families will keep moving into the district.
+    Auditor: You want a place for every child at no waste. You assume that young families will start to leave the district.
+  chat:
+    - We need the second school, and we should start now.
+    - We don't. It would stand half empty.
+    - It would be full within a few years.
+    - I can't see that happening.
 - id: backups
   kind: null
   split: held-out
