@@ -103,7 +103,11 @@ async def adebate(
     *,
     pack: File | None = None,
     personas: Personas | None = None,
+    cast: int | None = None,
     models: Sequence[str] | None = None,
+    files: Sequence[File] = (),
+    own_files: Mapping[str, Sequence[File]] | None = None,
+    repo: File | None = None,
     max_messages: int | None = None,
     max_rooms: int | None = None,
     turns: Turns = "attention",
@@ -111,11 +115,18 @@ async def adebate(
     max_cost: float | None = None,
     project: str | None = None,
 ) -> Debate:
-    """Have personas debate a topic, and turn their disagreements into crux cards."""
+    """Have personas debate a topic, turn their disagreements into crux cards, and conclude."""
     async with AsyncClient() as client:
+        own = {}
+        for name, held in (own_files or {}).items():
+            own[name] = [(await client.upload(file)).id for file in held]
         debate = await client.start_debate(
             topic,
+            cast=cast,
             models=models,
+            files=[(await client.upload(file)).id for file in files],
+            own_files=own,
+            repo=repo,
             max_messages=max_messages,
             max_rooms=max_rooms,
             turns=turns,

@@ -72,7 +72,7 @@ async def test_every_tool_is_described_and_typed(agent):
     assert {tool.name for tool in tools} == {
         *("inbox", "get_proposal", "propose", "submit_opinion", "start_round", "escalate"),
         *("review", "debate", "council", "wait", "read", "move", "delete"),
-        *("answer_finding", "retry", "search"),
+        *("answer_finding", "retry", "search", "challenge"),
     }
     assert all(tool.description for tool in tools)
     text_only = {"read", "search", "answer_finding", "retry", "move", "delete"}

@@ -9,6 +9,7 @@ from limits import RateLimitItemPerMinute, storage, strategies
 
 from unswayed.errors import TooFast, Unauthorized
 from unswayed.instance.instance import Instance
+from unswayed.models.gateway import Models
 from unswayed.orgs import keys
 from unswayed.orgs.callers import Caller, Directory
 
@@ -55,6 +56,10 @@ class Gate:
 def gate_of(request: Request) -> Gate:
     gate: Gate = request.app.state.gate
     return gate
+
+
+def models_of(request: Request) -> Models:
+    return gate_of(request).instance.models
 
 
 def address_of(request: Request) -> str:

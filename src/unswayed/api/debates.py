@@ -1,14 +1,18 @@
-from fastapi import APIRouter
+from fastapi import APIRouter, Request
 
-from unswayed.api.access import Me
+from unswayed.api.access import Me, models_of
 from unswayed.api.lists import Pager, Search
-from unswayed.debates import service
+from unswayed.catalog.resources import InlinePersona, NewPersona
+from unswayed.debates import casting, service
 from unswayed.debates.resources import (
     Challenge,
     Debate,
+    DebateCard,
     Message,
+    NewCast,
     NewChallenge,
     NewDebate,
+    NewImitation,
     NewMessage,
 )
 from unswayed.runs import headers
@@ -22,9 +26,21 @@ def list_debates(me: Me, pager: Pager, search: Search = None) -> list[Debate]:
 
 
 @router.post("/debates", status_code=201)
-def start_debate(me: Me, new: NewDebate) -> Debate:
-    """Answers at once. Follow it with `GET /api/events?subject=ID`."""
-    return service.start(me, new)
+async def start_debate(request: Request, me: Me, new: NewDebate) -> Debate:
+    """Answers at once, or once its `cast` is written. Follow it with `GET /api/events`."""
+    return await casting.start(me, models_of(request), new)
+
+
+@router.post("/casts")
+async def write_cast(request: Request, me: Me, new: NewCast) -> list[InlinePersona]:
+    """Personas for a topic, to edit and to give as `personas`. Nothing is saved."""
+    return await casting.write(me, models_of(request), new)
+
+
+@router.post("/imitations")
+async def draft_imitation(request: Request, me: Me, new: NewImitation) -> NewPersona:
+    """A persona drafted from someone's writings. Nothing is saved."""
+    return await casting.imitate(me, models_of(request), new)
 
 
 @router.get("/debates/{id}")
@@ -39,8 +55,13 @@ def delete_debate(me: Me, id: str) -> None:
 
 @router.post("/debates/{id}/messages", status_code=201)
 def post_message(me: Me, id: str, new: NewMessage) -> Message:
-    """While the debate runs. A persona that the message names is the likeliest to answer."""
+    """While the debate runs. Each persona that it names or replies to answers, or else one."""
     return service.post(me, id, new)
+
+
+@router.get("/cards/{id}")
+def get_card(me: Me, id: str) -> DebateCard:
+    return service.card(me, id)
 
 
 @router.post("/cards/{id}/challenges", status_code=201)

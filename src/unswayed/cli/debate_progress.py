@@ -14,12 +14,12 @@ from unswayed.crux.resources import Card, TranscriptLine
 from unswayed.debates.resources import Debate, Message
 from unswayed.models.embedded import speed
 from unswayed.models.names import is_embedded
-from unswayed.reports.debates import card_box
+from unswayed.reports.cards import card_box, with_source
 from unswayed.store.resources import Event
 
 _COLOURS = ("cyan", "magenta", "green", "yellow", "blue", "red", "bright_cyan", "bright_magenta")
-# Tokens that the embedded model reads and writes: for a message, and for a room.
-_MESSAGE, _ROOM = (260, 65), (2800, 600)
+# Tokens that the embedded model reads and writes: for a message, a room and the conclusion.
+_MESSAGE, _ROOM, _CONCLUSION = (260, 65), (3200, 700), (1000, 200)
 
 
 def watch(client: Client, id: str, after: int = 0) -> Debate:
@@ -49,6 +49,7 @@ def _estimate(debate: Debate) -> str | None:
     rooms += max(0, debate.max_rooms - len(debate.rooms))
     messages = max(0, debate.max_messages - said) + len(debate.personas)
     seconds = messages * speed.estimate(*_MESSAGE) + rooms * speed.estimate(*_ROOM)
+    seconds += speed.estimate(*_CONCLUSION)
     return (
         f"On the embedded model this takes up to about {count(round(seconds / 60) or 1, 'minute')}."
     )
@@ -91,13 +92,13 @@ class _View:
             return self.card(next(c for c in self.debate.cards if c.id == message.card_id))
         if message.kind == "notice":
             return plain(f"· {message.content}", "italic")
-        persona = message.persona_id
+        persona, said = message.persona_id, with_source(message.content, message.citation)
         author = self.name(persona) if persona else plain(message.author or "", "bold")
         if not (parent := self._messages.get(message.reply_to or "")):
-            return Text.assemble(author, plain(f": {message.content}"))
+            return Text.assemble(author, plain(f": {said}"))
         verb = "challenges" if message.card_id else "to"
         to = plain(f" {verb} {parent.author or 'the card'}", "dim")
-        return _indented(Text.assemble("↳ ", author, to, plain(f": {message.content}")), 2)
+        return _indented(Text.assemble("↳ ", author, to, plain(f": {said}")), 2)
 
     def card(self, card: Card) -> Panel:
         names = {persona.id: persona.name for persona in self.debate.personas}
@@ -115,7 +116,7 @@ class _View:
         self._phases[room_id] = line.phase
         place = f"room {self._rooms[room_id]}{f', {line.phase}' if is_new else ''} │ "
         mark = {True: " ✓", False: " ✗", None: ""}[line.confirms]
-        said = plain(f"{mark}: {line.content}", "dim")
+        said = plain(f"{mark}: {with_source(line.content, line.citation)}", "dim")
         return _indented(Text.assemble((place, "dim"), self.name(line.persona_id), said), 4)
 
 

@@ -1,3 +1,5 @@
+from collections import defaultdict
+from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
@@ -13,6 +15,19 @@ Turns = Literal["attention", "round_robin"]
 def debate(
     topic: Annotated[str, typer.Argument(help="What to talk about.")],
     pack: Pack = None,
+    cast: Annotated[
+        int | None, typer.Option(metavar="N", help="Write so many personas for the topic.")
+    ] = None,
+    file: Annotated[
+        list[Path] | None, typer.Option(readable=False, help="A document for all personas.")
+    ] = None,
+    own_file: Annotated[
+        list[str] | None, typer.Option(metavar="PERSONA=FILE", help="One for that persona alone.")
+    ] = None,
+    repo: Annotated[
+        str | None,
+        typer.Option(metavar="DIR", help="A git repository, whose last commit they can read."),
+    ] = None,
     model: Annotated[
         list[str] | None, typer.Option(help="As provider:name. Each seats one persona.")
     ] = None,
@@ -32,16 +47,28 @@ def debate(
     max_cost: MaxCost = None,
     as_json: AsJson = False,
 ) -> None:
-    """Let personas debate, and get a crux card for each real disagreement."""
+    """Let personas debate, and get a crux card for each real disagreement, and a conclusion."""
     from unswayed.catalog.pack_files import seats
     from unswayed.cli import connecting, outcomes
+    from unswayed.cli.terminal import tell
 
-    cast = seats(pack)
+    held, panel = [pair.partition("=")[::2] for pair in own_file or []], seats(pack)
+    if not all(name and path for name, path in held):
+        raise typer.BadParameter("Write PERSONA=FILE.", param_hint="--own-file")
     with connecting.connect() as client:
+        files, own = [client.upload(path).id for path in file or []], defaultdict(list)
+        for name, path in held:
+            own[name].append(client.upload(path).id)
+        if cast:
+            tell("Writing the cast…", "dim")
         started = connecting.starting(
             lambda: client.start_debate(
                 topic,
+                cast=cast,
                 models=model,
+                files=files,
+                own_files=own,
+                repo=repo,
                 max_messages=messages,
                 max_rooms=rooms,
                 turns=turns,
@@ -49,7 +76,7 @@ def debate(
                 threshold=threshold,
                 max_cost=max_cost,
                 project=project,
-                **cast,
+                **panel,
             )
         )
         outcomes.see_through(client, "debate", started.id, as_json)

@@ -27,6 +27,13 @@ def read(file: str) -> files.ExtractedText:
     return found
 
 
+def of_card(client: Client, id: str) -> files.ExtractedText:
+    from unswayed.reports.cards import as_proposal
+
+    title, text = as_proposal(client.get_card(id))
+    return files.ExtractedText(text=text, kind="markdown", title=title)
+
+
 def show(client: Client, attached: list[File], name: str, as_json: bool) -> None:
     """Print the text of the attached file that has this name or id."""
     matching = [file for file in attached if name in (file.name, file.id)]

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import NoReturn
 
 import typer
@@ -12,8 +13,8 @@ from unswayed.cli.connecting import resumable
 from unswayed.cli.running import Format
 from unswayed.cli.terminal import err, out, plain, print_json, tell
 from unswayed.client import Client
-from unswayed.debates.resources import Debate
-from unswayed.errors import Invalid
+from unswayed.debates.resources import Debate, DebateCard
+from unswayed.errors import Invalid, NotFound
 from unswayed.proposals import gate, wording
 from unswayed.proposals.resources import Proposal
 from unswayed.reports import Result, as_annotations, as_text
@@ -35,6 +36,15 @@ _WATCHERS: dict[RunKind, Callable[[Client, str, int], Result]] = {
     "debate": debate_progress.watch,
     "council": council_progress.watch,
 }
+
+
+def find(client: Client, id: str) -> Result:
+    try:
+        return client.get_result(id)
+    except NotFound:
+        with suppress(NotFound):
+            return client.get_card(id)
+        raise
 
 
 def watch(client: Client, run: RunState) -> Result:
@@ -73,10 +83,12 @@ def finish(
         outcome = gate.outcome(result, advisory=advisory, text=text)
         _explain(result, outcome, as_json)
         raise typer.Exit(_EXITS[outcome])
-    if format:
+    if format or isinstance(result, DebateCard):
         raise typer.Exit
     if isinstance(result, Debate):
         status, cause = result.status, result.ended_because
+        if as_json and result.conclusion_error:
+            tell(f"{result.conclusion_error}\nTo ask again: unswayed retry {result.id}", "yellow")
     else:
         # A council stays finished when its new synthesis fails.
         work = (result.rewrite if has_run else None) or result
@@ -131,6 +143,8 @@ def _commands(result: Result) -> Iterator[str]:
             yield "If you approve only on a condition, add: --condition T"
         if "start_round" in result.actions and result.status == "debating":
             yield f"Start the next round: unswayed round {result.id} [AMENDED_FILE]"
-    elif isinstance(result, Debate) and result.cards:
-        yield f'Challenge a card: unswayed challenge {result.cards[-1].id} "…"'
+    elif isinstance(result, DebateCard) or (isinstance(result, Debate) and result.cards):
+        card = result.cards[-1].id if isinstance(result, Debate) else result.id
+        yield f'Challenge a card: unswayed challenge {card} "…"'
+        yield f"Put its test to a vote: unswayed propose --from {card} --voter NAME --voter NAME"
     yield f"The whole record: unswayed show {result.id} --format md"

@@ -9,7 +9,7 @@ app = typer.Typer()
 
 _FILE = "Markdown, reST, text, a diff, PDF or DOCX. - reads standard input."
 
-File = Annotated[str, typer.Argument(help=_FILE)]
+File = Annotated[str | None, typer.Argument(help=_FILE)]
 Title = Annotated[str | None, typer.Option(help="By default the text's own, or the file's name.")]
 Project = Annotated[str | None, typer.Option(metavar="NAME", help="Whose policy applies.")]
 Ref = Annotated[
@@ -34,7 +34,7 @@ Quorum = Annotated[
 
 @app.command()
 def review(
-    file: Annotated[str | None, typer.Argument(help=_FILE)] = None,
+    file: File = None,
     git: Annotated[
         str | None,
         typer.Option(metavar="RANGE", help="Review a change: main...HEAD, a..b or one commit."),
@@ -115,8 +115,12 @@ def review(
 
 @app.command()
 def propose(
-    file: File,
     voter: Annotated[list[str], typer.Option(metavar="NAME", help="A required voter. Repeatable.")],
+    file: File = None,
+    card: Annotated[
+        str | None,
+        typer.Option("--from", metavar="CARD", help="Propose this crux card's next test."),
+    ] = None,
     title: Title = None,
     options: Options = None,
     supersedes: Supersedes = None,
@@ -134,10 +138,13 @@ def propose(
 
     Exits 0 if this text is approved, 3 if rejected, 4 if escalated and 5 if pending.
     """
+    if (file is None) == (card is None):
+        raise typer.BadParameter("Give either FILE or --from CARD.")
+
     from unswayed.cli import connecting, documents, outcomes, proposal_progress
 
-    found = documents.read(file)
     with connecting.connect() as client:
+        found = documents.of_card(client, card) if card else documents.read(file or "")
         proposal = connecting.starting(
             lambda: client.propose(
                 title or found.title,

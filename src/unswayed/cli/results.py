@@ -47,18 +47,17 @@ def show(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Print one proposal, debate or council."""
+    """Print one proposal, debate, council or crux card."""
     from unswayed.cli import connecting, documents, outcomes
-    from unswayed.debates.resources import Debate
+    from unswayed.debates.resources import DebateCard
 
     if format and (as_json or file):
         raise typer.BadParameter(f"Give --format or {'--json' if as_json else '--file'}, not both.")
     with connecting.connect() as client:
-        result = client.get_result(id)
+        result = outcomes.find(client, id)
         if file:
-            documents.show(
-                client, [] if isinstance(result, Debate) else result.files, file, as_json
-            )
+            attached = [] if isinstance(result, DebateCard) else result.files
+            documents.show(client, attached, file, as_json)
             return
     outcomes.finish(result, as_json, format=format, has_run=False)
 

@@ -43,6 +43,10 @@ class Client(Calls):
     list_debates = blocking(AsyncClient.list_debates)
     delete_debate = blocking(AsyncClient.delete_debate)
     post_message = blocking(AsyncClient.post_message)
+    write_cast = blocking(AsyncClient.write_cast)
+    draft_imitation = blocking(AsyncClient.draft_imitation)
+    get_card = blocking(AsyncClient.get_card)
+    propose_from = blocking(AsyncClient.propose_from)
     challenge = blocking(AsyncClient.challenge)
 
     start_council = blocking(AsyncClient.start_council)

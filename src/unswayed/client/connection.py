@@ -93,6 +93,7 @@ class Remote:
             f"{self._url}{request.url}",
             headers={**request.headers, **self._headers},
             content=request.read(),
+            extensions=request.extensions,
         )
         try:
             return await self._http.send(outgoing)

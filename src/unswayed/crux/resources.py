@@ -3,6 +3,8 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from unswayed.runs.resources import Citation
+
 DisagreementType = Literal["horizon", "evidence", "values", "definition", "claim", "premise"]
 Position = Literal["YES", "NO", "NUANCED"]
 Phase = Literal["entry", "steelman", "diagnosis", "resolution", "card"]
@@ -16,12 +18,14 @@ class TranscriptLine(BaseModel):
     confirms: bool | None = Field(
         default=None, description="On the answer to a steelman: whether its owner accepts it."
     )
+    citation: Citation | None = None
 
 
 class Side(BaseModel):
     position: Position
     reasoning: str
     falsifier: str = Field(description="What would change this persona's mind.")
+    citation: Citation | None = None
 
 
 class Card(BaseModel):
@@ -33,6 +37,10 @@ class Card(BaseModel):
     diagnosis: str
     resolved: bool = Field(description="Whether the positions now match.")
     resolution: str | None = Field(description="What changed, if they do.")
+    next_test: str | None = Field(default=None, description="What all accept as deciding it.")
+    challenges: str | None = Field(default=None, description="The card whose challenge led to it.")
+    answers: dict[str, str] = Field(default={}, description="Each one's answer to the challenger.")
+    superseded_by: str | None = Field(default=None, description="The card that overtook it.")
     source_messages: list[str]
     transcript: list[TranscriptLine]
 

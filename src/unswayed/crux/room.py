@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from unswayed.crux import diagnosis, entry, resolution, steelman
 from unswayed.crux.resources import Card, Phase, TranscriptLine
-from unswayed.crux.talk import Audience, CallFailed, Setting, Stalled, Talk
+from unswayed.crux.talk import Audience, CallFailed, Setting, Stalled, Step, Talk
 from unswayed.runs.run import Run
 from unswayed.store.stamps import new_id
 
@@ -42,27 +42,35 @@ async def hold(
     profiles = {seat.id: await run.models.profile(seat.model) for seat in setting.seats}
     replayed = (number for number in range(len(stored)) if run.has_asked(setting.path_of(number)))
     talk = Talk(run, setting, audience, profiles, lines=[*stored[: next(replayed, None)]])
+    seats, notes = [*setting.seats], talk.notes
+    opening: list[Step] = []
+    if talk.lines:
+        notes.question = talk.lines[0].content
+    else:
+        challenged = (seat for seat in seats if seat.id in setting.challenged)
+        opening = [entry.PutQuestion(seats[0]), *map(entry.AnswerChallenge, challenged)]
+    if setting.challenged:
+        # Whoever spoke last goes on, which saves a call.
+        seats = [seats[-1], *seats[:-1]]
     try:
-        question = await entry.name_question(talk)
-        talk.phase = "steelman"
-        await steelman.go_round(talk)
-        talk.phase = "diagnosis"
-        cause = await diagnosis.find_cause(talk)
-        talk.phase = "resolution"
-        sides = await resolution.take_sides(talk, question)
-        changed = await resolution.what_changed(talk, sides)
+        middle = [*steelman.steps(seats), *diagnosis.steps(seats)]
+        await talk.follow([*opening, *middle, *resolution.steps(talk, seats)])
+        await resolution.conclude(talk, seats)
     except Stalled as stall:
         can_go_on = isinstance(stall, CallFailed)
         return RoomResult(talk.phase, stalled_because=str(stall), can_go_on=can_go_on)
+    assert notes.kind
     card = Card(
         id=new_id(),
         room_id=room_id,
-        question=question,
-        personas=sides,
-        disagreement_type=cause.kind,
-        diagnosis=cause.diagnosis,
-        resolved=changed is not None,
-        resolution=changed,
+        question=notes.question,
+        personas={seat.id: notes.sides[seat.id] for seat in setting.seats},
+        disagreement_type=notes.kind,
+        diagnosis=notes.diagnosis,
+        resolved=notes.what_changed is not None,
+        resolution=notes.what_changed,
+        next_test=notes.test,
+        answers=notes.answers,
         source_messages=list(sources),
         transcript=talk.lines,
     )

@@ -7,8 +7,8 @@ from unswayed.debates.resources import DebateSeat
 from unswayed.debates.state import State
 from unswayed.text.subject import terms
 
-# For being named or replied to.
-BY_PERSON, BY_PERSONA = 10.0, 1.5
+# For being named or replied to. Personas do that out of habit, so a long wait outweighs it.
+CALLED = 1.5
 RELEVANCE = 1.0
 # For each message since its last turn, so that two who answer each other cannot keep the floor.
 WAITING = 0.5
@@ -25,14 +25,9 @@ def pull(persona: DebateSeat, state: State) -> float:
     own = {post.id: post.number for post in chat if post.persona_id == persona.id}
     last_turn = max([state.progress.passed.get(persona.id, 0), *own.values()])
     unanswered = [post for post in chat if post.number > last_turn]
-    # Personas name each other out of habit, so only a person's call outweighs a long wait.
-    calls = [
-        BY_PERSON if post.agent_id else BY_PERSONA
-        for post in unanswered
-        if persona.id in post.mentions or post.reply_to in own
-    ]
+    is_called = any(persona.id in post.mentions or post.reply_to in own for post in unanswered)
     return (
-        max(calls, default=0)
+        CALLED * is_called
         + RELEVANCE * _relevance(persona.brief, chat[-1].content if chat else state.topic)
         + WAITING * len(unanswered)
     )

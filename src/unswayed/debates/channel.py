@@ -6,6 +6,7 @@ from typing import Literal, TypeVar
 import regex
 import sqlalchemy as sa
 
+from unswayed.crux.evidence import with_quote
 from unswayed.debates.resources import DebateSeat, Message
 from unswayed.debates.state import Post, State
 from unswayed.debates.tables import messages
@@ -15,6 +16,7 @@ from unswayed.prompts import fitting
 from unswayed.prompts.builder import build, render
 from unswayed.prompts.fences import Fenced
 from unswayed.runs import search
+from unswayed.runs.resources import Citation
 from unswayed.store.stamps import new_id
 from unswayed.store.tenant import Tx
 
@@ -38,32 +40,41 @@ def transcript(posts: Sequence[Post]) -> list[str]:
     def shown(post: Post) -> str:
         reply = f" re {labels[post.reply_to]}" if post.reply_to in labels else ""
         author = f"{post.author}: " if post.author else ""
-        return f"[{post.label}{reply}] {author}" + "\n  ".join(post.content.splitlines())
+        said = with_quote(post.content, post.citation)
+        return f"[{post.label}{reply}] {author}" + "\n  ".join(said.splitlines())
 
     return [shown(post) for post in posts]
 
 
 def prompt(
-    profile: Profile, state: State, upto: int, task: str, seed: int | None = None, **values: object
+    profile: Profile,
+    state: State,
+    upto: int,
+    task: str,
+    seed: int | None = None,
+    material: Sequence[Fenced] = (),
+    **values: object,
 ) -> tuple[Prompt, Sequence[Post]]:
-    """The task after the chat, and the messages that it holds."""
+    """The task after the material and the chat, and the messages that it holds."""
 
     def prompt_with(seen: Sequence[Post]) -> Prompt:
         chat = _chat(profile, state.topic, transcript(seen))
-        return build(profile, f"debates/{task}", shared=[chat], seed=seed, seen=seen, **values)
+        return build(
+            profile, f"debates/{task}", shared=[*material, chat], seed=seed, seen=seen, **values
+        )
 
     seen = _newest(profile, window(state, upto), prompt_with, fitting.REPLY)
     return prompt_with(seen), seen
 
 
-def for_a_room(profile: Profile, topic: str, stored: str) -> Fenced:
+def for_a_room(profile: Profile, topic: str, stored: str, reserve: int = 0) -> Fenced:
     """The chat as it was at a room's entry, from the lines of its `transcript`."""
 
     def prompt_with(kept: Sequence[str]) -> Prompt:
         return Prompt.of(_chat(profile, topic, kept), "")
 
     at_entry = regex.split(r"\n(?=\S)", stored)
-    return _chat(profile, topic, _newest(profile, at_entry, prompt_with, ROOM_TOKENS))
+    return _chat(profile, topic, _newest(profile, at_entry, prompt_with, ROOM_TOKENS + reserve))
 
 
 def _chat(profile: Profile, topic: str, messages: Sequence[str]) -> Fenced:
@@ -77,6 +88,12 @@ def _newest(
     counts = range(1, max(len(said), 1) + 1)
     count = fitting.most_that_fits(profile, counts, lambda n: prompt_with(said[-n:]), reserve)
     return said[-count:]
+
+
+def find(tx: Tx, state: State, id: str) -> Post | None:
+    query = sa.select(messages).where(messages.c.debate_id == state.id, messages.c.id == id)
+    row = tx.execute(query).mappings().first()
+    return Post(**row) if row else None
 
 
 def card_post(tx: Tx, state: State, card_id: str) -> Post:
@@ -105,6 +122,7 @@ def post(
     agent_id: str | None = None,
     reply_to: str | None = None,
     card_id: str | None = None,
+    citation: Citation | None = None,
 ) -> Post:
     others = {id: name for id, name in state.names.items() if id != persona_id}
     message = Message(
@@ -117,6 +135,7 @@ def post(
         reply_to=reply_to,
         mentions=mentioned(content, others) if kind == "say" else [],
         card_id=card_id,
+        citation=citation,
         timestamp=tx.now,
     )
     posted = Post(**message.model_dump(), number=state.last_number + 1)

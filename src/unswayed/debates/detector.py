@@ -1,5 +1,7 @@
 """The fast model judges who disagrees, and code applies the thresholds."""
 
+from collections import Counter
+
 from unswayed.crux import speech
 from unswayed.debates import channel, judging, rooms
 from unswayed.debates.resources import Candidate
@@ -12,6 +14,8 @@ MIN_PERSONAS, MIN_MESSAGES = 2, 3
 # It looks after this many new messages, and once more when the channel falls silent.
 EVERY = 3
 
+_TOO_FEW = "It spans fewer than three messages."
+
 
 def unsourced(state: State) -> list[Post]:
     """The recent messages of personas outside the rooms that no room was opened for."""
@@ -22,11 +26,16 @@ def unsourced(state: State) -> list[Post]:
 
 
 def is_due(state: State, *, silent: bool) -> bool:
-    unseen = state.progress.said - state.progress.judged
-    if unseen < (1 if silent else EVERY) or not rooms.may_detect(state):
+    """Only once everyone has been offered the floor, and two of them could fill a room."""
+    progress, posts = state.progress, unsourced(state)
+    unseen, said = progress.said - progress.judged, Counter(post.persona_id for post in posts)
+    if not unseen or state.unheard or not rooms.may_detect(state):
         return False
-    posts = unsourced(state)
-    return len(posts) >= MIN_MESSAGES and len({post.persona_id for post in posts}) >= MIN_PERSONAS
+    if len(posts) < MIN_MESSAGES or len(said) < MIN_PERSONAS:
+        return False
+    if silent or sum(said[id] for id in progress.nearly_opposed) >= MIN_MESSAGES:
+        return True
+    return unseen >= EVERY and sum(count for _, count in said.most_common(2)) >= MIN_MESSAGES
 
 
 def shortfall(candidate: Candidate, threshold: float) -> str | None:
@@ -36,7 +45,7 @@ def shortfall(candidate: Candidate, threshold: float) -> str | None:
     if candidate.confidence <= threshold:
         return f"The confidence is not above {threshold:g}."
     if len(candidate.messages) < MIN_MESSAGES:
-        return "It spans fewer than three messages."
+        return _TOO_FEW
     return None
 
 
@@ -49,8 +58,9 @@ async def look(run: Run, state: State) -> None:
         raise Failed(answer.full_error)
 
     def record(tx: Tx, state: State) -> None:
-        state.progress.judged = number
+        state.progress.judged, state.progress.nearly_opposed = number, []
         if answer.value is None:
+            state.progress.detector_error = answer.full_error
             channel.warn(tx, state, f"The detector failed to judge the chat. {answer.full_error}")
             return
         seen = asked.read(answer.value)
@@ -70,6 +80,8 @@ async def look(run: Run, state: State) -> None:
 
 def _keep(tx: Tx, state: State, candidate: Candidate, number: int) -> None:
     candidate.passed_over = shortfall(candidate, state.terms.threshold)
+    if candidate.passed_over == _TOO_FEW:
+        state.progress.nearly_opposed = candidate.personas
     if not candidate.passed_over and rooms.is_open_for(state, candidate.personas):
         candidate.passed_over = "They already share an open room."
     if not candidate.passed_over:

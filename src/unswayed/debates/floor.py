@@ -2,13 +2,15 @@
 
 import random
 
-from unswayed.debates import attention
+from unswayed.debates import answering, attention
 from unswayed.debates.resources import DebateSeat
 from unswayed.debates.state import Offer, State
 
 
 def next_offer(state: State) -> Offer | None:
     """None when the channel has to wait for a room, or has no more to say."""
+    if answer := answering.next_offer(state):
+        return answer
     outside = state.outside
     for room in state.rooms:
         for persona in outside:
@@ -17,7 +19,10 @@ def next_offer(state: State) -> Offer | None:
     if len(outside) < 2 or is_full(state):
         return None
     if ready := [persona for persona in outside if _is_ready(persona, state)]:
-        return Offer(persona_id=_choose(ready, state).id, upto=state.last_number)
+        return Offer(
+            persona_id=_choose([p for p in ready if p in state.unheard] or ready, state).id,
+            upto=state.last_number,
+        )
     return None
 
 

@@ -18,22 +18,35 @@ _COURTESY = stock("""
 """)
 # A small model may fill a field with a word from the form that it was given.
 _FORM = stock("message text move comment challenge")
+_DENIALS = stock("no not never cannot hardly neither nor")
 
 
 def is_empty(message: str, earlier: Sequence[str], names: Iterable[str]) -> bool:
     """True for thanks, and for what one earlier message already said in the same words."""
-    said = set(words(message)) - set(words(" ".join(names)))
-    if set(content(said)) <= _COURTESY | _FORM and not said & {"no", "not"}:
+    named = set(words(" ".join(names)))
+    said = [word for word in words(message) if word not in named]
+    if set(content(said)) <= _COURTESY | _FORM and not _denies(said):
         return True
-    return any(said - _COURTESY <= set(words(text)) for text in earlier)
+    own = [word for word in said if word not in _COURTESY]
+    return any(_echoes(own, heard) for heard in map(words, earlier))
 
 
 def is_near_copy(message: str, earlier: Sequence[str]) -> bool:
     """True also when only one of its sentences is, unless that one is short."""
     long = [part for part in sentences.split(message) if len(words(part)) >= _LONG_SENTENCE]
-    parts = [set(content(words(part))) for part in [message, *long]]
+    parts = [(set(content(said)), _denies(said)) for said in map(words, [message, *long])]
     return any(
-        len(said.intersection(heard)) > NEAR_COPY * len(said)
+        len(said.intersection(heard)) > NEAR_COPY * len(said) and denies == _denies(heard)
         for heard in map(words, earlier)
-        for said in parts
+        for said, denies in parts
     )
+
+
+def _echoes(said: Sequence[str], heard: Sequence[str]) -> bool:
+    """The same words in another order, or without a "not", may say the opposite."""
+    rest = iter(heard)
+    return all(word in rest for word in said) and _denies(said) == _denies(heard)
+
+
+def _denies(said: Sequence[str]) -> bool:
+    return any(word in _DENIALS or word.endswith("n't") for word in said)

@@ -5,9 +5,12 @@ from typing import Literal
 from pydantic import BaseModel
 
 from unswayed.crux import speech
+from unswayed.crux.evidence import Evidence
 from unswayed.debates import channel
 from unswayed.debates.resources import DebateSeat
 from unswayed.debates.state import State, change
+from unswayed.models.calls import Prompt
+from unswayed.models.profiles import Profile
 from unswayed.models.replies import Unusable
 from unswayed.runs.run import CallResult, Failed, Run, together
 from unswayed.store.tenant import Tx
@@ -21,12 +24,12 @@ class Opening(BaseModel):
     stance: Literal["for", "against", "mixed"]
 
 
-async def commit(run: Run, state: State) -> None:
+async def commit(run: Run, state: State, evidence: Evidence) -> None:
     """Asks for the openings, and stores all in one transaction, so none can be read earlier."""
     due = [persona for persona in state.working if persona.opening is None]
     if not due:
         return
-    answers = await together(_ask(run, state, persona) for persona in due)
+    answers = await together(_ask(run, state, evidence, persona) for persona in due)
     if capped := next((answer for answer in answers if answer.capped), None):
         raise Failed(capped.full_error)
 
@@ -48,18 +51,23 @@ async def commit(run: Run, state: State) -> None:
     await change(run, reveal)
 
 
-async def _ask(run: Run, state: State, persona: DebateSeat) -> CallResult[Opening]:
+async def _ask(
+    run: Run, state: State, evidence: Evidence, persona: DebateSeat
+) -> CallResult[Opening]:
     def check(opening: Opening) -> None:
         if set(words(_sentence(opening, persona, state))) <= set(words(persona.name)):
             raise Unusable("Give your position in one sentence.")
 
     place, profile = state.personas.index(persona), await run.models.profile(persona.model)
-    seed = state.terms.seed + place
-    prompt, _ = channel.prompt(
-        profile, state, 0, "opening", seed, persona=persona, topic=state.topic
-    )
-    path = f"channel/openings/seat/{place}"
-    return await run.ask(path, persona.model, prompt, Opening, check=check)
+    path = f"channel/openings/persona/{place}"
+    asked = prompt(profile, state, evidence, persona)
+    return await evidence.ask(run, path, profile, asked, Opening, check=check)
+
+
+def prompt(profile: Profile, state: State, evidence: Evidence, persona: DebateSeat) -> Prompt:
+    seed, own = state.terms.seed + state.personas.index(persona), evidence.own.get(persona.id, ())
+    values = {"persona": persona, "topic": state.topic, "documents": own, "memories": ()}
+    return channel.prompt(profile, state, 0, "opening", seed, evidence.shared(profile), **values)[0]
 
 
 def _sentence(opening: Opening, persona: DebateSeat, state: State) -> str:

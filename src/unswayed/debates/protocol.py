@@ -1,9 +1,10 @@
-"""A debate: sealed openings, then the channel, with its rooms running beside it."""
+"""A debate: sealed openings, then the channel, with its rooms beside it, and a conclusion."""
 
 import asyncio
 from functools import partial
 
-from unswayed.debates import detector, floor, openings, sitting, turns
+from unswayed.crux.evidence import Evidence
+from unswayed.debates import concluding, detector, floor, openings, reading, sitting, turns
 from unswayed.debates.state import State, change, load
 from unswayed.debates.tables import debates
 from unswayed.runs.run import Failed, Run
@@ -14,15 +15,17 @@ LISTEN_SECONDS = 0.5
 
 
 async def advance(run: Run) -> None:
-    await openings.commit(run, await change(run, partial(_readmit, retries=run.retries)))
+    state = await change(run, partial(_readmit, retries=run.retries))
+    evidence = await reading.evidence(run, state)
+    await openings.commit(run, state, evidence)
     sittings: dict[str, asyncio.Task[None]] = {}
     try:
         while True:
             state = await run.read(lambda tx: load(tx, run.id))
             for room in state.open_rooms:
                 if room.id not in sittings:
-                    sittings[room.id] = asyncio.create_task(sitting.sit(run, state, room))
-            if await _step(run, state):
+                    sittings[room.id] = asyncio.create_task(sitting.sit(run, state, evidence, room))
+            if await _step(run, state, evidence):
                 continue
             if not state.open_rooms:
                 return await _end(run, state)
@@ -33,18 +36,18 @@ async def advance(run: Run) -> None:
         await asyncio.gather(*sittings.values(), return_exceptions=True)
 
 
-async def _step(run: Run, state: State) -> bool:
+async def _step(run: Run, state: State, evidence: Evidence) -> bool:
     """Do the next thing that is due in the channel, if there is one."""
     offer = state.progress.floor
     if offer is None:
         offer = floor.next_offer(state)
-        if detector.is_due(state, silent=offer is None):
+        if not (offer and offer.answers) and detector.is_due(state, silent=offer is None):
             await detector.look(run, state)
             return True
         if offer is None:
             return False
         await change(run, partial(turns.give, offer=offer))
-    await turns.take(run, state, offer)
+    await turns.take(run, state, evidence, offer)
     return True
 
 
@@ -73,3 +76,4 @@ async def _end(run: Run, state: State) -> None:
         because = "A whole lap brought nothing new."
     ending = debates.update().where(debates.c.id == run.id).values(ended_because=because)
     await run.write(lambda tx: tx.execute(ending))
+    await concluding.write(run, state)

@@ -3,18 +3,26 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
+from unswayed.attachments.resources import File
 from unswayed.catalog.resources import PersonaChoice, Seat
 from unswayed.crux.resources import Card, Room
-from unswayed.runs.resources import Header, SharedWith, Usage
-from unswayed.text.fields import Body, Dollars, Filled, Id, ModelName
+from unswayed.runs.resources import Citation, Header, SharedWith, Usage
+from unswayed.snapshots.resources import SnapshotId
+from unswayed.text.fields import Body, Document, Dollars, Filled, Id, ModelName, Name
 
 Turns = Literal["attention", "round_robin"]
 Remark = Annotated[str, Field(max_length=2000), Filled]
+Files = Annotated[list[Id], Field(max_length=20)]
+SeatModels = Annotated[list[ModelName], Field(max_length=50, description="Each seats one persona.")]
+
+MIN_PERSONAS, MAX_PERSONAS = 2, 8
+CastSize = Annotated[int, Field(ge=MIN_PERSONAS, le=MAX_PERSONAS)]
 
 
 class DebateSeat(Seat):
     """A seat, and how it stands in its debate."""
 
+    files: list[str] = Field(default=[], description="The ids of the files that only it reads.")
     opening: str | None = Field(
         default=None, description="Sealed until all have theirs, and kept from the chat."
     )
@@ -39,6 +47,7 @@ class Message(BaseModel):
     reply_to: str | None
     mentions: list[str] = Field(description="The personas that it addresses by name.")
     card_id: str | None = Field(description="The card that it posts or, on a `say`, challenges.")
+    citation: Citation | None = None
     timestamp: datetime
 
 
@@ -53,8 +62,42 @@ class Candidate(BaseModel):
     passed_over: str | None = Field(description="Why it opened no room.")
 
 
+class Point(BaseModel):
+    text: str
+    sources: list[str] = Field(description="The ids of the messages and cards that bear it out.")
+
+
+class Objection(Point):
+    """Where a persona still stands, in its own words."""
+
+    persona_id: str
+
+
+class Conclusion(BaseModel):
+    agreed: list[Point]
+    open: list[Point]
+    moved: list[Point]
+    next_tests: list[Point]
+    objections: list[Objection]
+    model: str
+    last_message: str = Field(description="The latest message that its writer read.")
+
+
+class DebateCard(Card):
+    """A card by itself."""
+
+    debate_id: str
+    topic: str
+    names: dict[str, str] = Field(description="The name for each persona's id.")
+
+
 class Debate(Header):
     topic: str
+    files: list[File]
+    snapshot: SnapshotId = None
+    conclusion: Conclusion | None = Field(description="It stands until a new one is whole.")
+    conclusion_error: str | None = Field(description="Why none was written. A retry asks again.")
+    no_room_because: str | None = Field(description="Once it has ended with no room.")
     ended_because: str | None
     turns: Turns
     seed: int
@@ -78,9 +121,13 @@ class NewDebate(Body):
         default=None, max_length=50, description="Two to eight."
     )
     pack: Id | None = None
-    models: list[ModelName] | None = Field(
-        default=None, max_length=50, description="Each seats one persona."
+    cast: CastSize | None = Field(default=None, description="Write so many personas for the topic.")
+    models: SeatModels | None = None
+    files: Files = []
+    own_files: dict[Name, Files] = Field(
+        default={}, max_length=MAX_PERSONAS, description="What only one persona reads, by its name."
     )
+    snapshot: SnapshotId = None
     max_messages: int | None = Field(default=None, ge=1, le=1000)
     max_rooms: int | None = Field(
         default=None, ge=0, le=50, description="A person's challenge opens one all the same."
@@ -92,6 +139,20 @@ class NewDebate(Body):
     )
     max_cost: Dollars | None = None
     project: SharedWith = None
+
+
+class NewCast(Body):
+    topic: Remark
+    count: CastSize = 3
+    files: Files = []
+    models: SeatModels | None = Field(default=None, description="The first writes the cast.")
+    max_cost: Dollars | None = None
+
+
+class NewImitation(Body):
+    name: Name
+    writings: Document
+    model: ModelName | None = None
 
 
 class NewMessage(Body):

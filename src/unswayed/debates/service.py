@@ -2,37 +2,49 @@
 
 import sqlalchemy as sa
 
-from unswayed.catalog import panels
-from unswayed.debates import channel, rooms, tables, terms, views
+from unswayed.debates import (
+    answering,
+    channel,
+    reading,
+    rooms,
+    seating,
+    tables,
+    views,
+)
 from unswayed.debates.resources import (
     Challenge,
     Debate,
-    DebateSeat,
+    DebateCard,
     Message,
     NewChallenge,
     NewDebate,
     NewMessage,
 )
-from unswayed.debates.state import Post, Progress, State, load
-from unswayed.debates.tables import debates, messages
+from unswayed.debates.state import Post, Progress, State, load, save
+from unswayed.debates.tables import debates
 from unswayed.errors import Conflict, Invalid, NotFound
-from unswayed.models import profiles
 from unswayed.orgs.allowance import check_models
 from unswayed.orgs.callers import Caller
-from unswayed.runs import headers
+from unswayed.runs import headers, snapshots
 from unswayed.runs import search as search_index
 from unswayed.runs import service as runs
-from unswayed.settings import Settings, is_program
 from unswayed.store.paging import Page, Paging
 from unswayed.store.stamps import new_id
 from unswayed.store.tenant import Tx
 
 
 def start(caller: Caller, new: NewDebate) -> Debate:
+    """A `cast` must have been written by then: see `casting.start`."""
     caller.must_be_member("start a debate")
-    panel, agreed = seat(caller, new)
-    personas = [DebateSeat(**one.model_dump()) for one in panel.seats]
-    models = [persona.model for persona in personas]
+    panel, agreed = seating.seat(caller, new)
+    personas = seating.with_files(panel, new)
+    models, files = [one.model for one in personas], seating.all_files(new)
+    with caller.tenant.read() as tx:
+        headers.check_files(tx, caller, files)
+        snapshots.check(tx, caller, new.snapshot)
+        documents = reading.documents(tx, personas, files)
+    unstarted = State("", new.topic, agreed, personas, Progress(), [], [])
+    seating.must_fit(unstarted, documents, caller.settings)
     check_models(caller, [*models, agreed.judge], max_cost=new.max_cost)
     id, by = new_id(), caller.agent.id
     with caller.tenant.write() as tx:
@@ -55,24 +67,24 @@ def start(caller: Caller, new: NewDebate) -> Debate:
             "progress": Progress().model_dump(),
         }
         tx.execute(debates.insert(), row)
+        headers.attach(tx, caller, id, files)
+        snapshots.attach(tx, caller, id, new.snapshot)
         search_index.begin(tx, id, "debate", new.topic)
         tx.emit("debate.started", id, topic=row["topic"], by=by)
     return get(caller, id)
 
 
-def seat(caller: Caller, new: NewDebate) -> tuple[panels.Panel, terms.Terms]:
-    """Who would sit, and on what terms. It starts nothing."""
-    settings = caller.settings.without_programs()
-    panel = _panel(caller, settings, new)
-    limits = [profiles.of(one.model, settings).limits for one in panel.seats]
-    return panel, terms.settle(new, limits, panel.model_for_role(settings.judge, settings.model))
-
-
 def get(caller: Caller, id: str) -> Debate:
     with caller.tenant.read() as tx:
         runs.find(tx, id, "debate", caller.agent)
-        rows = tx.execute(sa.select(debates).where(debates.c.id == id)).mappings().all()
-        return views.of(tx, rows)[0]
+        return views.one(tx, id)
+
+
+def card(caller: Caller, id: str) -> DebateCard:
+    with caller.tenant.read() as tx:
+        state = _debate_of(tx, caller, id)
+        found = next(one for one in views.one(tx, state.id).cards if one.id == id)
+    return DebateCard(**dict(found), debate_id=state.id, topic=state.topic, names=state.names)
 
 
 def listing(caller: Caller, paging: Paging, search: str | None = None) -> Page[Debate]:
@@ -86,14 +98,17 @@ def post(caller: Caller, id: str, new: NewMessage) -> Message:
     with caller.tenant.write() as tx:
         run, state = runs.find(tx, id, "debate", caller.agent), load(tx, id)
         caller.must_be_member("post in a debate")
-        known = sa.select(messages.c.id).where(messages.c.debate_id == id)
-        parent = known.where(messages.c.id == new.reply_to)
-        if new.reply_to is not None and not tx.execute(parent).first():
+        parent = channel.find(tx, state, new.reply_to) if new.reply_to else None
+        if new.reply_to is not None and parent is None:
             raise Invalid(f"This debate has no message {new.reply_to!r}.", field="reply_to")
         if run.status != "running":
             raise Conflict("This debate has ended. Challenge one of its cards to reopen it.")
+        if len(state.progress.owed_answers) >= answering.MOST_OWED:
+            raise Conflict("Many messages still wait for their answers. Post again after those.")
         said = _say(tx, state, caller, new.content, reply_to=new.reply_to)
-        runs.wake(tx, id, more_calls=2 * len(state.personas))
+        answering.owe(tx, state, said, parent.persona_id if parent else None)
+        save(tx, state)
+        runs.wake(tx, id, more_calls=4 * state.terms.steps * len(state.personas))
     return Message(**said.model_dump())
 
 
@@ -120,39 +135,6 @@ def challenge(caller: Caller, card_id: str, new: NewChallenge) -> Challenge:
 def _say(tx: Tx, state: State, caller: Caller, content: str, **links: str | None) -> Post:
     agent = caller.agent
     return channel.post(tx, state, "say", content, author=agent.name, agent_id=agent.id, **links)
-
-
-def _panel(caller: Caller, settings: Settings, new: NewDebate) -> panels.Panel:
-    if new.personas is not None:
-        _check_count(len(new.personas))
-    with caller.tenant.read() as tx:
-        panel = panels.assemble(
-            tx,
-            settings,
-            default_pack="debate",
-            pack=new.pack,
-            personas=new.personas,
-            models=new.models,
-        ).without_programs()
-    if len(panel.seats) < terms.MIN_PERSONAS and new.models:
-        raise Invalid(
-            "A debate takes two to eight personas; got 1, since each model seats one. "
-            "Name a model for each seat. One may be named more than once.",
-            field="models",
-        )
-    _check_count(len(panel.seats))
-    if any(is_program(one.model) for one in panel.seats):
-        raise Invalid(
-            "This panel has only coding agents, and a debate's many short turns would use up their "
-            "quota. Add a model behind an API or on Ollama, or hold a council instead.",
-            field="models",
-        )
-    return panel
-
-
-def _check_count(count: int) -> None:
-    if not terms.MIN_PERSONAS <= count <= terms.MAX_PERSONAS:
-        raise Invalid(f"A debate takes two to eight personas; got {count}.", field="personas")
 
 
 def _debate_of(tx: Tx, caller: Caller, card_id: str) -> State:

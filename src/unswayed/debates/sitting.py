@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 
 from unswayed.catalog.resources import Seat
+from unswayed.crux.evidence import Evidence
 from unswayed.crux.resources import Card, Phase, TranscriptLine
 from unswayed.crux.room import RoomResult, hold
 from unswayed.crux.talk import Setting
-from unswayed.debates import channel
+from unswayed.debates import channel, reading
 from unswayed.debates.state import RoomFailure, RoomHead, State, change
 from unswayed.debates.tables import lines, rooms
 from unswayed.runs.run import Run
@@ -40,23 +41,29 @@ class _Record:
             await self.run.write(store)
 
 
-async def sit(run: Run, state: State, room: RoomHead) -> None:
+async def sit(run: Run, state: State, evidence: Evidence, room: RoomHead) -> None:
     head = sa.select(rooms).where(rooms.c.id == room.id)
     said = sa.select(lines).where(lines.c.room_id == room.id).order_by(lines.c.number)
-    row, stored = await run.read(
+    row, stored, memories = await run.read(
         lambda tx: (
             tx.execute(head).one(),
             [TranscriptLine(**one) for one in tx.execute(said).mappings()],
+            {id: reading.memories(tx, state, id) for id in room.personas},
         )
     )
     setting = Setting(
         path=f"room/{room.number}",
         topic=state.topic,
         subject=row.topic,
-        background=lambda profile: channel.for_a_room(profile, state.topic, row.background),
+        background=lambda profile: channel.for_a_room(
+            profile, state.topic, row.background, evidence.tokens(profile)
+        ),
         seats=[state.persona(id) for id in room.personas],
         views=row.views,
         challenge=row.challenge,
+        challenged=state.room_of(room.challenges).personas if room.challenges else (),
+        evidence=evidence,
+        memories=memories,
         seed=state.terms.seed,
     )
     record = _Record(run, room.id, len(stored))
@@ -80,11 +87,14 @@ def _close(tx: Tx, state: State, room: RoomHead, outcome: RoomResult, retries: i
     _update(tx, room.id, phase=outcome.phase, typing=None, ended_at=tx.now)
     if card := outcome.card:
         owed = [id for id in state.names if id not in room.personas]
-        kept = card.model_dump(exclude={"transcript"})
+        card.challenges = room.challenges
+        kept = card.model_dump(exclude={"transcript", "superseded_by"})
         _update(tx, room.id, status="finished", card_id=card.id, card=kept, owed=owed)
         tx.emit("room.finished", state.id, room_id=room.id, card_id=card.id)
         tx.emit("card.posted", state.id, **kept)
-        channel.post(tx, state, "card", _as_message(card, state.names), card_id=card.id)
+        challenge = room.source_messages[0] if room.challenges else None
+        said = _as_message(card, state.names)
+        channel.post(tx, state, "card", said, card_id=card.id, reply_to=challenge)
     else:
         because = outcome.stalled_because
         _update(tx, room.id, status="stalled", stalled_because=because)
@@ -102,8 +112,10 @@ def _as_message(card: Card, names: dict[str, str]) -> str:
         for id, side in card.personas.items()
     )
     cause = f"Root cause ({card.disagreement_type}): {card.diagnosis}"
-    resolved = [f"Resolved: {card.resolution}"] if card.resolved else []
-    return "\n".join([f"Crux: {card.question}", *sides, cause, *resolved])
+    answers = (f"{names[id]} answers the challenge: {text}" for id, text in card.answers.items())
+    ending = {"Resolved": card.resolution, "Next test": card.next_test}
+    rest = (f"{label}: {text}" for label, text in ending.items() if text)
+    return "\n".join([f"Crux: {card.question}", *answers, *sides, cause, *rest])
 
 
 def _who(state: State, room: RoomHead) -> str:

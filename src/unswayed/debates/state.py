@@ -43,6 +43,15 @@ class Offer(BaseModel):
     persona_id: str
     upto: int
     card_id: str | None = None
+    # The person's message that it is to answer.
+    answers: str | None = None
+
+
+class OwedAnswer(BaseModel):
+    """A person's message waits for this persona, or with none for any."""
+
+    message_id: str
+    persona_id: str | None
 
 
 class RoomFailure(BaseModel):
@@ -61,6 +70,11 @@ class Progress(BaseModel):
     judged: int = 0
     # For each persona, the latest message that it let pass.
     passed: dict[str, int] = {}
+    offered: list[str] = []
+    owed_answers: list[OwedAnswer] = []
+    # Personas that the detector found opposed, but in too few messages for a room.
+    nearly_opposed: list[str] = []
+    detector_error: str | None = None
     warnings: list[str] = []
     failed_rooms: dict[str, RoomFailure] = {}
 
@@ -99,6 +113,12 @@ class State:
     def outside(self) -> list[DebateSeat]:
         inside = {id for room in self.open_rooms for id in room.personas}
         return [persona for persona in self.working if persona.id not in inside]
+
+    @property
+    def unheard(self) -> list[DebateSeat]:
+        """Those who have yet to be offered the floor."""
+        heard = {*self.progress.offered, *(post.persona_id for post in self.recent)}
+        return [persona for persona in self.outside if persona.id not in heard]
 
     def persona(self, id: str) -> DebateSeat:
         return next(persona for persona in self.personas if persona.id == id)

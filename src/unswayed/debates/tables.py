@@ -11,6 +11,7 @@ debates = sa.Table(
     sa.Column("terms", Json, nullable=False),
     sa.Column("seats", Json, nullable=False),
     sa.Column("progress", Json, nullable=False),
+    sa.Column("conclusion", Json),
 )
 
 messages = sa.Table(
@@ -28,6 +29,7 @@ messages = sa.Table(
     sa.Column("card_id", sa.Text),
     sa.Column("timestamp", Moment, nullable=False),
     sa.Column("content", sa.Text, nullable=False),
+    sa.Column("citation", Json),
 )
 
 candidates = sa.Table(
@@ -82,4 +84,5 @@ lines = sa.Table(
     sa.Column("about", sa.Text),
     sa.Column("confirms", sa.Boolean),
     sa.Column("content", sa.Text, nullable=False),
+    sa.Column("citation", Json),
 )

@@ -8,8 +8,7 @@ from pydantic import BaseModel
 from unswayed.crux import room
 from unswayed.debates.resources import NewDebate, Turns
 from unswayed.models.profiles import Limits
-
-MIN_PERSONAS, MAX_PERSONAS = 2, 8
+from unswayed.runs.looking import MOST_STEPS
 
 
 class Terms(BaseModel):
@@ -22,11 +21,13 @@ class Terms(BaseModel):
     max_depth: int
     max_cost: float | None
     judge: str
+    # For one question: more than one if personas can look things up.
+    steps: int = 1
 
     def most_calls(self, personas: int) -> int:
         """The cap on calls, which only a runaway debate reaches."""
         channel = (self.max_messages + 2) * (2 * personas + 2)
-        return channel + (self.max_rooms + 1) * room.most_calls(personas)
+        return self.steps * (channel + (self.max_rooms + 1) * room.most_calls(personas))
 
 
 def settle(new: NewDebate, limits: Sequence[Limits], judge: str) -> Terms:
@@ -40,4 +41,5 @@ def settle(new: NewDebate, limits: Sequence[Limits], judge: str) -> Terms:
         max_detected=least.detected_rooms if new.max_rooms is None else new.max_rooms,
         max_depth=least.challenge_depth,
         judge=judge,
+        steps=MOST_STEPS + 1 if new.snapshot else 1,
     )

@@ -1,4 +1,4 @@
-"""One persona's turn: it speaks, skips or, after a card, challenges."""
+"""One persona's turn: it speaks, skips, answers a person or, after a card, challenges."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -7,24 +7,39 @@ from typing import Any, Literal
 from pydantic import BaseModel, create_model
 
 from unswayed.crux import speech
-from unswayed.debates import channel, novelty, rooms
+from unswayed.crux.evidence import Evidence, Quoting
+from unswayed.debates import answering, channel, novelty, reading, rooms
 from unswayed.debates.state import Offer, Post, State, change
+from unswayed.models.replies import Unusable
+from unswayed.runs.resources import Citation
 from unswayed.runs.run import CallResult, Failed, Run
 from unswayed.store.tenant import Tx
+from unswayed.text.overlap import words
 
 REPLY_CHOICES = 6
 
 
-class Comment(BaseModel):
+class Answer(BaseModel):
     message: str
+
+
+class Comment(Answer):
     move: Literal["comment", "challenge"]
 
 
 @dataclass(frozen=True)
 class Speech:
     content: str
-    reply_to: str | None
+    reply_to: Post | None
     challenges: bool
+    citation: Citation | None
+
+    @property
+    def is_an_answer(self) -> bool:
+        """A word is then enough, and so is one that the question has."""
+        to = self.reply_to
+        is_asked = to and to.kind == "say" and (to.agent_id or not {*to.content}.isdisjoint("?？"))
+        return bool(is_asked and words(self.content))
 
 
 def give(tx: Tx, state: State, offer: Offer) -> None:
@@ -32,61 +47,93 @@ def give(tx: Tx, state: State, offer: Offer) -> None:
     tx.emit("persona.typing", state.id, persona_id=offer.persona_id, room_id=None)
 
 
-async def take(run: Run, state: State, offer: Offer) -> None:
-    card_id = offer.card_id
-    card = await run.read(lambda tx: channel.card_post(tx, state, card_id)) if card_id else None
+async def take(run: Run, state: State, evidence: Evidence, offer: Offer) -> None:
     earlier = [post.content for post in state.chat if post.number <= offer.upto]
-    answer = await _ask(run, state, offer, card)
-    if answer.value and (fault := _fault(answer.value.content, earlier, state)):
-        second = await _ask(run, state, offer, card, fault)
+    answer = await _ask(run, state, evidence, offer)
+    if answer.value and (fault := _fault(answer.value, earlier, state)):
+        second = await _ask(run, state, evidence, offer, fault)
         answer = second if second.value else answer
     if answer.capped:
         raise Failed(answer.full_error)
     await change(run, lambda tx, state: _record(tx, state, offer, answer, earlier, run.retries))
 
 
-def _fault(content: str, earlier: list[str], state: State) -> str | None:
-    if novelty.is_empty(content, earlier, state.names.values()):
+def _is_skip(said: Speech, earlier: list[str], state: State) -> bool:
+    content = speech.cut(said.content)
+    return not said.is_an_answer and novelty.is_empty(content, earlier, state.names.values())
+
+
+def _fault(said: Speech, earlier: list[str], state: State) -> str | None:
+    if _is_skip(said, earlier, state):
         return None
-    if not speech.is_short(content):
+    if not speech.is_short(said.content):
         return "long"
-    return "repeat" if novelty.is_near_copy(content, earlier) else None
+    is_copy = not said.is_an_answer and novelty.is_near_copy(said.content, earlier)
+    return "repeat" if is_copy else None
 
 
 async def _ask(
-    run: Run, state: State, offer: Offer, card: Post | None, fault: str | None = None
+    run: Run, state: State, evidence: Evidence, offer: Offer, fault: str | None = None
 ) -> CallResult[Speech]:
     persona, number = state.persona(offer.persona_id), state.progress.offers
+    profile = await run.models.profile(persona.model)
+    task = "answer" if offer.answers else "comment" if offer.card_id else "turn"
+    about, memories = await run.read(
+        lambda tx: (_about(tx, state, offer), reading.memories(tx, state, persona.id))
+    )
+    quotes = evidence.may_quote(profile, persona)
     prompt, seen = channel.prompt(
-        await run.models.profile(persona.model),
+        profile,
         state,
         offer.upto,
-        "comment" if card else "turn",
+        task,
         state.terms.seed + number,
+        evidence.shared(profile),
         persona=persona,
-        card=card,
+        about=about,
+        documents=evidence.own.get(persona.id, ()),
+        memories=memories,
+        quotes=quotes,
         fault=fault,
         number=number,
     )
     by_others = [post for post in reversed(seen) if post.persona_id != persona.id]
-    choices = {post.label: post.id for post in by_others[:REPLY_CHOICES]}
-    path = f"channel/turns/offer/{number}" + ("/again" if fault else "")
-    shape: type[Any] = Comment if card else _shape(*choices)
-    answer = await run.ask(path, persona.model, prompt, shape)
+    choices = {post.label: post for post in by_others[:REPLY_CHOICES]}
+
+    def spoken(turn: Any) -> str:
+        return speech.own_words(turn.message, persona.name, state.names.values())
+
+    def check(turn: Any) -> None:
+        if offer.answers and not words(spoken(turn)):
+            raise Unusable("A person has spoken to you, so answer. You may say that you cannot.")
+
+    path = f"channel/turns/{task}/{number}" + ("/again" if fault else "")
+    shape = _shape(task, quotes, *(() if about else choices))
+    answer = await evidence.ask(run, path, profile, prompt, shape, check=check)
     if (turn := answer.value) is None:
         return CallResult(error=answer.error, quote=answer.quote, capped=answer.capped)
     said = Speech(
-        content=speech.own_words(turn.message, persona.name, state.names.values()),
-        reply_to=card.id if card else choices.get(turn.reply_to),
-        challenges=card is not None and turn.move == "challenge",
+        content=spoken(turn),
+        reply_to=about or choices.get(turn.reply_to),
+        challenges=task == "comment" and turn.move == "challenge",
+        citation=await evidence.cited(persona, answer),
     )
     return CallResult(said)
 
 
+def _about(tx: Tx, state: State, offer: Offer) -> Post | None:
+    """The person's message or the card that the turn is for."""
+    if offer.answers:
+        return channel.find(tx, state, offer.answers)
+    return channel.card_post(tx, state, offer.card_id) if offer.card_id else None
+
+
 @lru_cache(maxsize=256)
-def _shape(*labels: str) -> type[Any]:
+def _shape(task: str, quotes: bool, *labels: str) -> type[Any]:
     label: Any = Literal[(*labels, "none")]
-    return create_model("Turn", reply_to=(label, ...), message=(str, ...))
+    turn = create_model("Turn", reply_to=(label, ...), message=(str, ...))
+    shape: type[Any] = {"answer": Answer, "comment": Comment}.get(task, turn)
+    return create_model(shape.__name__, __base__=(shape, Quoting)) if quotes else shape
 
 
 def _record(
@@ -95,15 +142,17 @@ def _record(
     persona, progress = state.persona(offer.persona_id), state.progress
     progress.floor = None
     progress.offers += 1
+    progress.offered = list(dict.fromkeys([*progress.offered, persona.id]))
     if offer.card_id:
         rooms.offered(tx, state.room_of(offer.card_id), persona.id)
-    else:
+    elif not offer.answers:
         progress.last_offered = persona.id
     if (said := answer.value) is None:
         channel.drop(tx, state, persona, answer.full_error, retries)
         return
-    content = speech.cut(said.content)
-    if novelty.is_empty(content, earlier, state.names.values()):
+    if offer.answers:
+        answering.settle(state, offer)
+    if _is_skip(said, earlier, state):
         progress.passed[persona.id] = offer.upto
         tx.emit("persona.skipped", state.id, persona_id=persona.id)
         return
@@ -112,11 +161,12 @@ def _record(
         tx,
         state,
         "say",
-        content,
+        speech.cut(said.content),
         author=persona.name,
         persona_id=persona.id,
-        reply_to=said.reply_to,
+        reply_to=said.reply_to.id if said.reply_to else None,
         card_id=offer.card_id if said.challenges else None,
+        citation=said.citation,
     )
     if posted.card_id:
         if refusal := rooms.why_no_challenge(state, posted.card_id, persona.id):

@@ -106,6 +106,9 @@ async def review(
 async def debate(
     call: Call,
     topic: str,
+    context: Context = None,
+    repo: Repo = None,
+    cast: Annotated[int | None, Field(description="Write so many personas for it.")] = None,
     pack: Pack = None,
     personas: Personas = None,
     models: Models = None,
@@ -116,12 +119,15 @@ async def debate(
 ) -> Brief:
     """Have personas debate a topic. Returns at once: `wait` for its id.
 
-    The result is its cards. Each names one real disagreement, its root cause, and what would
-    change each side's mind. It explains a dispute, and gives no verdict.
+    The result says what is agreed, what is open and what to test next, with a card for each real
+    disagreement. It explains a dispute, and gives no verdict.
     """
     client = client_of(call)
     started = await client.start_debate(
         topic,
+        files=await _uploaded(client, context),
+        repo=repo,
+        cast=cast,
         pack=pack,
         personas=personas,
         models=models,
@@ -131,6 +137,12 @@ async def debate(
         max_cost=max_cost,
     )
     return await brief(started)
+
+
+async def challenge(call: Call, card_id: str, text: str) -> Brief:
+    """Say what a debate's card gets wrong. Its personas answer in a new room: `wait` for it."""
+    client = client_of(call)
+    return await brief(await client.get_debate((await client.challenge(card_id, text)).debate_id))
 
 
 async def council(

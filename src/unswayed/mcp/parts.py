@@ -39,9 +39,9 @@ def of(result: Result, report: Report) -> dict[str, str | File]:
 
 def given(result: Result) -> dict[str, str | File]:
     """What the panel is given to read."""
-    if isinstance(result, Debate):
-        return {"text": result.topic}
     files = {f"file_{number}": file for number, file in enumerate(result.files, 1)}
+    if isinstance(result, Debate):
+        return {"text": result.topic, **files}
     if isinstance(result, Council):
         return {"text": result.question, **files}
     briefing = {"briefing": result.briefing} if result.briefing else {}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pydantic import BaseModel
 
 from unswayed import reports
-from unswayed.client.results import Council, Proposal, Result
+from unswayed.client.results import Council, Debate, Proposal, Result
 from unswayed.mcp import parts
 from unswayed.mcp.sizes import clipped, largest
 from unswayed.proposals import wording
@@ -48,6 +48,8 @@ class Next(NamedTuple):
 def next_step(result: Result) -> Next:
     """Whether there is nothing more to wait for, and what the agent should do."""
     retry = "`retry` resumes it."
+    if isinstance(result, Debate) and result.conclusion_error:
+        return Next(True, "`retry` asks for it again.", result.conclusion_error)
     if not isinstance(result, Proposal):
         if result.status in ("running", "finished"):
             return Next(True) if result.status == "finished" else Next(False, "Call `wait`.")

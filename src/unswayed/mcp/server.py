@@ -37,6 +37,7 @@ _READING = (voting.inbox, voting.get_proposal, reading.read, reading.wait, readi
 _WRITING = (
     *(voting.propose, voting.submit_opinion, voting.answer_finding, voting.start_round),
     *(voting.escalate, panels.review, panels.debate, panels.council, panels.retry),
+    panels.challenge,
     *(owning.move, owning.delete),
 )
 # A page that was also sent as structured content could hold only half as much.

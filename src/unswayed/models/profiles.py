@@ -32,13 +32,13 @@ class Limits:
     challenge_depth: int
     # Whether it can tell a quarrel from agreement. If not, code compares the stances it reports.
     detects_disagreement: bool
-    # Whether it can read a crux room without copying the last line. Only then can it be moved.
+    # Whether it can read a crux room without copying the last line. Only then can it be moved,
+    # or take several steps in one call.
     follows_a_room: bool
     # Whether it can say who holds what without swapping the sides.
     writes_diagnosis: bool
     # Whether it can reason before it answers without arguing itself over to the other side.
     reasons_first: bool
-    laps_of_why: int
     sentences_in_a_line: int
     audit_questions_at_once: int
     # The room to keep in a window for one answer in a council.
@@ -59,7 +59,6 @@ LIMITS: dict[Size, Limits] = {
         follows_a_room=True,
         writes_diagnosis=True,
         reasons_first=True,
-        laps_of_why=2,
         sentences_in_a_line=8,
         audit_questions_at_once=8,
         answer_tokens=1200,
@@ -77,7 +76,6 @@ LIMITS: dict[Size, Limits] = {
         follows_a_room=False,
         writes_diagnosis=False,
         reasons_first=False,
-        laps_of_why=1,
         sentences_in_a_line=3,
         audit_questions_at_once=2,
         answer_tokens=400,

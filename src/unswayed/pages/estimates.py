@@ -15,7 +15,7 @@ TEN_PAGES = 6000
 _REASONING = 3
 _INSTRUCTIONS, _OPINION, _ANSWER, _RANKING, _SYNTHESIS = 600, 700, 800, 400, 1000
 _VERDICT, _CHAT, _LINE = 300, 1200, 120
-_CALLS_IN_A_ROOM = 30
+_CALLS_IN_A_ROOM = 12
 
 
 @dataclass(frozen=True)
@@ -64,11 +64,12 @@ def council(models: Sequence[str], chair: str, text: int) -> list[Calls]:
 def debate(models: Sequence[str], terms: Terms, text: int) -> list[Calls]:
     def shared(count: float, on_a_split: bool) -> list[Calls]:
         each = count / len(models)
-        return [Calls(model, _CHAT + text, _LINE, each, False, on_a_split) for model in models]
+        return [Calls(model, _CHAT + text, _LINE, each, True, on_a_split) for model in models]
 
     return [
         *shared(terms.max_messages, False),
         *shared(terms.max_detected * _CALLS_IN_A_ROOM, True),
+        Calls(models[0], text + _LINE * terms.max_messages, _SYNTHESIS),
         Calls(terms.judge, _CHAT + text, _LINE, terms.max_messages / 2, False),
     ]
 

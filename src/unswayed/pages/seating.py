@@ -9,7 +9,7 @@ from fastapi import APIRouter, Response
 from unswayed.catalog import panels
 from unswayed.councils import convening
 from unswayed.councils.resources import NewCouncil
-from unswayed.debates import service as debates
+from unswayed.debates import seating as debates
 from unswayed.debates.resources import NewDebate
 from unswayed.errors import Conflict, Forbidden, Invalid, NotFound, TooLarge
 from unswayed.models import describing, lineup, listing

@@ -12,9 +12,10 @@ from unswayed.models.replies import Unusable
 from unswayed.proposals import concerns, options, passages, voting
 from unswayed.proposals.bodies import MAX_CONCERN, NewConcern, NewOpinion
 from unswayed.proposals.material import Material, Reading
-from unswayed.proposals.quotes import Sources
-from unswayed.proposals.resources import Citation, Severity, Vote
+from unswayed.proposals.resources import Severity, Vote
 from unswayed.proposals.state import State
+from unswayed.runs.quotes import Sources
+from unswayed.runs.resources import Citation
 from unswayed.text.fields import MAX_NOTE, refusal
 
 MOST_CONCERNS = 20

@@ -81,4 +81,5 @@ def _crux(card: Card) -> str:
     )
     turns = "turned" if card.resolved else "turns"
     lines = [f"The disagreement {turns} on this: {card.question} {card.diagnosis}", *sides]
-    return "\n".join([*lines, f"- What changed: {card.resolution}"] if card.resolved else lines)
+    ending = {"What changed": card.resolution, "A test that would decide it": card.next_test}
+    return "\n".join([*lines, *(f"- {label}: {text}" for label, text in ending.items() if text)])

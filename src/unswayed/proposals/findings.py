@@ -6,8 +6,9 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations, count
 
 from unswayed.proposals.concerns import plain
-from unswayed.proposals.resources import SEVERITIES, Citation, Concern, ConcernDetail, Finding
+from unswayed.proposals.resources import SEVERITIES, Concern, ConcernDetail, Finding
 from unswayed.proposals.state import State
+from unswayed.runs.resources import Citation
 from unswayed.text import grouping
 from unswayed.text.embeddings import Embed
 

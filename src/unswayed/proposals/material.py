@@ -13,9 +13,9 @@ from unswayed.prompts.fences import Fenced
 from unswayed.proposals import excerpts, parts
 from unswayed.proposals.briefing import briefing, outcome
 from unswayed.proposals.excerpts import Excerpt
-from unswayed.proposals.quotes import Sources
 from unswayed.proposals.resources import Precedent
 from unswayed.proposals.state import State
+from unswayed.runs.quotes import Sources
 from unswayed.snapshots.files import Snapshot
 from unswayed.text import diffs
 from unswayed.text.diffs import Row

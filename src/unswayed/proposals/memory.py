@@ -8,8 +8,9 @@ from itertools import combinations, product
 
 from unswayed.proposals import findings
 from unswayed.proposals.concerns import plain
-from unswayed.proposals.resources import SEVERITIES, Citation, Finding
+from unswayed.proposals.resources import SEVERITIES, Finding
 from unswayed.proposals.state import RoundState, State
+from unswayed.runs.resources import Citation
 from unswayed.text.embeddings import Embed
 
 # The most that a round takes over, so that a long-lived ref cannot outgrow the prompts.

@@ -9,7 +9,7 @@ from unswayed.crux.resources import Card
 from unswayed.notify.resources import Target
 from unswayed.orgs.resources import Kind
 from unswayed.proposals.policy import Policy, Reason
-from unswayed.runs.resources import RunStatus, Usage
+from unswayed.runs.resources import Citation, RunStatus, Usage
 from unswayed.snapshots.resources import SnapshotId
 from unswayed.text.kinds import TextKind
 
@@ -50,20 +50,6 @@ class Voter(Seat[str | None]):
     kind: Kind
     model: str | None = None
     can_vote: bool = Field(default=True, description="False if since deactivated or made a viewer.")
-
-
-class Citation(BaseModel):
-    """A place in a change or a document. A document's has only the quote."""
-
-    path: str | None = None
-    line: int | None = Field(default=None, description="In the file as the change leaves it.")
-    quote: str | None = None
-    quoted: bool = Field(default=False, description="Code found the quote at that place.")
-    removed: bool = Field(default=False, description="The change removes the quoted lines.")
-
-    @property
-    def place(self) -> str:
-        return ":".join(str(part) for part in (self.path, self.path and self.line) if part)
 
 
 class ConcernDetail(Citation):

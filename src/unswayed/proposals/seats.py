@@ -15,9 +15,9 @@ from unswayed.prompts.builder import build
 from unswayed.proposals import ballots, options
 from unswayed.proposals.ballots import SeatOpinion
 from unswayed.proposals.material import Material, Reading
-from unswayed.proposals.quotes import Sources
 from unswayed.proposals.resources import Voter
 from unswayed.runs.offering import with_tools
+from unswayed.runs.quotes import Sources
 from unswayed.runs.results import CallResult
 from unswayed.runs.run import Run, together
 from unswayed.runs.tools import Tools

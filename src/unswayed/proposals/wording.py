@@ -7,7 +7,6 @@ from unswayed.proposals.gate import advisory_verdict, held_by
 from unswayed.proposals.policy import Reason
 from unswayed.proposals.resources import (
     SEVERITIES,
-    Citation,
     EscalationReason,
     Finding,
     Flag,
@@ -16,6 +15,7 @@ from unswayed.proposals.resources import (
     Proposal,
     Round,
 )
+from unswayed.runs.resources import Citation
 from unswayed.text.showing import count, one_line
 
 ESCALATED_BECAUSE: dict[EscalationReason, str] = {

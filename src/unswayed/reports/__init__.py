@@ -4,18 +4,20 @@ import re
 from typing import Literal
 
 from unswayed.councils.resources import Council
-from unswayed.debates.resources import Debate
+from unswayed.debates.resources import Debate, DebateCard
 from unswayed.proposals.resources import Proposal
-from unswayed.reports import as_comment, as_html, as_markdown, councils, debates, proposals
+from unswayed.reports import as_comment, as_html, as_markdown, cards, councils, debates, proposals
 from unswayed.reports.outline import Report
 
-Result = Proposal | Debate | Council
+Result = Proposal | Debate | Council | DebateCard
 
 
 def of(result: Result) -> Report:
     """The outline from which every door renders a result."""
     if isinstance(result, Proposal):
         return proposals.outline(result)
+    if isinstance(result, DebateCard):
+        return cards.outline(result)
     return debates.outline(result) if isinstance(result, Debate) else councils.outline(result)
 
 

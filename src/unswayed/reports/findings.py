@@ -3,8 +3,9 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from unswayed.proposals import wording
-from unswayed.proposals.resources import Citation, ConcernDetail, Finding, Proposal, Round
+from unswayed.proposals.resources import ConcernDetail, Finding, Proposal, Round
 from unswayed.reports.outline import Block, Box, Paragraph, Tone, Verbatim, items
+from unswayed.runs.resources import Citation
 from unswayed.text.showing import count, one_line
 
 # What keeps the short list to about one screen. No blocker or major finding is left out of it.

@@ -8,7 +8,7 @@ from unswayed.proposals import dissent, wording
 from unswayed.proposals.amendments import amendments
 from unswayed.proposals.resources import Finding, Flag, Opinion, Proposal, Round, Step
 from unswayed.reports import findings, precedents
-from unswayed.reports.debates import card_box
+from unswayed.reports.cards import card_box
 from unswayed.reports.outline import (
     Block,
     Box,

@@ -14,7 +14,7 @@ from unswayed.errors import Unavailable, UnswayedError
 from unswayed.models.gateway import Models
 from unswayed.orgs.callers import Directory
 from unswayed.runs import service
-from unswayed.runs.run import Failed, Lost, Run
+from unswayed.runs.run import Failed, Incomplete, Lost, Run
 from unswayed.runs.tables import runs
 from unswayed.runs.watch import watching
 from unswayed.store.tenant import Tx
@@ -71,11 +71,13 @@ async def drive(
 
 async def _advance(run: Run, advance: Advance) -> bool:
     """Runs the protocol once, and says whether the run has ended."""
-    error = None
+    error, is_finished = None, False
     try:
         await advance(run)
     except (Lost, Unavailable):
         raise
+    except Incomplete as lack:
+        error, is_finished = str(lack), True
     except (Failed, UnswayedError) as failure:
         error = str(failure)
     except Exception as fault:
@@ -87,7 +89,7 @@ async def _advance(run: Run, advance: Advance) -> bool:
     def settle(tx: Tx) -> bool:
         was_woken = tx.execute(_WAKES, {"run": run.id}).scalar() != run.wakes
         if not was_woken:
-            service.end(tx, run.id, "failed" if error else "finished", error)
+            service.end(tx, run.id, "failed" if error and not is_finished else "finished", error)
         return not was_woken
 
     return await run.write(settle)

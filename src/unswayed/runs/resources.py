@@ -56,6 +56,25 @@ class RunState(Header):
     snapshot_id: str | None = None
     last_event: int = Field(default=0, description="The id of its latest event.")
 
+    @property
+    def has_work_left(self) -> bool:
+        """A finished run has an error if a last part of it failed."""
+        return self.status != "finished" or self.error is not None
+
+
+class Citation(BaseModel):
+    """A place in a change or a document. A document's has only the quote."""
+
+    path: str | None = None
+    line: int | None = Field(default=None, description="In the file as the change leaves it.")
+    quote: str | None = None
+    quoted: bool = Field(default=False, description="Code found the quote at that place.")
+    removed: bool = Field(default=False, description="The change removes the quoted lines.")
+
+    @property
+    def place(self) -> str:
+        return ":".join(str(part) for part in (self.path, self.path and self.line) if part)
+
 
 class Move(Body):
     project: SharedWith

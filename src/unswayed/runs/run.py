@@ -42,6 +42,10 @@ class Failed(Exception):
     """The run cannot go on until someone retries it. Everyone can read the message."""
 
 
+class Incomplete(Exception):
+    """The run is finished but for a last part, which a retry asks for again."""
+
+
 @dataclass(frozen=True)
 class Question(Generic[T]):
     """What to ask at one path, and how to read the reply. `read` may raise `Unusable`."""
@@ -78,7 +82,8 @@ class Run:
         self.snapshot = snapshots.Loader(row["snapshot_id"], self.read)
 
     def has_asked(self, path: str) -> bool:
-        return bool(self._saved.get(path))
+        """At this path, or in a step under it."""
+        return any(calls for at, calls in self._saved.items() if f"{at}/".startswith(f"{path}/"))
 
     def is_held(self, tx: Tx) -> bool:
         return bool(tx.execute(_EPOCH, {"id": self.id}).scalar() == self.epoch)

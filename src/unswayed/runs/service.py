@@ -156,11 +156,11 @@ def retry(caller: Caller, id: str, retry: Retry) -> RunState:
         state, models = find(tx, id, reader=caller.agent), _models(tx, id)
     caller.must_be_member("retry a run")
     max_cost = state.max_cost if retry.max_cost is None else retry.max_cost
-    if state.status != "finished":
+    if state.has_work_left:
         allowance.check_costs(caller, models, max_cost)
     with caller.tenant.write() as tx:
         state = find(tx, id, reader=caller.agent)
-        if state.status == "finished":
+        if not state.has_work_left:
             raise Conflict(f"This {state.kind} has no model work left to retry.")
         retries = runs.c.retries + int(state.status != "running")
         tx.execute(runs.update().where(runs.c.id == id).values(retries=retries))

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from unswayed.proposals.quotes import Sources
-from unswayed.proposals.resources import Citation
+from unswayed.runs.quotes import Sources
+from unswayed.runs.resources import Citation
 from unswayed.snapshots.files import Snapshot
 
 DIFF = """\

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate, islice
 
-from unswayed.proposals.resources import Citation
+from unswayed.runs.resources import Citation
 from unswayed.snapshots.files import Snapshot
 from unswayed.text import diffs
 
@@ -57,7 +57,7 @@ class Sources:
         if path and (self._lines(path) or self._lines(path, removed=True)):
             return given
         texts = self.looked_up if path else [self.text, *self.files.values(), *self.looked_up]
-        return given.model_copy(update={"quoted": any(_is_in(quote, text) for text in texts)})
+        return given.model_copy(update={"quoted": any(is_in(quote, text) for text in texts)})
 
     def find(self, earlier: Citation) -> Citation:
         """A quote from an earlier text, however far it has moved. Not quoted if it is gone."""
@@ -65,7 +65,7 @@ class Sources:
         if not earlier.path:
             # What a tool returned is not at hand, so only a document can have lost its quote.
             texts = (self.text, *self.files.values())
-            return Citation(quoted=self.is_diff or any(_is_in(quote, text) for text in texts))
+            return Citation(quoted=self.is_diff or any(is_in(quote, text) for text in texts))
         lines = _lines_of(quote, self._lines(earlier.path, removed=earlier.removed))
         line = min(lines, key=lambda at: abs(at - (earlier.line or 0)), default=None)
         return Citation(path=earlier.path, line=line, quoted=line is not None)
@@ -110,7 +110,7 @@ def _lines_of(quote: str, lines: Lines) -> list[int]:
     return []
 
 
-def _is_in(quote: str, prose: str) -> bool:
+def is_in(quote: str, prose: str) -> bool:
     """Whatever its case, emphasis and kind of quotation marks."""
 
     def plain(text: str) -> str:
