@@ -3,8 +3,9 @@
     model.script = lively
     client.start_debate(TOPIC, personas=PERSONAS, **LIVELY)
 
-It works with any personas. `playing` changes single steps. Each line of a room ends with its
-speaker's name in brackets, so that a test can see whose call wrote it.
+It works with any personas, and one call may hold several of a room's steps. `playing` changes
+single steps. Each line of a room ends with its speaker's name in brackets, so that a test can
+see whose call wrote it.
 """
 
 import hashlib
@@ -20,21 +21,29 @@ PERSONAS = [
 # With four personas: two rooms from the detector, then one from a challenge.
 LIVELY = {"max_messages": 9, "max_rooms": 3, "turns": "round_robin", "seed": 1}
 
+# The fields of each step. A request's are given out in this order.
 STEPS = {
     "opening": {"opening", "stance"},
     "turn": {"reply_to", "message"},
     "comment": {"message", "move"},
+    "answer": {"message"},
     "detector": {"personas", "topic", "comparison", "confidence"},
-    "entry": {"question"},
-    "steelman": {"steelman"},
+    "conclusion": {"agreed", "open"},
     "verdict": {"reply", "accurate"},
+    "grant": {"reply", "would_agree"},
+    "accept": {"reply", "accepts"},
+    "rejoinder": {"reply"},
     "why": {"ground", "question"},
     "because": {"ground"},
+    "entry": {"question"},
+    "steelman": {"steelman"},
     "cause": {"diagnosis", "kind"},
-    "grant": {"reply", "would_agree"},
     "stand": {"rationale", "position", "falsifier"},
+    "test": {"next_test"},
     "change": {"what_changed", "moved"},
+    "quote": {"path", "quote"},
 }
+_MORE_OF_A_CONCLUSION = {"moved", "next_tests", "objections"}
 _NOUNS = """
     custody drawdowns liquidity halvings miners tariffs vaults merchants pensions leverage audits
     sanctions remittances fees inflation bonds regulators exchanges wallets energy insurers taxes
@@ -42,9 +51,19 @@ _NOUNS = """
 """.split()  # noqa: SIM905
 
 
+def steps(request):
+    """Which of `STEPS` a request asks for: none, if it is not a debate's or a room's."""
+    left, found = set(request.fields), []
+    for name, fields in STEPS.items():
+        if fields <= left:
+            found.append("question" if name == "entry" and "rationale" in left else name)
+            left -= fields | (_MORE_OF_A_CONCLUSION if name == "conclusion" else set())
+    return [] if left else found
+
+
 def step(request):
-    """Which of `STEPS` a request is, or None if it is not a debate's or a room's."""
-    return next((name for name, fields in STEPS.items() if request.fields == fields), None)
+    """The last of them."""
+    return next((name for name in reversed(steps(request)) if name != "quote"), None)
 
 
 def speaker(request):
@@ -74,10 +93,28 @@ def _has_stood(request):
     return re.search(r"^.+: (YES|NO)\. ", request.system.rpartition("step aside")[2], re.MULTILINE)
 
 
+def labels(request):
+    """Of the messages in the request, the oldest first."""
+    return re.findall(r"^\[(m\d+)\]", request.text, re.MULTILINE)
+
+
+def _conclusion(request):
+    first, *_, last = labels(request) * 2
+    return {
+        "agreed": [{"text": "All accept that the price can fall far.", "sources": [first]}],
+        "open": [{"text": "They still differ on when the money is needed.", "sources": [last]}],
+        "moved": [],
+        "next_tests": [],
+        "objections": [],
+    }
+
+
 _USUAL = {
     "opening": lambda r: {"opening": f"{speaker(r)} opens with a view.", "stance": "mixed"},
     "turn": lambda r: {"reply_to": choices(r, "reply_to")[0], "message": fresh(r)},
     "comment": lambda r: {"message": fresh(r), "move": "challenge"},
+    "answer": lambda r: {"message": fresh(r)},
+    "conclusion": _conclusion,
     "detector": lambda r: {
         "personas": choices(r, "personas")[:2],
         "topic": "whether drawdowns matter",
@@ -85,6 +122,11 @@ _USUAL = {
         "confidence": 0.9,
     },
     "entry": lambda r: {"question": _signed("Does a 70% drawdown rule out a reserve?", r)},
+    "question": lambda r: {"question": _signed("Must a reserve pay out within a year?", r)},
+    "rejoinder": lambda r: {"reply": _signed("You are right about the credit line.", r)},
+    "test": lambda r: {"next_test": _signed("Replay the last fall against our bills.", r)},
+    "accept": lambda r: {"accepts": "yes", "reply": _signed("I will abide by that.", r)},
+    "quote": lambda r: {"path": "", "quote": ""},
     "steelman": lambda r: {"steelman": _signed("You think that the record speaks for you.", r)},
     "verdict": lambda r: {"reply": _signed("That is my view.", r), "accurate": "yes"},
     "why": lambda r: {"ground": "The money is for later.", "question": _signed("And yours?", r)},
@@ -116,12 +158,14 @@ def playing(**changes):
     """
 
     def script(request):
-        name = step(request)
-        change = changes.get(name)
-        change = change(request) if callable(change) else change
-        if change is None or isinstance(change, dict):
-            return _USUAL[name](request) | (change or {})
-        return change
+        whole = {}
+        for name in steps(request):
+            change = changes.get(name)
+            change = change(request) if callable(change) else change
+            if not (change is None or isinstance(change, dict)):
+                return change
+            whole |= _USUAL[name](request) | (change or {})
+        return whole
 
     return script
 

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from tests.debates.scripts import LIVELY, PERSONAS, lively, speaker, step
+from tests.debates.scripts import LIVELY, PERSONAS, lively, speaker, step, steps
 from tests.standins.openai import Refusal
 
 
@@ -73,7 +73,7 @@ def test_two_rooms_overlap_in_time_and_a_challenge_opens_a_third(hold):
     seated, both_open = set(), asyncio.Event()
 
     async def script(request):
-        if step(request) == "entry":
+        if "entry" in steps(request):
             seated.add(speaker(request))
             if len(seated) == 2:
                 both_open.set()

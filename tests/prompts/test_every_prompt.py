@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import unswayed
-from tests.debates.scripts import LIVELY, PERSONAS, step
+from tests.debates.scripts import LIVELY, PERSONAS, steps
 from tests.prompts.scripts import either_size
 from tests.proposals.scripts import SEATS
 from unswayed.prompts.builder import render
@@ -118,7 +118,7 @@ def test_all_that_users_and_models_write_stands_inside_a_fence(size, config, mod
     client.challenge(client.get_debate(debate.id).cards[0].id, MARKED)
     client.wait(debate.id)
     assert client.get_proposal(split.id).rounds[0].cards
-    assert {"comment", "grant", "stand"} <= set(map(step, model.requests))
+    assert {"comment", "grant", "stand"} <= {name for r in model.requests for name in steps(r)}
 
     for asked in model.requests:
         assert "zqx" not in FENCED.sub("", asked.text), asked.text

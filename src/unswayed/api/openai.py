@@ -6,7 +6,7 @@ from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel
 
 from unswayed.api import openai_retries, streams
-from unswayed.api.access import Key, Me, gate_of
+from unswayed.api.access import Key, Me, models_of
 from unswayed.api.openai_answers import CouncilAnswer, TaskAnswer
 from unswayed.api.openai_replies import ChatResponse, silent_seconds
 from unswayed.api.openai_requests import ChatRequest, council_for
@@ -56,7 +56,7 @@ def complete_chat(request: Request, me: Me, key: Key, chat: ChatRequest) -> Resp
     asked = council_for(chat, _pack_of(me, chat.model))
     silence = silent_seconds(request.headers, has_public_url=bool(me.settings.public_url))
     if chat.model.partition("/")[0] == "task":
-        models = gate_of(request).instance.models
+        models = models_of(request)
         return ChatResponse(chat, TaskAnswer(me, models, tasks.prepare(me, asked)), silence)
     council = openai_retries.start_or_join(me, asked, openai_retries.Attempt.of(request.headers))
     events = streams.follow(

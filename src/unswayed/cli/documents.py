@@ -31,7 +31,7 @@ def of_card(client: Client, id: str) -> files.ExtractedText:
     from unswayed.reports.cards import as_proposal
 
     title, text = as_proposal(client.get_card(id))
-    return files.ExtractedText(text=text, kind="markdown", title=title)
+    return files.ExtractedText(text, "markdown", file_name=None, heading=title)
 
 
 def show(client: Client, attached: list[File], name: str, as_json: bool) -> None:

@@ -102,7 +102,7 @@ class Step:
 
     @property
     def is_aside(self) -> bool:
-        """A seat that cannot follow a room then gets only the overlay, which quotes all it needs."""
+        """A seat that cannot follow a room gets only the overlay, which quotes what it needs."""
         return True
 
     def shape(self, talk: "Talk") -> type[BaseModel]:

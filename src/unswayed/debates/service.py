@@ -82,9 +82,8 @@ def get(caller: Caller, id: str) -> Debate:
 
 def card(caller: Caller, id: str) -> DebateCard:
     with caller.tenant.read() as tx:
-        state = _debate_of(tx, caller, id)
-        found = next(one for one in views.one(tx, state.id).cards if one.id == id)
-    return DebateCard(**dict(found), debate_id=state.id, topic=state.topic, names=state.names)
+        debate = views.one(tx, _debate_of(tx, caller, id).id)
+    return views.card_of(debate, next(one for one in debate.cards if one.id == id))
 
 
 def listing(caller: Caller, paging: Paging, search: str | None = None) -> Page[Debate]:

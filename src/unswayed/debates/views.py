@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from unswayed.attachments import service as attachments
 from unswayed.crux.resources import Card, Room, TranscriptLine
-from unswayed.debates.resources import Debate
+from unswayed.debates.resources import Debate, DebateCard
 from unswayed.debates.tables import candidates, debates, lines, messages, rooms
 from unswayed.runs import service as runs
 from unswayed.runs.resources import RunState
@@ -60,6 +60,11 @@ def of(tx: Tx, rows: Sequence[sa.RowMapping]) -> list[Debate]:
         )
 
     return [debate(row) for row in rows]
+
+
+def card_of(debate: Debate, card: Card) -> DebateCard:
+    names = {persona.id: persona.name for persona in debate.personas}
+    return DebateCard(**dict(card), debate_id=debate.id, topic=debate.topic, names=names)
 
 
 def _cards(held: list[dict[str, Any]], spoken: Mapping[str, object]) -> list[Card]:

@@ -1,13 +1,17 @@
 """One editor for strategies, personas and packs."""
 
+import asyncio
 from typing import Any
 
 from fastapi import APIRouter, Response
-from fastapi.responses import HTMLResponse
+from fastapi.responses import HTMLResponse, JSONResponse
 
+from unswayed.api.access import models_of
 from unswayed.catalog import service
 from unswayed.catalog.kinds import PACKS, PERSONAS, STRATEGIES, Kind
 from unswayed.catalog.resources import Change, PackChange, PersonaChange, StrategyChange
+from unswayed.debates import casting
+from unswayed.debates.resources import NewImitation
 from unswayed.errors import Stale
 from unswayed.pages import prose
 from unswayed.pages.choices import Choices
@@ -22,6 +26,15 @@ router = APIRouter(prefix="/admin")
 def preview(visit: AdminVisit, sent: Form) -> Response:
     text = sent.optional("prompt_content") or "Nothing to preview yet."
     return HTMLResponse(prose.markdown(text), headers=HEADERS)
+
+
+@router.post("/imitations")
+async def draft_imitation(visit: AdminVisit, sent: Form) -> Response:
+    writings, _ = await asyncio.to_thread(sent.description, "writings")
+    new = body(NewImitation, name=sent.text("name"), writings=writings, **sent.filled("model"))
+    draft = await casting.imitate(visit.me, models_of(visit.request), new)
+    fields = draft.model_dump(include={"display_name", "description", "prompt_content"})
+    return JSONResponse({"fields": fields, "notice": "It is drafted. Read it before you save."})
 
 
 def _fields(kind: Kind[Any, Any], sent: Sent) -> dict[str, object]:

@@ -63,19 +63,19 @@ class Sent:
             raise Invalid(f"Choose at most {MAX_FILES} files; got {len(chosen)}.", field=name)
         return [(file.filename, file.file.read()) for file in chosen if file.filename]
 
-    def attachments(self, me: Caller) -> list[str]:
+    def attachments(self, me: Caller, name: str = "files", field: str = "files") -> list[str]:
         try:
-            return [attachments.upload(me, *file).id for file in self.files("files")]
+            return [attachments.upload(me, *file).id for file in self.files(name)]
         except Invalid as error:
-            raise Invalid(error.detail, field="files") from None
+            raise Invalid(error.detail, field=field) from None
 
-    def description(self) -> tuple[str, TextKind | None]:
-        """What was typed and then the file's text, with the file's kind."""
+    def description(self, name: str = "description") -> tuple[str, TextKind | None]:
+        """What was typed and then the files' text, with the first file's kind."""
         try:
             read = [files.read_document(*file) for file in self.files("document")]
         except Invalid as error:
             raise Invalid(error.detail, field="document") from None
-        texts = [self.optional("description"), *(file.text for file in read)]
+        texts = [self.optional(name), *(file.text for file in read)]
         return "\n\n".join(filter(None, texts)), read[0].kind if read else None
 
     def deadline(self) -> datetime | None:

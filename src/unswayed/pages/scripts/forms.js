@@ -1,5 +1,7 @@
 // htmx sends each form, and the form stays in the page: a refusal loses nothing, files included.
 
+const NO_ANSWER = "The server did not answer. Your text is still here: try again.";
+
 const byId = (id) => document.getElementById(id);
 const on = (type, selector, handle, options) =>
   document.addEventListener(
@@ -121,7 +123,7 @@ on("htmx:finally:request", "form[hx-post]", (form, event) => {
   } else if (response?.status === 412) {
     byId("conflict").focus();
   } else {
-    refuse(form, { detail: "The server did not answer. Your text is still here: try again." });
+    refuse(form, { detail: NO_ANSWER });
   }
   document.dispatchEvent(new Event("unswayed:changed"));
 });
