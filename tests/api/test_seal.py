@@ -80,6 +80,7 @@ def test_another_organisations_id_is_404_on_every_route(server, team):
     stranger = server.org().admin
     bodies = [None, {}, opinion(), {"note": "n"}, {"resolution": "approved", "note": "n"}]
     bodies += [{"title": "T"}, {"content": "c"}, {"strategy": "balanced"}, {"project": None}]
+    bodies += [{"deadline": "2120-01-01T00:00:00Z", "note": "n"}]
     ids = {"flags": flag, "projects": project, "agents": team.author.id}
     for method, path in routes(server):
         if "{" in path and not path.startswith("/api/orgs"):

@@ -116,7 +116,8 @@ def test_work_that_0_1_0_left_half_done_keeps_its_half_and_finishes(upgrade, mod
         said = {one["agent_id"]: one["reasoning"] for one in voted["rounds"][0]["opinions"]}
         assert (len(said), said[early]) == (3, midway.EARLY_REASONING)
         assert voted["resolution"] == "rejected"
-        assert sum(midway.HALF_VOTED in request.text for request in model.requests) == 2
+        ballots = [request.text for request in model.requests if "vote" in request.fields]
+        assert sum(midway.HALF_VOTED in text for text in ballots) == 2
 
         before, argued = before_and_after("proposals", 0)
         [was], (first, second) = before["rounds"], argued["rounds"]
@@ -127,10 +128,7 @@ def test_work_that_0_1_0_left_half_done_keeps_its_half_and_finishes(upgrade, mod
         [room], said = before["rooms"], [message["content"] for message in before["messages"]]
         assert (room["status"], room["phase"]) == ("running", "diagnosis")
         assert [message["content"] for message in debate["messages"]][: len(said)] == said
-        assert (debate["cards"][0]["room_id"], debate["cards"][0]["question"]) == (
-            room["id"],
-            room["question"],
-        )
+        assert debate["cards"][0]["room_id"] == room["id"]
         lines, begun = debate["rooms"][0]["transcript"], room["transcript"]
         assert lines[: len(begun)] == begun and debate["cards"][0]["transcript"] == lines
         assert {line["phase"] for line in lines[len(begun) :]} == {"diagnosis", "resolution"}

@@ -13,8 +13,9 @@ def test_each_line_is_written_by_its_own_seat_after_reading_the_one_before(hold,
     phases = [phase for phase, _ in groupby(line.phase for line in lines)]
     assert phases == ["entry", "steelman", "diagnosis", "resolution"]
     assert all(f"[{names[line.persona_id]}]" in line.content for line in lines)
-    for before, request in zip(lines[:-1], asked[1:], strict=True):
-        assert request.system.endswith(f"{before.content}\n</crux_room>")
+    turns = [list(turn) for _, turn in groupby(lines, lambda line: line.persona_id)]
+    for before, request in zip(turns[:-1], asked[1:], strict=True):
+        assert request.system.endswith(f"{before[-1].content}\n</crux_room>")
         briefs = [persona["name"] for persona in PERSONAS if persona["brief"] in request.text]
         assert briefs == [speaker(request)]
 
@@ -25,6 +26,7 @@ def test_the_card_holds_each_personas_own_position_and_falsifier(hold):
     assert {side.position for side in card.personas.values()} == {"YES", "NO"}
     assert all(f"[{p.name}]" in card.personas[p.id].falsifier for p in debate.personas)
     assert (card.resolved, card.resolution) == (False, None)
+    assert card.question.startswith("Must a reserve pay out") and "Replay" in card.next_test
     assert card.transcript == debate.rooms[0].transcript
 
 
@@ -65,7 +67,7 @@ def test_three_refused_steelmans_stall_the_room(hold):
 )
 def test_a_question_must_be_yes_or_no_and_narrower_than_the_topic(hold, question):
     script = {"entry": lambda r: None if "last try failed" in r.user else {"question": question}}
-    assert hold(2, script).cards[0].question.startswith("Does a 70% drawdown")
+    assert hold(2, script).cards[0].transcript[0].content.startswith("Does a 70% drawdown")
 
 
 def test_a_cause_that_fails_its_test_is_ruled_out(hold, model):
@@ -99,3 +101,28 @@ def test_matching_positions_resolve_the_card_and_say_what_changed(hold):
 def test_a_cheap_exit_makes_no_card(hold, cheap):
     debate = hold(2, cheap)
     assert (debate.rooms[0].status, debate.cards) == ("stalled", [])
+
+
+def test_two_who_answer_alike_for_opposite_reasons_get_the_question_again(hold):
+    def is_again(request):
+        return "All gave the same answer" in request.user or "Is it cash" in request.system
+
+    script = {
+        "question": lambda r: {"question": "Is it cash that we need?"} if is_again(r) else None,
+        "stand": lambda r: {"position": "NO" if is_again(r) and speaker(r) == "Trader" else "YES"},
+        "change": {"moved": "no"},
+    }
+    [card] = hold(2, script).cards
+    assert (card.question, card.resolved) == ("Is it cash that we need?", False)
+
+
+def test_a_question_passes_whose_words_all_stand_in_a_pasted_document(hold):
+    pasted = f"Our reserves. {'Does a 70% drawdown rule out a reserve, Treasurer or Trader? ' * 3}"
+    assert hold(2, topic=pasted + "A reserve must pay out within a year.").cards
+
+
+def test_a_test_that_one_refuses_is_amended_once_and_then_left_off_the_card(hold):
+    other = {"accepts": "no", "reply": "Hold a tenth for a year, and count the forced sales."}
+    amended = {"accept": lambda r: None if "Hold a tenth" in r.user else other}
+    assert hold(2, amended).cards[0].next_test == other["reply"]
+    assert hold(2, {"accept": other}).cards[0].next_test is None

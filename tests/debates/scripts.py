@@ -42,6 +42,8 @@ STEPS = {
     "test": {"next_test"},
     "change": {"what_changed", "moved"},
     "quote": {"path", "quote"},
+    "cast": {"personas"},
+    "imitation": {"description", "brief"},
 }
 _MORE_OF_A_CONCLUSION = {"moved", "next_tests", "objections"}
 _NOUNS = """
@@ -126,6 +128,8 @@ _USUAL = {
     "rejoinder": lambda r: {"reply": _signed("You are right about the credit line.", r)},
     "test": lambda r: {"next_test": _signed("Replay the last fall against our bills.", r)},
     "accept": lambda r: {"accepts": "yes", "reply": _signed("I will abide by that.", r)},
+    "cast": lambda r: {"personas": PERSONAS[:3]},
+    "imitation": lambda r: {"description": "A hawk.", "brief": "You distrust all borrowing."},
     "quote": lambda r: {"path": "", "quote": ""},
     "steelman": lambda r: {"steelman": _signed("You think that the record speaks for you.", r)},
     "verdict": lambda r: {"reply": _signed("That is my view.", r), "accurate": "yes"},

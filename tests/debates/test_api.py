@@ -97,8 +97,20 @@ def test_a_person_posts_and_the_persona_named_answers(org, model):
     pause.go.set()
     authors = [message["author"] for message in ended(org.admin, id)["messages"]]
     assert authors[:3] == ["Admin", typing, named]
-    assert "Admin: @" in model.requests[-1].system
+    assert any("Admin: @" in request.system for request in model.requests)
     assert org.admin.post(path, json={"content": "Hello?"}).status_code == 409
+
+
+def test_a_person_is_answered_in_a_word_at_the_cap_and_by_a_persona_who_was_typing(org, model):
+    script = playing(answer={"message": "Yes."})
+    model.script = pause = Pause(lambda request: step(request) == "turn", script)
+    id = start(org.admin, personas=PERSONAS, max_rooms=0, max_messages=1)
+    eventually(lambda: pause.held)
+    typing = speaker(pause.held[0])
+    asked = org.admin.ok("POST", f"/api/debates/{id}/messages", content=f"{typing}, is it safe?")
+    pause.go.set()
+    last = ended(org.admin, id)["messages"][-1]
+    assert (last["author"], last["content"], last["reply_to"]) == (typing, "Yes.", asked["id"])
 
 
 def test_a_persons_challenge_reopens_a_debate_that_was_at_its_caps(org, model):

@@ -25,7 +25,8 @@ def test_a_reply_is_threaded_under_the_message_that_it_answers(hold):
 def test_an_opening_reaches_no_other_persona_and_stays_out_of_the_chat(hold, model):
     debate = hold(3, max_messages=6)
     for persona in debate.personas:
-        readers = {speaker(r) for r in model.requests if persona.opening in r.text}
+        seats = [request for request in model.requests if step(request) != "conclusion"]
+        readers = {speaker(r) for r in seats if persona.opening in r.text}
         assert readers == {persona.name}
         assert all(persona.opening not in message.content for message in debate.messages)
 
@@ -157,3 +158,12 @@ def test_a_prompt_does_not_grow_with_the_debate(hold, model):
 def test_the_channel_makes_at_most_two_calls_for_each_message(hold):
     debate = hold(4, {"detector": {"confidence": 0.1}}, max_messages=12)
     assert debate.usage.calls <= 2 * len(said(debate)) == 24
+
+
+def test_the_opposite_of_a_message_is_no_repeat(hold):
+    claims = ["Bitcoin is not a store of value.", "Bitcoin is a store of value."]
+
+    def turn(request):
+        return {"message": claims[claims[0] in request.text]}
+
+    assert [one.content for one in said(hold(2, {"turn": turn}, max_messages=2))] == claims

@@ -12,7 +12,7 @@ def test_the_terminal_shows_threads_rooms_and_cards_live(cli, model):
     assert done.exit_code == 0
     for shown in ("Opening positions", "↳ ", "room 1, steelman", "✓", "horizon", "Root cause"):
         assert shown in done.stderr
-    assert "Does a 70% drawdown rule out a reserve" in done.stdout
+    assert "Must a reserve pay out within a year" in done.stdout
     assert "It reached its cap on messages" in done.stdout
 
 

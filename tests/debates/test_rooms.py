@@ -109,7 +109,8 @@ def test_of_three_the_third_waits_for_the_card_and_may_challenge_it(hold, model)
     assert between == []
     assert (second.challenges, len(second.personas)) == (first.card_id, 3)
     challenge = next(m for m in debate.messages if m.id in second.source_messages)
-    assert f"challenges their earlier card: {challenge.content}" in model.requests[-1].system
+    last = [request for request in model.requests if "stand" in steps(request)][-1]
+    assert f"challenges their earlier card: {challenge.content}" in last.system
 
 
 def test_each_outsider_is_offered_a_card_once_also_past_the_cap(hold, model):
@@ -147,9 +148,9 @@ def test_a_challenge_that_only_fills_in_the_form_is_a_skip(hold):
 
 
 def test_a_room_that_fails_posts_one_line_and_the_talk_goes_on(hold):
-    debate = hold(2, {"why": Refusal(401)}, max_messages=5)
+    debate = hold(2, {"cause": Refusal(401)}, max_messages=5)
     [room] = debate.rooms
-    assert (room.status, room.phase, len(room.transcript)) == ("stalled", "diagnosis", 5)
+    assert (room.status, room.phase, len(room.transcript)) == ("stalled", "diagnosis", 6)
     assert [m.kind for m in debate.messages] == ["say"] * 3 + ["notice"] + ["say"] * 2
     assert "stalled at the diagnosis" in debate.messages[3].content
     assert (debate.status, debate.cards) == ("failed", [])

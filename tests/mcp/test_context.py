@@ -87,8 +87,8 @@ async def test_the_majoritys_concerns_do_not_push_out_the_dissenters(agent, mode
             return {"verdict": "unsure", "reason": "It cannot be told from the diff."}
         if seat_of(request) == "Safety reviewer":
             return ballot(request, "reject")
-        words = f"{seat_of(request)} thinks that the retry loop needs a name. " * 8
-        return ballot(request, concerns=[f"worker.py:{n} {words}" for n in range(10)])
+        nits = ["names", "logs", "typos", "imports", "comments", "tests", "colours", "licences"]
+        return ballot(request, concerns=[f"The {nit} need work. " * 16 for nit in nits])
 
     model.script = split
     waited = await agent.ok("wait", id=(await agent.ok("review", text=DIFF))["id"], seconds=50)

@@ -2,6 +2,7 @@ import asyncio
 import threading
 from types import SimpleNamespace
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.debates import scripts
@@ -14,7 +15,7 @@ def test_a_debate_shows_threads_two_rooms_at_once_a_card_and_a_challenge(org, mo
     usual = scripts.playing(comment={"move": "comment"})
 
     async def script(request):
-        while scripts.step(request) == "why" and not may_go_on.is_set():
+        while scripts.step(request) == "cause" and not may_go_on.is_set():
             await asyncio.sleep(0.02)
         return usual(request)
 
@@ -48,11 +49,77 @@ def test_a_debate_shows_threads_two_rooms_at_once_a_card_and_a_challenge(org, mo
 
     expect(page.locator("#verdict")).to_contain_text("2 cruxes found")
     expect(page.locator(".crux").first).to_contain_text("if a fall lasted five years")
-    button(page, "Challenge").first.click()
+
+
+@pytest.mark.parametrize("width", [1280, 360])
+def test_a_challenge_leads_to_its_card_the_conclusion_and_a_proposal(org, model, browse, width):
+    may_go_on = threading.Event()
+
+    async def script(request):
+        while "rejoinder" in scripts.steps(request) and not may_go_on.is_set():
+            await asyncio.sleep(0.02)
+        return scripts.lively(request)
+
+    model.script = script
+    org.add("Voter")
+    pair = {"personas": scripts.PERSONAS[:2], "max_messages": 3, "max_rooms": 1}
+    id = org.admin.ok("POST", "/api/debates", topic=scripts.TOPIC, **pair)["id"]
+    page = browse(org.admin, f"/debates/{id}", viewport={"width": width, "height": 800})
+    conclusion = page.locator("#conclusion")
+    expect(conclusion).to_contain_text("All accept that the price can fall far.")
+    button(page, "Challenge").click()
     dialog(page).get_by_label("Your argument").fill("A credit line covers the gap.")
     button(page, "Open a room").click()
-    expect(page.locator("#verdict")).to_contain_text("3 cruxes found")
-    expect(page.get_by_text("Room 3 · a challenge")).to_be_visible()
+    try:
+        expect(page.locator("#composer .away")).to_contain_text("are in room 2")
+        expect(page.locator("#composer .away")).to_be_in_viewport()
+        expect(conclusion).to_contain_text("written before the latest messages")
+    finally:
+        may_go_on.set()
+
+    expect(conclusion.get_by_role("link", name="card 2").first).to_be_visible()
+    old, new = page.locator(".crux").all()
+    expect(old).to_contain_text("Overtaken")
+    old.get_by_role("link", name="card 2").click()
+    expect(new.get_by_text("You are right about the credit line").first).to_be_in_viewport()
+    conclusion.get_by_role("link", name="message 1").click()
+    expect(page.locator(".message:target")).to_be_in_viewport()
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+    button(page, "Propose its test").click()
+    for voter in ("Admin", "Voter"):
+        dialog(page).get_by_role("checkbox", name=voter, exact=True).check()
+    button(page, "Create proposal").click()
+    expect(page.get_by_role("heading", level=1)).to_contain_text("Test: Must a reserve pay out")
+
+
+def test_a_cast_is_written_edited_saved_and_seated_and_a_persona_is_drafted(org, model, browse):
+    model.script = scripts.playing(comment={"move": "comment"})
+    page = browse(org.admin, "/debates")
+    button(page, "New Debate").click()
+    page.get_by_label("Topic", exact=True).fill(scripts.TOPIC)
+    button(page, "Write a cast").click()
+    page.get_by_label("Persona name").nth(2).fill("Jeweller")
+    page.get_by_label("Keep them as a pack").fill("Reserves")
+    button(page, "Save the pack").click()
+    expect(page.locator("#toast")).to_contain_text("Saved as the pack reserves")
+    button(page, "Give a persona a document").click()
+    page.get_by_label("The persona's name").fill("Jeweller")
+    notes = {"name": "assay.txt", "mimeType": "text/plain", "buffer": b"Gold keeps."}
+    page.get_by_label("Its document").set_input_files(notes)
+    button(page, "Start debate").click()
+    expect(page.locator("#personas li").nth(2)).to_contain_text("It alone reads assay.txt")
+    expect(page.locator("#conclusion")).to_contain_text("Jeweller")
+    assert org.admin.ok("GET", "/api/config/packs/reserves")["personas"][2]["name"] == "Jeweller"
+
+    page.goto("/admin/personas?new=true")
+    page.get_by_text("Draft it from someone's writings").click()
+    page.get_by_label("Whose they are").fill("The Editor")
+    page.get_by_label("Their writings").fill("Debt is a drug.")
+    button(page, "Draft the persona").click()
+    expect(page.get_by_label("Name", exact=True)).to_have_value("The Editor (imitation)")
+    button(page, "Save").click()
+    page.wait_for_url("**/admin/personas/the-editor-imitation")
 
 
 def test_a_reply_stands_under_its_message_but_never_above_a_later_card():

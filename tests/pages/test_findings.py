@@ -39,7 +39,7 @@ def test_a_review_opens_with_its_findings_which_lead_to_their_lines_and_back(tea
     expect(page.locator("#text")).not_to_contain_text(RACE["risk"])
     assert page.evaluate("document.documentElement.scrollWidth") <= 320
 
-    expect(page.locator("#decision")).to_contain_text("Approving dismisses the blocker that stands")
+    expect(page.locator("#decision")).to_contain_text("Approving sets aside 1 blocker")
     page.get_by_label("Note", exact=True).fill("Finance checks each refund.")
     button(page, "Approve").click()
     expect(page.locator("#settled-findings")).to_contain_text("Admin: Finance checks each refund.")

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import unswayed
-from tests.debates.scripts import PERSONAS, TOPIC, fresh, step
+from tests.debates.scripts import PERSONAS, TOPIC, fresh, steps
 from tests.prompts.scripts import either_size
 from unswayed.models.gateway import Models
 
@@ -46,7 +46,7 @@ def reviewed(client, text="Move billing to event sourcing this spring."):
 
 
 def asked(model, name):
-    return [request for request in model.requests if step(request) == name]
+    return [request for request in model.requests if name in steps(request)]
 
 
 def test_no_rule_or_prompt_spells_a_models_name():
@@ -67,7 +67,7 @@ def test_a_capable_local_model_gets_the_full_prompts_and_can_resolve_a_crux(seat
     debate = debated(client, max_messages=3)
     assert (debate.max_rooms, debate.cards[0].resolved) == (6, True)
     assert debate.cards[0].transcript[1].content == STEELMAN
-    assert (len(asked(model, "detector")), len(asked(model, "why"))) == (1, 3)
+    assert (len(asked(model, "detector")), len(asked(model, "why"))) == (1, 1)
     assert all("<crux_room>" in request.system for request in asked(model, "stand"))
     assert not any("20 words" in request.text for request in model.requests)
 
@@ -76,12 +76,15 @@ def test_a_capable_local_model_gets_the_full_prompts_and_can_resolve_a_crux(seat
 
 
 def test_a_small_hosted_model_gets_the_overlays_and_cannot_resolve_a_crux(seated, model):
-    model.script = either_size(**AGREEING, steelman={"steelman": STEELMAN})
+    def entry(request):
+        return {"question": "Is it for later?"} if "when the money is" in request.user else None
+
+    model.script = either_size(**AGREEING, steelman={"steelman": STEELMAN}, entry=entry)
     client = seated("openai", "small")
     debate = debated(client)
     assert (debate.max_messages, debate.max_rooms, debate.cards) == (9, 2, [])
     [room] = debate.rooms
-    assert room.stalled_because == "All answer NO, so the question missed what divides them."
+    assert room.stalled_because == "All answer NO again, and nobody could say what changed."
     assert room.transcript[1].content == "You fear a fall. Bills come monthly. Cash pays them."
     assert (len(asked(model, "detector")), len(asked(model, "why"))) == (0, 1)
     assert not any(request.system for request in asked(model, "stand"))

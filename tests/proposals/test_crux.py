@@ -67,7 +67,7 @@ def test_no_model_speaks_for_a_person(client, model):
 
 
 def test_a_room_that_meets_an_outage_stops_the_run_and_a_retry_takes_it_up(client, model):
-    model.script = voting(playing(why=Refusal(401)))
+    model.script = voting(playing(cause=Refusal(401)))
     stopped = review(client)
     assert (stopped.run, len(stopped.rounds), stopped.rounds[0].notices) == ("failed", 1, [])
     assert "stalled at the diagnosis" in stopped.obstacles[0]
@@ -76,5 +76,19 @@ def test_a_room_that_meets_an_outage_stops_the_run_and_a_retry_takes_it_up(clien
     model.requests.clear()
     client.retry(stopped.id)
     client.wait(stopped.id)
-    assert step(model.requests[0]) == "why"
+    assert step(model.requests[0]) == "cause"
     assert len(client.get_proposal(stopped.id).rounds[0].cards) == 1
+
+
+def test_a_whole_rationale_is_a_seats_view_and_a_resolved_card_says_what_changed(client, model):
+    usual = voting(playing(stand={"position": "NO"}))
+    view = "The upside is real. I grant the hedge too. But payroll is due monthly."
+
+    def script(request):
+        said = usual(request)
+        return said | {"rationale": view} if said.get("vote") == "reject" else said
+
+    model.script = script
+    review(client)
+    assert f"came in saying: <quoted>I reject. {view}" in next(filter(step, model.requests)).system
+    assert "What changed: The payroll example moved me" in model.requests[-1].system

@@ -99,13 +99,14 @@ def test_a_server_keeps_one_snapshot_for_the_reviews_of_one_commit(org, model, r
 
 def test_a_diff_of_another_revision_is_shown_beside_no_code(model, repo):
     model.script = panel()
-    repo.commit({"app.py": "y = 0\nunrelated = 1\n"})
-    assert seats(unswayed.review(DIFF, repo=repo.path)) == CODE_REVIEW
+    diff = "--- a/app.py\n+++ b/app.py\n@@ -2 +2 @@\n-    x = 1\n+    x = 2\n"
+    repo.commit({"app.py": "def f():\n    y = 0\n    unrelated = 1\n"})
+    assert seats(unswayed.review(diff, repo=repo.path)) == CODE_REVIEW
     assert not any("unrelated" in request.text for request in model.requests)
 
-    repo.commit({"app.py": "x = 2\nnext_line = 1\n"})
-    unswayed.review(DIFF, repo=repo.path)
-    assert any("2 next_line = 1" in request.text for request in model.requests)
+    repo.commit({"app.py": "def f():\n    x = 2\n    next_line = 1\n"})
+    unswayed.review(diff, repo=repo.path)
+    assert any("3     next_line = 1" in request.text for request in model.requests)
 
 
 def test_a_councils_members_read_the_repository(cli, model, repo):

@@ -93,7 +93,7 @@ class AsyncDebates(AsyncProposals):
     async def get_card(self, id: str) -> DebateCard:
         return await self._one(DebateCard, "GET", route("/api/cards/{}", id))
 
-    async def propose_from(self, card: str, title: str | None = None, **terms: Any) -> Proposal:
+    async def propose_from(self, /, card: str, title: str | None = None, **terms: Any) -> Proposal:
         """Open a proposal for a card's next test. It takes the terms of `propose`."""
         from unswayed.reports.cards import as_proposal
 

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import ClassVar
 
 from pydantic import BaseModel
 
+from unswayed.crux.resources import Phase
 from unswayed.crux.talk import Step, Talk
 from unswayed.models.replies import Unusable
 from unswayed.text import sentences
@@ -27,7 +29,8 @@ class Reply(BaseModel):
 
 
 class PutQuestion(Step):
-    task, phase = "entry", "entry"
+    task = "entry"
+    phase: ClassVar[Phase] = "entry"
 
     def shape(self, talk: Talk) -> type[BaseModel]:
         return Question

@@ -29,8 +29,8 @@ _CHARACTERS_A_TOKEN = 3
 
 
 class Quoting(BaseModel):
-    path: str
-    quote: str
+    path: str = ""
+    quote: str = ""
 
 
 @dataclass(frozen=True)

@@ -75,7 +75,11 @@ def _prompt(profile: Profile, debate: Debate, posts: list[Post]) -> tuple[Prompt
 
     def prompt_with(count: int, rooms: dict[str, list[str]]) -> Prompt:
         said = channel.transcript(newest(count))
-        values = {"messages": said, "rooms": list(rooms.items()), "overtaken": overtaken}
+        values: dict[str, Any] = {
+            "messages": said,
+            "rooms": list(rooms.items()),
+            "overtaken": overtaken,
+        }
         return build(profile, "debates/conclusion", seed=debate.seed, debate=debate, **values)
 
     most = min(len(posts), MOST_MESSAGES)
@@ -89,9 +93,10 @@ def _prompt(profile: Profile, debate: Debate, posts: list[Post]) -> tuple[Prompt
 def _shape(profile: Profile, labels: list[str]) -> type[BaseModel]:
     """The labels steer a model. Code drops any other, so a stray one costs no second call."""
     label: dict[str, JsonValue] = {"items": {"type": "string", "enum": list(labels)}}
+    point: Any
     if profile.limits.writes_diagnosis:
         sources = Field(json_schema_extra=label)
-        point: Any = create_model("Point", __base__=DraftPoint, sources=(list[str], sources))
+        point = create_model("Point", __base__=DraftPoint, sources=(list[str], sources))
         lists: dict[str, Any] = dict.fromkeys(Draft.model_fields, (list[point], ...))
         lists["objections"] = (list[str], Field(json_schema_extra=label))
     else:

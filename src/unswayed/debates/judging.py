@@ -36,7 +36,7 @@ class _Question:
 
     def _prompt(self, task: str, **values: object) -> Prompt:
         upto = self.state.last_number
-        return channel.prompt(self.profile, self.state, upto, task, None, **values)[0]
+        return channel.prompt(self.profile, self.state, upto, task, None, (), **values)[0]
 
 
 class Comparison(_Question):

@@ -131,9 +131,25 @@ def challenge(caller: Caller, card_id: str, new: NewChallenge) -> Challenge:
     return Challenge(**said.model_dump(), debate_id=state.id, room_id=room_id, after_event=after)
 
 
-def _say(tx: Tx, state: State, caller: Caller, content: str, **links: str | None) -> Post:
+def _say(
+    tx: Tx,
+    state: State,
+    caller: Caller,
+    content: str,
+    reply_to: str | None,
+    card_id: str | None = None,
+) -> Post:
     agent = caller.agent
-    return channel.post(tx, state, "say", content, author=agent.name, agent_id=agent.id, **links)
+    return channel.post(
+        tx,
+        state,
+        "say",
+        content,
+        author=agent.name,
+        agent_id=agent.id,
+        reply_to=reply_to,
+        card_id=card_id,
+    )
 
 
 def _debate_of(tx: Tx, caller: Caller, card_id: str) -> State:

@@ -110,7 +110,7 @@ def shape(profile: Profile, material: Material, reading: Reading, seat: str) -> 
         concern, count = _chosen(material, reading), {"minItems": asked, "maxItems": asked}
         fields["rationale"] = (str, Field(json_schema_extra=_SHORT))
         if not state.earlier_opinion(seat):
-            fields["changed_because"] = (SkipJsonSchema[str | None], None)
+            fields["changed_because"] = (Annotated[str | None, SkipJsonSchema()], None)
     if offered := options.in_order_for(seat, state.id, state.options):
         fields["choice"] = _among(offered, str)
         option = _among([*offered, _ANY_OPTION], str)
