@@ -97,7 +97,7 @@ def _has_stood(request):
 
 def labels(request):
     """Of the messages in the request, the oldest first."""
-    return re.findall(r"^\[(m\d+)\]", request.text, re.MULTILINE)
+    return re.findall(r"^\[(m\d+)", request.text, re.MULTILINE)
 
 
 def _conclusion(request):

@@ -100,7 +100,7 @@ def test_the_report_leads_with_the_conclusion_and_a_card_becomes_a_proposal(cli,
     assert "Replay the last fall" in cli("show", card["id"]).stdout
 
     for persona in PERSONAS[:2]:
-        cli("agent", "add", persona["name"], "--kind", "human")
+        cli("agent", "add", persona["name"], "--kind", "person")
     voters = ("--voter", "Treasurer", "--voter", "Trader")
     proposal = json.loads(cli("propose", "--from", card["id"], *voters, "--json").stdout)
     assert proposal["title"] == f"Test: {card['question']}"

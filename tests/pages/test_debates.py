@@ -119,7 +119,7 @@ def test_a_cast_is_written_edited_saved_and_seated_and_a_persona_is_drafted(org,
     button(page, "Draft the persona").click()
     expect(page.get_by_label("Name", exact=True)).to_have_value("The Editor (imitation)")
     button(page, "Save").click()
-    page.wait_for_url("**/admin/personas/the-editor-imitation")
+    page.wait_for_url("**/admin/personas/the_editor_imitation")
 
 
 def test_a_reply_stands_under_its_message_but_never_above_a_later_card():

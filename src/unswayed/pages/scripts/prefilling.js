@@ -42,3 +42,10 @@ on("click", "[data-fills]", ({ dataset }) => {
   }
   form.dataset.dirty = "";
 });
+
+// Enter would send the whole form, and so start a run.
+on("keydown", ".beside input", (input, event) => {
+  if (event.key !== "Enter") return;
+  event.preventDefault();
+  input.closest(".beside").querySelector("[data-asks]").click();
+});
