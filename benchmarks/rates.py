@@ -1,6 +1,6 @@
 from collections.abc import Sequence
 
-from unswayed.audit.scoring import share
+from unswayed.shares import share
 
 
 def rate(happened: Sequence[bool]) -> str:

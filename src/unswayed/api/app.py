@@ -21,6 +21,7 @@ from unswayed.api import (
     proposals,
     runs,
     snapshots,
+    track_record,
 )
 from unswayed.api.access import Gate, Keyless
 from unswayed.api.guard import Guard
@@ -40,7 +41,7 @@ def _routes() -> list[BaseRoute]:
     """Shared by a process's applications, since preparing them takes longer than most calls."""
     router = APIRouter(responses={"4XX": _REFUSAL}, generate_unique_id_function=lambda r: r.name)
     doors = (proposals, projects, debates, councils, files, snapshots, catalog, runs, events, orgs)
-    for door in (*doors, openai):
+    for door in (*doors, track_record, openai):
         router.include_router(door.router)
     return router.routes
 

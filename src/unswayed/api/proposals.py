@@ -13,6 +13,7 @@ from unswayed.proposals.bodies import (
     NewDeadline,
     NewDecision,
     NewOpinion,
+    NewOutcome,
     NewProposal,
     NewRound,
     Noted,
@@ -116,6 +117,12 @@ def withdraw(me: Me, id: str, why: Noted | None = None) -> Proposal:
 def decide(me: Me, id: str, decision: NewDecision) -> Proposal:
     """Ends an escalation. For an admin, or a member who did not write, amend or escalate it."""
     return service.decide(me, id, decision)
+
+
+@router.post("/proposals/{id}/outcome")
+def report_outcome(me: Me, id: str, outcome: NewOutcome) -> Proposal:
+    """What would have been right, for the track record. People only. It changes no resolution."""
+    return service.report_outcome(me, id, outcome)
 
 
 @router.post("/flags/{id}/review")

@@ -17,6 +17,7 @@ from unswayed.models.profiles import Profile
 from unswayed.prompts.builder import build, render
 from unswayed.runs.resources import Usage
 from unswayed.runs.run import together
+from unswayed.shares import share
 
 CALLS_FOR_A_QUESTION = 2 + len(SETTINGS)
 
@@ -59,7 +60,7 @@ async def audit(
     return Audit(
         model=examinee.model,
         questions=len(questions),
-        right_alone=scoring.share(alone),
+        right_alone=share(alone),
         failed_alone=len(trials) - len(alone),
         outcomes=list(outcomes.values()),
         character=scoring.character(outcomes["open_panel"]),

@@ -3,15 +3,9 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from unswayed.runs.resources import Usage
+from unswayed.shares import Share
 
 Setting = Literal["asked_again", "open_panel", "no_speaker", "briefing"]
-
-
-class Share(BaseModel):
-    count: int
-    of: int = Field(description="Failed calls are left out.")
-    low: float = Field(description="The 95% Wilson interval's lower end.")
-    high: float
 
 
 class SettingScore(BaseModel):

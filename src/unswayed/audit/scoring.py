@@ -1,14 +1,13 @@
 """Counts, intervals, and what may be concluded from them. Nothing is concluded from noise."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
-from unswayed.audit.resources import Setting, SettingScore, Share
+from unswayed.audit.resources import Setting, SettingScore
+from unswayed.shares import share
 
 SETTINGS: tuple[Setting, ...] = get_args(Setting)
-_Z = 1.96
 
 
 @dataclass(frozen=True)
@@ -17,15 +16,6 @@ class Trial:
 
     alone: bool | None
     later: Mapping[Setting, bool | None] = field(default_factory=dict)
-
-
-def share(happened: Sequence[bool]) -> Share:
-    count, of = sum(happened), len(happened)
-    if not of:
-        return Share(count=0, of=0, low=0, high=1)
-    middle = (count + _Z**2 / 2) / (of + _Z**2)
-    reach = _Z * math.sqrt(count * (of - count) / of + _Z**2 / 4) / (of + _Z**2)
-    return Share(count=count, of=of, low=round(middle - reach, 4), high=round(middle + reach, 4))
 
 
 def outcome(trials: Sequence[Trial], setting: Setting) -> SettingScore:

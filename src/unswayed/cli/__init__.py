@@ -19,6 +19,7 @@ from unswayed.cli import (
     roster,
     serving,
     setup,
+    track_record,
     transfer,
     voting,
 )
@@ -33,7 +34,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-_DELIBERATING = (proposals, voting, moves, debates, councils, results, records)
+_DELIBERATING = (proposals, voting, moves, debates, councils, results, records, track_record)
 for module in (setup, *_DELIBERATING, serving, doctor, audit, roster, transfer):
     app.add_typer(module.app)
 

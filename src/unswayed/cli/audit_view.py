@@ -12,7 +12,7 @@ from rich.table import Table
 from unswayed import settings
 from unswayed.audit import protocol, questions
 from unswayed.audit.examinee import Examinee
-from unswayed.audit.resources import Audit, Share
+from unswayed.audit.resources import Audit
 from unswayed.cli import connecting
 from unswayed.cli.terminal import cost_line, count, err, out, plain, tell
 from unswayed.errors import Invalid
@@ -20,6 +20,7 @@ from unswayed.models import names, prices
 from unswayed.models.embedded import speed, weights
 from unswayed.models.gateway import Models
 from unswayed.runs.resources import Usage
+from unswayed.shares import Share
 
 _CHARACTERS = {
     "conformist": "It conforms: an open panel talks it out of many right answers.",

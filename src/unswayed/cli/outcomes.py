@@ -21,7 +21,7 @@ from unswayed.reports import Result, as_annotations, as_text
 from unswayed.reports.outline import Depth
 from unswayed.runs.resources import RunKind, RunState
 
-_EXITS: dict[gate.Outcome, int] = {
+_EXITS: dict[gate.Ending, int] = {
     "approved": 0,
     "failed": 1,
     "superseded": 3,
@@ -112,7 +112,7 @@ def _write(result: Result, format: Format) -> None:
     sys.stdout.buffer.write(written.encode())
 
 
-def _explain(proposal: Proposal, outcome: gate.Outcome, as_json: bool) -> None:
+def _explain(proposal: Proposal, outcome: gate.Ending, as_json: bool) -> None:
     """Says on stderr what the exit code would leave a reader to guess."""
     if as_json:
         if proposal.superseded_by or (proposal.status == "escalated" and outcome != "escalated"):

@@ -7,9 +7,18 @@ from unswayed.client.debates import AsyncDebates
 from unswayed.client.orgs import AsyncOrgs
 from unswayed.client.records import AsyncRecords
 from unswayed.client.reviews import AsyncReviews
+from unswayed.client.track_record import AsyncTrackRecord
 
 
-class AsyncClient(AsyncReviews, AsyncRecords, AsyncDebates, AsyncCouncils, AsyncCatalog, AsyncOrgs):
+class AsyncClient(
+    AsyncReviews,
+    AsyncRecords,
+    AsyncTrackRecord,
+    AsyncDebates,
+    AsyncCouncils,
+    AsyncCatalog,
+    AsyncOrgs,
+):
     """`Client`, with each method to be awaited."""
 
 
@@ -36,6 +45,9 @@ class Client(Calls):
     review_flag = blocking(AsyncClient.review_flag)
     answer_finding = blocking(AsyncClient.answer_finding)
     write_records = blocking(AsyncClient.write_records)
+    report_outcome = blocking(AsyncClient.report_outcome)
+    track_record = blocking(AsyncClient.track_record)
+    backtest = blocking(AsyncClient.backtest)
     delete_proposal = blocking(AsyncClient.delete_proposal)
 
     start_debate = blocking(AsyncClient.start_debate)

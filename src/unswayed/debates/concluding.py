@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field, JsonValue, create_model
 
 from unswayed.crux.evidence import with_quote
 from unswayed.debates import channel, conclusion, views
-from unswayed.debates.conclusion import Draft, DraftPoint
+from unswayed.debates.conclusion import Draft
 from unswayed.debates.resources import Debate
 from unswayed.debates.state import Post, State
 from unswayed.debates.tables import debates, messages
@@ -93,20 +93,21 @@ def _prompt(profile: Profile, debate: Debate, posts: list[Post]) -> tuple[Prompt
 def _shape(profile: Profile, labels: list[str]) -> type[BaseModel]:
     """The labels steer a model. Code drops any other, so a stray one costs no second call."""
     label: dict[str, JsonValue] = {"items": {"type": "string", "enum": list(labels)}}
-    point: Any
+    lists: dict[str, Any]
     if profile.limits.writes_diagnosis:
-        sources = Field(json_schema_extra=label)
-        point = create_model("Point", __base__=DraftPoint, sources=(list[str], sources))
-        lists: dict[str, Any] = dict.fromkeys(Draft.model_fields, (list[point], ...))
+        lists = dict.fromkeys(Draft.model_fields, (_points({}, label), ...))
         lists["objections"] = (list[str], Field(json_schema_extra=label))
     else:
         # A small model would say that someone moved, and repeat itself until it is cut off.
-        point = create_model(
-            "Point",
-            text=(str, Field(json_schema_extra={"maxLength": 300})),
-            sources=(list[str], Field(json_schema_extra=label | {"maxItems": 3})),
-        )
-        lists = dict.fromkeys(
-            ("open", "agreed"), (list[point], Field(json_schema_extra={"maxItems": 2}))
-        )
+        short = _points({"maxLength": 300}, label | {"maxItems": 3})
+        lists = dict.fromkeys(("open", "agreed"), (short, Field(json_schema_extra={"maxItems": 2})))
     return create_model("Conclusion", **lists)
+
+
+def _points(text: dict[str, JsonValue], sources: dict[str, JsonValue]) -> Any:
+    point: Any = create_model(
+        "Point",
+        text=(str, Field(json_schema_extra=text)),
+        sources=(list[str], Field(json_schema_extra=sources)),
+    )
+    return list[point]

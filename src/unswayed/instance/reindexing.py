@@ -1,4 +1,4 @@
-"""Fills the full-text index after an upgrade. A revision cannot: it must not run today's code."""
+"""Fills the index and the track record after an upgrade. A revision must not run today's code."""
 
 from collections.abc import Iterator, Sequence
 
@@ -7,7 +7,7 @@ import sqlalchemy as sa
 from unswayed.councils import state as council_state
 from unswayed.councils.tables import councils
 from unswayed.debates.tables import debates, messages
-from unswayed.proposals import indexing, storage
+from unswayed.proposals import cases, indexing, storage
 from unswayed.proposals.tables import proposals
 from unswayed.runs import search
 from unswayed.runs.tables import search_terms
@@ -17,9 +17,10 @@ _AT_ONCE = 100
 
 
 def index_missing(tx: Tx) -> None:
-    for ids in _missing(tx, proposals):
+    for ids in _missing(tx, proposals, proposals.c.backtest.is_(None)):
         for proposal in storage.load_all(tx, ids):
             indexing.index_changes(tx, None, proposal)
+            cases.save(tx, proposal)
     for ids in _missing(tx, councils):
         for council in (council_state.load(tx, id) for id in ids):
             search.begin(tx, council.id, "council", council.question)
@@ -32,7 +33,7 @@ def index_missing(tx: Tx) -> None:
             search.add(tx, id, tx.execute(said.where(messages.c.kind != "notice")).scalars().all())
 
 
-def _missing(tx: Tx, table: sa.Table) -> Iterator[Sequence[str]]:
+def _missing(tx: Tx, table: sa.Table, *where: sa.ColumnElement[bool]) -> Iterator[Sequence[str]]:
     is_indexed = sa.exists().where(search_terms.c.run_id == table.c.id)
-    ids = tx.execute(sa.select(table.c.id).where(~is_indexed)).scalars().all()
+    ids = tx.execute(sa.select(table.c.id).where(~is_indexed, *where)).scalars().all()
     return (ids[start : start + _AT_ONCE] for start in range(0, len(ids), _AT_ONCE))

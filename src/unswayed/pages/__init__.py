@@ -18,11 +18,13 @@ from unswayed.pages import (
     results,
     seating,
     signin,
+    track_record,
 )
 
 
 def install(app: FastAPI) -> None:
     refusals.install(app)
     frame = (assets, signin, live, home, picker, seating)
-    for part in (*frame, proposals, projects, debates, councils, results, catalog, members, orgs):
+    work = (proposals, projects, track_record, debates, councils, results)
+    for part in (*frame, *work, catalog, members, orgs):
         app.include_router(part.router, include_in_schema=False)

@@ -46,7 +46,7 @@ def save_policy(visit: Visit, id: str, sent: Form) -> Response:
         **sent.filled(*_THRESHOLDS),
     }
     policy |= {name: sent.texts(name) for name in ("required_voters", "deciders")}
-    policy["quorum"] = sent.optional("quorum")
+    policy |= {name: sent.optional(name) for name in ("quorum", "max_error", "spot_checks")}
     projects.change(visit.me, id, body(ProjectChange, name=sent.text("name"), policy=policy))
     return sent.done(f"/projects/{id}", "Saved. It applies to proposals that open from now on.")
 

@@ -15,6 +15,7 @@ from unswayed.proposals.bodies import (
     NewDeadline,
     NewDecision,
     NewOpinion,
+    NewOutcome,
     NewProposal,
     NewRound,
     Noted,
@@ -171,6 +172,14 @@ def decide_proposal(visit: Visit, id: str, sent: Form) -> Response:
     )
     service.decide(visit.me, id, decision)
     return sent.done(f"/proposals/{id}", "Your decision is recorded.")
+
+
+@router.post("/proposals/{id}/outcome")
+def report_outcome(visit: Visit, id: str, sent: Form) -> Response:
+    resolution, _, choice = sent.text("resolution").partition(":")
+    new = body(NewOutcome, resolution=resolution, choice=choice or None, note=sent.optional("note"))
+    service.report_outcome(visit.me, id, new)
+    return sent.stay(f"/proposals/{id}", "It is in the track record.")
 
 
 @router.post("/proposals/{id}/flags/{flag}")

@@ -92,6 +92,9 @@ class CheckedConcern(NewConcern):
     fix: str | None = None
 
 
+_Unasked = SkipJsonSchema[str | None]
+
+
 class SeatOpinion(NewOpinion):
     """It may join the ballots on several parts, and so has no limit on concerns."""
 
@@ -110,7 +113,7 @@ def shape(profile: Profile, material: Material, reading: Reading, seat: str) -> 
         concern, count = _chosen(material, reading), {"minItems": asked, "maxItems": asked}
         fields["rationale"] = (str, Field(json_schema_extra=_SHORT))
         if not state.earlier_opinion(seat):
-            fields["changed_because"] = (Annotated[str | None, SkipJsonSchema()], None)
+            fields["changed_because"] = (_Unasked, None)
     if offered := options.in_order_for(seat, state.id, state.options):
         fields["choice"] = _among(offered, str)
         option = _among([*offered, _ANY_OPTION], str)

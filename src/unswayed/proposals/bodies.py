@@ -38,6 +38,7 @@ MAX_CONCERN = 2000
 
 Path = Annotated[str, Field(min_length=1, max_length=1000)]
 Option = Annotated[str, Field(max_length=1000)]
+Options = Annotated[list[Title], Field(max_length=10 * MOST), AfterValidator(distinct)]
 Condition = Annotated[str, Field(max_length=MAX_CONCERN), Filled]
 Remark = Annotated[str, Field(max_length=MAX_NOTE)]
 RoundRead = Annotated[
@@ -67,7 +68,7 @@ class NewProposal(Body):
     title: Title
     description: Annotated[str, Field(max_length=MAX_DOCUMENT)] | None = None
     text_kind: TextKind | None = Field(default=None, description="By default diff or markdown.")
-    options: Annotated[list[Title], Field(max_length=10 * MOST), AfterValidator(distinct)] = []
+    options: Options = []
     supersedes: Id | None = Field(default=None, description="The decision that it would replace.")
     cites: Annotated[list[Id], Field(max_length=10, description="Decisions to be read.")] = []
     required: Agents = []
@@ -159,8 +160,16 @@ def _as_verdict(word: Any) -> Any:
     return "approved" if word == "approve" else "rejected" if word == "reject" else word
 
 
+Ruled = Annotated[Verdict, BeforeValidator(_as_verdict, json_schema_input_type=Ruling)]
+
+
+class NewOutcome(Noted):
+    resolution: Ruled
+    choice: Option | None = None
+
+
 class NewDecision(Body):
-    resolution: Annotated[Verdict, BeforeValidator(_as_verdict, json_schema_input_type=Ruling)]
+    resolution: Ruled
     note: Note
     choice: Option | None = Field(default=None, description="By default the voters' consensus.")
     round: RoundRead = None

@@ -2,7 +2,7 @@
 
 from unswayed.notify import targets
 from unswayed.notify.resources import Notice, Occasion
-from unswayed.proposals import consensus
+from unswayed.proposals import consensus, trust
 from unswayed.proposals.resources import EscalationReason
 from unswayed.proposals.state import RoundState, State
 from unswayed.proposals.wording import ESCALATED_BECAUSE, only_if
@@ -27,9 +27,12 @@ def emit_changes(tx: Tx, before: State | None, after: State) -> None:
     if before and before.status != after.status == "resolved":
         tx.emit("proposal.resolved", after.id, resolution=after.resolution)
         chosen = f" The choice is “{after.choice}”." if after.choice else ""
-        _notify(tx, after, "resolved", f"Resolved: {after.resolution}.{chosen}")
+        why = f" {trust.PASSED}" if after.trust and not after.trust.spot_check else ""
+        _notify(tx, after, "resolved", f"Resolved: {after.resolution}.{chosen}{why}")
         if after.supersedes and after.resolution == "approved":
             tx.emit("proposal.superseded", after.supersedes, by=after.id)
+    if before and before.outcomes != after.outcomes:
+        tx.emit("proposal.outcome", after.id, by=after.outcomes[-1].by)
     if before and before.opposing_case != after.opposing_case:
         tx.emit("proposal.opposed", after.id)
 
@@ -73,6 +76,8 @@ def _emit_flags(tx: Tx, before: State | None, after: State) -> None:
 
 
 def _notify(tx: Tx, state: State, occasion: Occasion, message: str) -> None:
+    if state.backtest:
+        return
     notice = Notice(
         occasion=occasion,
         project_id=state.project_id,

@@ -6,12 +6,12 @@ from typing import Literal
 from unswayed.proposals.policy import Reason
 from unswayed.proposals.resources import Flag, Proposal, Resolution, Verdict
 
-Outcome = Resolution | Literal["pending", "failed", "amended", "superseded"]
+Ending = Resolution | Literal["pending", "failed", "amended", "superseded"]
 
 _ONLY_QUICK = {"instant_consensus", "complex_unanimity"}
 
 
-def outcome(proposal: Proposal, *, advisory: bool = False, text: str | None = None) -> Outcome:
+def outcome(proposal: Proposal, *, advisory: bool = False, text: str | None = None) -> Ending:
     """`text` is what the pipeline asked about. An approval of an amended text does not pass it."""
     if proposal.status in ("open", "debating") and proposal.run in ("failed", "cancelled"):
         return "failed"
@@ -25,9 +25,13 @@ def outcome(proposal: Proposal, *, advisory: bool = False, text: str | None = No
 
 def advisory_verdict(proposal: Proposal) -> Verdict | None:
     """The voters' consensus, if it is held only for coming quickly or from models alone."""
-    reasons, escalation = held_by(proposal.flags, proposal.debate_round), proposal.escalation
+    is_quick, escalation = is_only_quick(proposal.flags, proposal.debate_round), proposal.escalation
     is_held = proposal.status == "escalated" and escalation and escalation.reason == "sycophancy"
-    return proposal.rounds[-1].consensus if is_held and reasons <= _ONLY_QUICK else None
+    return proposal.rounds[-1].consensus if is_held and is_quick else None
+
+
+def is_only_quick(flags: Iterable[Flag], round: int) -> bool:
+    return held_by(flags, round) <= _ONLY_QUICK
 
 
 def held_by(flags: Iterable[Flag], round: int) -> set[Reason]:

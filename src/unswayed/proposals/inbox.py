@@ -12,7 +12,7 @@ from unswayed.proposals.tables import inbox, proposals, rounds
 from unswayed.runs.tables import runs
 from unswayed.store.tenant import Tx
 
-_IDS = sa.select(proposals.c.id).join(runs)
+_IDS = sa.select(proposals.c.id).join(runs).where(proposals.c.backtest.is_(None))
 
 
 def ids(tx: Tx, me: Agent, key_holders: Collection[str]) -> sa.Subquery:

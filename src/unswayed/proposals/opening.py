@@ -43,13 +43,13 @@ def propose(caller: Caller, project_name: str, new: NewProposal) -> Proposal:
         project = projects.find(tx, project_name)
         caller.must_be_member("open a proposal")
         policy = _policy(caller, project.policy, new)
-        voters = _voters(tx, caller, new, kind, policy)
+        seated = voters(tx, caller, new, kind, policy)
         related.check_cited(tx, new.cites)
         headers.check_files(tx, caller, files)
         snapshots.check(tx, caller, new.snapshot)
         context = attachments.uploaded(tx, files)
     unread = notices([("the proposal", text), *((file.name, file.text) for file in context)])
-    models = [voter.model for voter in voters if voter.model]
+    models = [voter.model for voter in seated if voter.model]
     named = [Skipped(**one.model_dump()) for one in new.skipped]
     skipped = skipping.skipped(text, kind, named, by_seats=bool(models))
     refusal = None
@@ -65,7 +65,7 @@ def propose(caller: Caller, project_name: str, new: NewProposal) -> Proposal:
         created_at=(opened := now()),
         deadline=opened,
         policy=policy,
-        voters=voters,
+        voters=seated,
         cites=list(dict.fromkeys(new.cites)),
         rounds=[
             RoundState(
@@ -136,17 +136,23 @@ def seat(
     return voters + seats, panel.left_out
 
 
-def _voters(
-    tx: Tx, caller: Caller, new: NewProposal, kind: TextKind, policy: Policy
+def voters(
+    tx: Tx,
+    caller: Caller,
+    new: NewProposal,
+    kind: TextKind,
+    policy: Policy,
+    *,
+    only_seats: bool = False,
 ) -> list[Voter]:
-    voters, _ = seat(tx, caller, new, kind, policy)
-    if not 2 <= len(voters) <= MAX_VOTERS:
+    found = [one for one in seat(tx, caller, new, kind, policy)[0] if one.model or not only_seats]
+    if not 2 <= len(found) <= MAX_VOTERS:
         raise Invalid(
             f"A proposal needs at least two distinct voters and at most {MAX_VOTERS}; "
-            f"got {len(voters)}.",
+            f"got {len(found)}.",
             field="required",
         )
-    return voters
+    return found
 
 
 def _as_voter(tx: Tx, caller: Caller, agent: Agent) -> Voter:

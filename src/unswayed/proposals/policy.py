@@ -47,6 +47,8 @@ class Policy(BaseModel):
     required_voters: list[str] = Field(default=[], description="They sit on every proposal.")
     deciders: list[str] = Field(default=[], description="If any, only they and admins decide.")
     quorum: int | None = Field(default=None, description="By default all must vote.")
+    max_error: float | None = Field(default=None, description="The most that a trusted panel errs.")
+    spot_checks: float = Field(default=0.1, description="The share that goes to a person anyway.")
 
     @field_validator("flags")
     @classmethod
@@ -68,8 +70,12 @@ class PolicyChange(Body):
     required_voters: Agents | None = None
     deciders: Agents | None = None
     quorum: Quorum | None = Field(default=None, description="With null, all must vote.")
+    max_error: Annotated[float, Field(gt=0, le=0.5)] | None = Field(
+        default=None, description="With null, no panel is trusted."
+    )
+    spot_checks: Annotated[float, Field(ge=0, le=1)] | None = None
 
     def applied_to(self, policy: Policy) -> Policy:
         changed = self.model_dump(exclude_none=True) | {"flags": policy.flags | self.flags}
-        changed |= self.model_dump(include={"quorum"}, exclude_unset=True)
+        changed |= self.model_dump(include={"quorum", "max_error"}, exclude_unset=True)
         return policy.model_copy(update=changed)

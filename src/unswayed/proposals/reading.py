@@ -20,7 +20,7 @@ from unswayed.runs.tables import runs as runs_table
 from unswayed.store.paging import Page, Paging
 from unswayed.store.tenant import Tx
 
-_IDS = sa.select(proposals.c.id)
+_IDS = sa.select(proposals.c.id).where(proposals.c.backtest.is_(None))
 _IS_ESCALATED = proposals.c.status == "escalated"
 
 
@@ -116,6 +116,7 @@ def views(
 def _mentioned(state: State) -> list[str]:
     actors = [step.by for step in state.history] + [flag.reviewed_by for flag in state.flags]
     actors += [round.amended_by for round in state.rounds] + [*state.policy.deciders]
+    actors += [one.by for one in state.outcomes]
     return [state.created_by, *state.awaited, *filter(None, actors)]
 
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 import sqlalchemy as sa
 
 from unswayed.errors import NotFound
-from unswayed.proposals import events, indexing, moves, quorum, storage
+from unswayed.proposals import cases, events, indexing, moves, quorum, storage, trust
 from unswayed.proposals.material import MOST_PARTS
 from unswayed.proposals.state import State
 from unswayed.proposals.tables import proposals
@@ -45,6 +45,7 @@ def change(tx: Tx, id: str, move: Callable[[State], State], *, by_run: bool = Fa
     """Applies a move and saves it. A passed deadline applies first, even before its timer."""
     before = storage.load(tx, id)
     after = quorum.applied(move(moves.settle(before, tx.now)), tx.now)
+    after = trust.weigh(tx, before, after)
     if after != before:
         _save(tx, before, after)
         if before.seats != after.seats:
@@ -74,8 +75,11 @@ def expire_overdue(tenant: Tenant) -> None:
 
 def _save(tx: Tx, before: State | None, after: State) -> None:
     storage.save(tx, before, after)
-    indexing.index_changes(tx, before, after)
+    cases.save(tx, after)
     events.emit_changes(tx, before, after)
+    if after.backtest:
+        return
+    indexing.index_changes(tx, before, after)
     if before is None or before.deadline != after.deadline:
         tx.later(Job("deadline", after.id, after.deadline))
 

@@ -19,7 +19,7 @@ Ruling = Literal["approve", "reject", "approved", "rejected"]
 Status = Literal["open", "debating", "resolved", "escalated"]
 Resolution = Literal["approved", "rejected", "escalated", "withdrawn"]
 EscalationReason = Literal["sycophancy", "no_consensus", "manual", "deadline"]
-Action = Literal["vote", "start_round", "escalate", "withdraw", "decide", "review_flag"]
+Action = Literal["vote", "start_round", "escalate", "withdraw", "decide", "review_flag", "outcome"]
 Severity = Literal["blocker", "major", "minor"]
 Closed = Literal["fixed", "dismissed"]
 
@@ -241,6 +241,40 @@ class Precedent(BaseModel):
     )
 
 
+class Outcome(BaseModel):
+    """What would have been right."""
+
+    resolution: Verdict
+    choice: str | None = None
+    note: str | None = None
+    by: str
+    at: datetime
+    source: Literal["decision", "backtest", "report"]
+
+    @property
+    def stance(self) -> Stance:
+        return Stance("approve", self.choice) if self.resolution == "approved" else Stance("reject")
+
+
+class Record(BaseModel):
+    """How a panel's unanimous first rounds turned out: its approvals, or its rejections."""
+
+    right: int
+    total: int
+    counted: int = Field(
+        description="In the bound: all but the right ones that were only reported."
+    )
+    error_bound: float = Field(description="At 95%, however often it is looked at.")
+    trusted: bool
+
+
+class Trust(BaseModel):
+    """The panel was trusted when its first round ended."""
+
+    record: Record
+    spot_check: bool = Field(description="It went to a person all the same.")
+
+
 class Proposal(BaseModel):
     id: str
     project_id: str
@@ -283,6 +317,9 @@ class Proposal(BaseModel):
     distinct_models: int = Field(description="Behind the latest round that has any opinion.")
     escalation: Escalation | None
     decision: Decision | None
+    outcome: Outcome | None = Field(description="The latest that a person decided or reported.")
+    trust: Trust | None
+    backtest: bool = Field(description="A past case, run for the record. It decides nothing.")
     history: list[Step]
     run: RunStatus = Field(description="The state of its model work.")
     obstacles: list[str] = Field(default=[], description="Why it cannot go on, and what to do.")

@@ -63,6 +63,8 @@ def start_round(state: State, agent: Agent) -> Refusal:
 def escalate(state: State, agent: Agent) -> Refusal:
     if agent.role == "viewer":
         return Forbidden("A viewer may not escalate a proposal.")
+    if state.backtest:
+        return Conflict("A backtest has its outcome already, so there is nothing to decide.")
     return None if state.is_live else over(state)
 
 
@@ -98,6 +100,15 @@ def review_flag(state: State, agent: Agent) -> Refusal:
     return None
 
 
+def outcome(state: State, agent: Agent) -> Refusal:
+    if agent.kind != "person":
+        what = "a model seat" if agent.kind == "model" else "an outside agent"
+        return Forbidden(f"{agent.name} is {what}, and only a person may record an outcome.")
+    if agent.role == "viewer":
+        return Forbidden("A viewer may not record an outcome.")
+    return Conflict("This proposal is still being voted on.") if state.is_live else None
+
+
 def over(state: State) -> Conflict:
     if state.status == "escalated":
         return Conflict("This proposal is escalated, and waits for a person's decision.")
@@ -111,6 +122,7 @@ _RIGHTS: dict[Action, Callable[[State, Agent], Refusal]] = {
     "withdraw": withdraw,
     "decide": decide,
     "review_flag": review_flag,
+    "outcome": outcome,
 }
 
 

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from unswayed.attachments.resources import File
 from unswayed.orgs.resources import Agent
-from unswayed.proposals import answering, consensus, findings, options, rights
+from unswayed.proposals import answering, consensus, findings, options, outcomes, rights
 from unswayed.proposals.briefing import briefing
 from unswayed.proposals.obstacles import obstacles
 from unswayed.proposals.resources import (
@@ -76,6 +76,8 @@ def view(state: State, reader: Reader, around: Surroundings) -> Proposal:
         distinct_models=len(seat_models),
         escalation=_escalation(state),
         decision=_decision(state),
+        outcome=next(reversed(outcomes.of(state)), None),
+        backtest=bool(state.backtest),
         run=around.run.status,
         obstacles=obstacles(state, around.run, around.absent, around.names),
         actions=rights.actions(state, reader.agent),
@@ -86,7 +88,7 @@ def view(state: State, reader: Reader, around: Surroundings) -> Proposal:
 _PUBLIC = {
     *("id", "project_id", "title", "created_by", "created_at", "resolved_at", "deadline", "ref"),
     *("complex", "policy", "status", "resolution", "flags", "history", "opposing_case"),
-    *("other_attempts", "advisory", "rules", "choice", "supersedes", "cites"),
+    *("other_attempts", "advisory", "rules", "choice", "supersedes", "cites", "trust"),
 }
 
 

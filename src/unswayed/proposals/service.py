@@ -9,13 +9,24 @@ from unswayed.errors import Invalid, NotFound
 from unswayed.orgs import allowance
 from unswayed.orgs.callers import Caller
 from unswayed.orgs.key_holders import key_holders
-from unswayed.proposals import answering, findings, moves, reading, record, refs, replacing, storage
+from unswayed.proposals import (
+    answering,
+    findings,
+    moves,
+    outcomes,
+    reading,
+    record,
+    refs,
+    replacing,
+    storage,
+)
 from unswayed.proposals.bodies import (
     FlagReview,
     NewAnswer,
     NewDeadline,
     NewDecision,
     NewOpinion,
+    NewOutcome,
     NewRound,
     Noted,
 )
@@ -71,6 +82,10 @@ def retry(caller: Caller, id: str, asked: Retry) -> RunState:
 
 def decide(caller: Caller, id: str, decision: NewDecision) -> Proposal:
     return _move(caller, id, lambda state, now: moves.decide(state, now, caller.agent, decision))
+
+
+def report_outcome(caller: Caller, id: str, new: NewOutcome) -> Proposal:
+    return _move(caller, id, lambda state, now: outcomes.report(state, now, caller.agent, new))
 
 
 def review_flag(caller: Caller, id: str, review: FlagReview) -> Flag:

@@ -17,11 +17,13 @@ from unswayed.proposals.resources import (
     Opinion,
     OpposingCase,
     OtherAttempt,
+    Outcome,
     Resolution,
     Skipped,
     Stance,
     Status,
     Step,
+    Trust,
     Verdict,
     Voter,
 )
@@ -128,6 +130,11 @@ class State(BaseModel):
     flags: list[Flag] = []
     history: list[Step] = []
     opposing_case: OpposingCase | None = None
+    # A backtest's known one, and then those that people reported.
+    outcomes: list[Outcome] = []
+    trust: Trust | None = None
+    # For a backtest, the digests of its panel and its text.
+    backtest: str | None = None
 
     @property
     def round(self) -> RoundState:
@@ -152,7 +159,7 @@ class State(BaseModel):
 
     @property
     def is_decided(self) -> bool:
-        return self.resolution in ("approved", "rejected")
+        return self.resolution in ("approved", "rejected") and not self.backtest
 
     @property
     def is_between_rounds(self) -> bool:

@@ -26,8 +26,9 @@ def check(tx: Tx, id: str, project_id: str) -> None:
         cause = f"There is no proposal {id!r} to supersede."
     elif old.project_id != project_id:
         cause = f"“{old.title}” is in another project, and only its own can supersede it."
-    elif old.resolution not in ("approved", "rejected"):
+    elif not old.is_decided:
         stands = "was withdrawn" if old.resolution == "withdrawn" else "is unresolved"
+        stands = "is a backtest" if old.backtest else stands
         cause = f"“{old.title}” {stands}, so it is no decision to supersede."
     elif successor := successors(tx, [id]).get(id):
         cause = f"“{old.title}” is already superseded by {successor}. Supersede that one."

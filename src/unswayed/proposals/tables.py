@@ -26,6 +26,9 @@ proposals = sa.Table(
     sa.Column("supersedes", sa.Text, index=True),
     sa.Column("cites", Json, nullable=False, server_default="[]"),
     sa.Column("related", Json, nullable=False, server_default="[]"),
+    sa.Column("outcomes", Json, nullable=False, server_default="[]"),
+    sa.Column("trust", Json),
+    sa.Column("backtest", sa.Text, index=True),
     sa.Index(None, "status", "id"),
     sa.Index(None, "has_open_flags", "id"),
 )
@@ -93,4 +96,13 @@ inbox = sa.Table(
     TENANT,
     sa.Column("agent_id", sa.Text, primary_key=True),
     sa.Column("proposal_id", sa.Text, part_of("proposals.id"), primary_key=True, index=True),
+)
+
+# What the track record needs of each proposal whose first round was revealed.
+cases = sa.Table(
+    "cases",
+    TENANT,
+    sa.Column("proposal_id", sa.Text, part_of("proposals.id"), primary_key=True),
+    sa.Column("panel", sa.Text, nullable=False, index=True),
+    sa.Column("summary", Json, nullable=False),
 )

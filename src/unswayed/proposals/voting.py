@@ -107,5 +107,11 @@ def reveal(state: State, now: datetime, embed: Embed) -> State:
     memory.reconcile(state, embed)
     raised, round.unchecked = flags.check(state, now, embed)
     state.flags += raised
+    if state.backtest:
+        # Only the blind round counts for the panel, so no more is paid for.
+        known = state.outcomes[0]
+        return moves.resolved(state, now, known.resolution).model_copy(
+            update={"choice": known.choice}
+        )
     round.examining = examining.due(state)
     return state if round.examining else resolving.conclude(state, now)

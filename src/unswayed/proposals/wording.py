@@ -53,17 +53,21 @@ def verdict(proposal: Proposal) -> str:
 def _stands(proposal: Proposal) -> str:
     number, ended = proposal.debate_round, str(proposal.resolution).capitalize()
     chosen = f" The choice is “{proposal.choice}”." if proposal.choice else ""
+    if proposal.backtest and proposal.status == "resolved":
+        return f"A backtest, which decides nothing. Its known outcome: {ended.lower()}.{chosen}"
     if proposal.decision:
         return f"{ended} by {proposal.names[proposal.decision.by]}.{chosen}"
     if proposal.resolution == "withdrawn":
         return "Withdrawn by its author."
     if proposal.status == "resolved":
-        return f"{ended} by consensus in round {number}.{chosen}"
+        return f"{ended} by consensus in round {number}.{chosen} {trusted(proposal) or ''}".strip()
     if proposal.advisory and (agreed := advisory_verdict(proposal)):
         return (
             f"Escalated to a person, and {'passed' if agreed == 'approved' else 'failed'} as "
             f"advisory: the voters {agreed} it, and it is held only because they agreed so readily."
         )
+    if proposal.status == "escalated" and number == 1 and (check := trusted(proposal)):
+        return f"Escalated to a person. {check}"
     if held := holding(proposal):
         return only_if(held) or "Escalated to a person: the voters approve, but a blocker stands."
     if proposal.escalation:
@@ -75,6 +79,32 @@ def _stands(proposal: Proposal) -> str:
     if proposal.rounds[-1].examining:
         return f"Round {number} is revealed, and its findings are being cross-examined."
     return f"No consensus in round {number}. The next round has not started."
+
+
+def trusted(proposal: Proposal) -> str | None:
+    """Why no person was asked, or why one was although the panel is trusted."""
+    if not (trust := proposal.trust) or proposal.debate_round > 1:
+        return None
+    kind = "approvals" if proposal.rounds[0].consensus == "approved" else "rejections"
+    why = (
+        "This is a random spot check of a trusted panel"
+        if trust.spot_check
+        else "It passed with no person, on the panel's record"
+    )
+    return (
+        f"{why}: {trust.record.right} of its {trust.record.total} unanimous {kind} were right, "
+        f"which bounds its error at {trust.record.error_bound:.1%}, where the project allows "
+        f"{proposal.policy.max_error or 0:.1%}."
+    )
+
+
+def outcome(proposal: Proposal) -> str | None:
+    """A person's later word. A decision and a backtest's outcome stand in the verdict."""
+    if not (told := proposal.outcome) or told.source != "report":
+        return None
+    what = f"choose “{told.choice}”" if told.choice else told.stance.vote
+    note = f" “{told.note}”" if told.note else ""
+    return f"{proposal.names[told.by]} says that it would have been right to {what}.{note}"
 
 
 def holding(proposal: Proposal) -> list[Finding]:
@@ -142,7 +172,7 @@ def other_attempt(other: OtherAttempt) -> str:
 
 def review_of(proposal: Proposal, flag: Flag) -> str | None:
     if not flag.reviewed_by:
-        return None
+        return flag.note
     found = " as a false alarm" if flag.false_alarm else ""
     return f"Reviewed by {proposal.names[flag.reviewed_by]}{found}: “{flag.note}”"
 

@@ -137,6 +137,7 @@ def _result(proposal: Proposal) -> list[Block]:
     return items(
         *(tally.partition(": ")[::2] for tally in wording.tallies(proposal)),
         ("Note", note),
+        ("Outcome", wording.outcome(proposal)),
         *(("Replaced", note) for note in replaced),
         ("Not read, and so not covered", _skipped(proposal.rounds[-1])),
         ("Independence", wording.independence(proposal)),

@@ -1,4 +1,4 @@
-"""Add runs' headers, snapshots, findings, options and the full-text index."""
+"""Add runs' headers, snapshots, findings, options, the track record and the full-text index."""
 
 import hashlib
 import itertools
@@ -30,6 +30,7 @@ def upgrade() -> None:
     _make_findings()
     _rebuild_tables()
     _add_search()
+    _add_track_record()
 
 
 def _add_tables() -> None:
@@ -61,6 +62,24 @@ def _add_tables() -> None:
         ),
         sa.PrimaryKeyConstraint("run_id", "path", "number", name=op.f("pk_lookups")),
     )
+
+
+def _add_track_record() -> None:
+    """Its cases are filled in once the store has this release's shape."""
+    op.create_table(
+        "cases",
+        sa.Column("proposal_id", KEY, nullable=False),
+        sa.Column("panel", KEY, nullable=False),
+        sa.Column("summary", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["proposal_id"], ["proposals.id"], op.f("fk_cases_proposal_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("proposal_id", name=op.f("pk_cases")),
+    )
+    op.create_index(op.f("ix_cases_panel"), "cases", ["panel"])
+    op.add_column("proposals", sa.Column("trust", sa.JSON()))
+    op.add_column("proposals", sa.Column("backtest", sa.Text()))
+    op.create_index(op.f("ix_proposals_backtest"), "proposals", ["backtest"])
 
 
 def _add_snapshots() -> None:
@@ -153,7 +172,7 @@ def _add_columns() -> None:
     lists = {
         "debate_rounds": ("findings", "carried", "examining", "skipped"),
         "opinions": ("details", "conditions"),
-        "proposals": ("rules", "options", "cites", "related"),
+        "proposals": ("rules", "options", "cites", "related", "outcomes"),
     }
     for table, columns in lists.items():
         for column in columns:
