@@ -7,7 +7,8 @@ PYTEST := $(BIN)/pytest -q -n 3 --dist loadfile
 ALONE := tests/cli/test_embedded.py
 # The tests whose subject depends on the database. They run once more, on PostgreSQL.
 ON_BOTH := tests/faults tests/store tests/instance tests/orgs tests/notify tests/runs \
-	--ignore tests/store/test_deleting.py tests/proposals/test_inbox.py \
+	--ignore tests/store/test_deleting.py tests/proposals/test_inbox.py tests/track_record/test_trust.py \
+	tests/proposals/test_private_projects.py tests/catalog/test_versions.py \
 	tests/compatibility/test_releases.py tests/proposals/test_rounds.py tests/proposals/test_seats.py \
 	tests/councils/test_service.py tests/catalog/test_service.py tests/debates/test_api.py
 

@@ -2,7 +2,8 @@
 
 Each line of FILE has a `question`, its `answer`, and the `answers` of named models. It becomes a
 backtest whose options are the panel's answers and the right one, and a scripted server votes as
-each model answered, or abstains where it gave no answer. The stored cases then meet the product's bound in many orders.
+each model answered, or abstains where it gave no answer. The stored cases then meet the product's
+bound in many orders.
 """
 
 import argparse

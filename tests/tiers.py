@@ -22,6 +22,7 @@ SLOW_TESTS = [
     # A language model, and outside programs.
     "cli/test_embedded.py",
     "manual/test_proxy.py",
+    "notify/test_mail.py",
     "models/programs/test_real.py",
     "cli/test_workflow.py::test_it_passes_actionlint",
     "cli/test_workflow.py::test_two_pushes",

@@ -1,9 +1,11 @@
 """The `UNSWAYED_*` variables."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Literal, Self
+from urllib.parse import urlsplit
 
 import platformdirs
 from pydantic import BaseModel, Field, SecretStr, ValidationError, field_validator, model_validator
@@ -16,6 +18,11 @@ EMBEDDED_MODEL = "local:HuggingFaceTB/SmolLM3-3B"
 PROVIDERS = ("local", "openai", "anthropic", "google", "openrouter", "ollama")
 # Coding agents on `PATH`. `models/programs/known.py` describes each.
 PROGRAM_PREFIXES = ("claude-code", "codex", "gemini-cli")
+_GO_TOGETHER = (
+    ("oidc_issuer", "oidc_client_id"),
+    ("oidc_client_id", "oidc_issuer"),
+    ("smtp_url", "mail_from"),
+)
 
 
 def is_program(model: str) -> bool:
@@ -64,6 +71,11 @@ class Settings(BaseSettings):
     endpoints: dict[str, Endpoint] = {}
     url: str | None = None
     key: SecretStr | None = None
+    oidc_issuer: str | None = None
+    oidc_client_id: str | None = None
+    oidc_client_secret: SecretStr | None = None
+    smtp_url: SecretStr | None = None
+    mail_from: str | None = None
     log_format: Literal["text", "json"] = "text"
 
     @field_validator("home", "defaults", "config")
@@ -95,12 +107,30 @@ class Settings(BaseSettings):
                 raise ValueError(f"{name!r} names a built-in provider. Give the entry another name")
         return endpoints
 
-    @field_validator("public_url", "url")
+    @field_validator("public_url", "url", "oidc_issuer")
     @classmethod
     def _web_address(cls, url: str | None) -> str | None:
         if url and not url.startswith(("http://", "https://")):
             raise ValueError("it must start with http:// or https://")
         return url and url.rstrip("/")
+
+    @field_validator("smtp_url")
+    @classmethod
+    def _mail_server(cls, url: SecretStr | None) -> SecretStr | None:
+        with suppress(ValueError):
+            parts = urlsplit(url.get_secret_value() if url else "")
+            if not url or (
+                parts.scheme in ("smtp", "smtps") and parts.hostname and parts.port != 0
+            ):
+                return url
+        raise ValueError("write it as smtp://USER:PASSWORD@HOST:PORT, or with smtps://")
+
+    @field_validator("mail_from")
+    @classmethod
+    def _sender(cls, sender: str | None) -> str | None:
+        if sender and not ("@" in sender and sender.isprintable()):
+            raise ValueError("write it as Unswayed <unswayed@example.com>")
+        return sender
 
     @property
     def defaults_folder(self) -> Path:
@@ -150,6 +180,9 @@ def load(*, needs_file: bool = True) -> Settings:
         raise Invalid(f"UNSWAYED_{variable} is not valid{place}: {cause}.") from None
     except SettingsError:
         raise Invalid('UNSWAYED_ENDPOINTS must be JSON such as {"lab": {"url": "…"}}.') from None
+    for given, needed in _GO_TOGETHER:
+        if getattr(settings, given) and not getattr(settings, needed):
+            raise Invalid(f"UNSWAYED_{given.upper()} is set, so set UNSWAYED_{needed.upper()} too.")
     _ = settings.file  # A fault in it is told at the start, and not in the middle of a run.
     if needs_file and "config" in settings.model_fields_set and not settings.config.exists():
         raise Invalid(

@@ -1,4 +1,4 @@
-"""A council or debate in no project is its author's alone.
+"""What is in no project is its author's alone, and what is in a private one its members'.
 
 The walks read the app's own routes and tools, so a new one is covered with no new test.
 """
@@ -14,22 +14,29 @@ from tests.conftest import unscripted
 from tests.debates import scripts as debates
 from tests.mcp.agents import over_http
 from tests.pages.test_seal import page_routes
+from tests.proposals.scripts import panel
 from tests.proposals.teams import events, named, refused
 from unswayed.client import Client
 from unswayed.errors import NotFound
 from unswayed.store.stamps import new_id
 
 MARKER = "zqxprivatemarker"
+# An admin knows a private project's name, and nothing that is in it.
+PROJECT = "zqyprojectname"
 ROLES = ["member", "viewer", "admin"]
 STREAMS = {"/api/events", "/live"}
 # The fields that may name something private, and enough others for a request to be taken.
 NAMING = ("id", "proposal_id", "card", "follows", "reply_to", "files")
+NAMING += ("project", "cites", "supersedes", "council")
 FILLING = {
     **dict.fromkeys(["question", "topic", "title", "content", "note", "text"], "Go on."),
     "strategy": "balanced",
     "part": "text",
     "project": "default",
     "max_messages": 1,
+    "prompt_content": "Be brief.",
+    "resolution": "approved",
+    "state": "fixed",
     "seats": True,
 }
 
@@ -49,6 +56,15 @@ def debate(member, topic=f"{debates.TOPIC} {MARKER}", **fields):
     id = member.ok("POST", "/api/debates", topic=topic, **terms)["id"]
     assert member.settled(id)["status"] == "finished"
     return id
+
+
+def proposal(member, project, model, vote):
+    model.script = panel(vote)
+    seats = [{"name": f"{MARKER} {name}", "brief": "Judge."} for name in ("one", "three")]
+    asked = {"title": MARKER, "description": f"{vote} {MARKER}", "personas": seats}
+    id = member.ok("POST", f"/api/projects/{project}/proposals", **asked)["id"]
+    member.settled(id)
+    return member.ok("GET", f"/api/proposals/{id}")
 
 
 @pytest.fixture
@@ -72,13 +88,21 @@ def private(server, shared_model):
     ana.ok("POST", "/v1/chat/completions", model="council", messages=chat)
     card = ana.ok("GET", f"/api/debates/{talk}")["cards"][0]["id"]
     ids = [council(ana, files=[file]), stopped, talk, card, file, upload(ana)]
+    project = ana.ok("POST", "/api/projects", name=PROJECT, private=True)["id"]
+    decided, held = (proposal(ana, project, shared_model, vote) for vote in ("reject", "approve"))
+    shared_model.script = sample.everyone
+    ids += [project, decided["id"], held["id"], held["flags"][0]["id"], held["findings"][0]["id"]]
+    ids += [council(ana, project=project)]
 
     def reading():
-        seen = ana.ok("GET", "/api/councils?limit=999") + ana.ok("GET", "/api/debates?limit=999")
+        kinds = ("councils", "debates", "proposals")
+        seen = [one for kind in kinds for one in ana.ok("GET", f"/api/{kind}?limit=999")]
         return [one for one in seen if one["created_by"] == ana.id]
 
     subjects = [gone, *(one["id"] for one in reading())]
-    return SimpleNamespace(org=org, ana=ana, ids=ids, subjects=subjects, reading=reading)
+    return SimpleNamespace(
+        org=org, ana=ana, ids=ids, subjects=subjects, reading=reading, project=project
+    )
 
 
 @pytest.fixture(params=ROLES)
@@ -99,7 +123,9 @@ def other(request, private, model):
 def fields_for(names, id):
     """One set of fields for each that can name `id`, so that no refusal hides another field."""
     filled = {name: value for name, value in FILLING.items() if name in names}
-    naming = [{name: [id] if name == "files" else id} for name in NAMING if name in names]
+    naming = [
+        {name: [id] if name in ("files", "cites") else id} for name in NAMING if name in names
+    ]
     return [filled | one for one in naming] or [filled]
 
 
@@ -115,11 +141,14 @@ def api_requests(server):
 
 def walk(reader, server, ids):
     """Tries each id on each route and page. Gives the path, the id and the responses."""
-    forms = [(method, path, "data", [*FILLING, "follows"]) for method, path in page_routes()]
+    forms = [
+        (method, path, "data", [*FILLING, "follows", "cites", "council"])
+        for method, path in page_routes()
+    ]
     routes = [*api_requests(server), *forms]
     assert len(routes) > 100
     for method, path, encoding, names in routes:
-        deletes = method == "DELETE" or path.endswith("/delete")
+        deletes = method == "DELETE" or path.endswith(("/delete", "/join"))
         if path in STREAMS or (deletes and getattr(reader, "role", None) == "admin"):
             continue
         is_read = method in ("GET", "HEAD", "DELETE")
@@ -129,6 +158,7 @@ def walk(reader, server, ids):
             tries = [{"params": {}}] if is_read else [{encoding: f} for f in fields_for(names, id)]
             if is_read and not takes_id:
                 tries.append({"params": dict.fromkeys(["q", "search"], MARKER[:6])})
+                tries += [{"params": {"project": one}} for one in ids if "track-record" in path]
             yield (method, path), id, [reader.request(method, url, **one) for one in tries]
 
 
@@ -136,10 +166,13 @@ def test_no_route_or_page_tells_a_private_result_from_none(server, private, othe
     unknown, statuses = new_id(), {}
     for route, id, responses in walk(other, server, [unknown, *private.ids]):
         got = [response.status_code for response in responses]
-        assert max(got) < 500 and got == statuses.setdefault(route, got), (route, id)
         text = " ".join(response.text for response in responses)
+        assert max(got) < 500, (route, id)
+        if (other.role, id) != ("admin", private.project):
+            assert got == statuses.setdefault(route, got), (route, id)
+        assert other.role == "admin" or PROJECT not in text, route
         assert MARKER not in text, route
-        if not (other.role == "admin" and route[1] in ("/api/runs", "/admin/costs")):
+        if not (other.role == "admin" and re.search("/api/runs$|/costs$|/audit-log", route[1])):
             assert not [one for one in private.subjects if one != id and one in text], route
     assert statuses["GET", "/api/councils/{id}"] == statuses["GET", "/debates/{id}"] == [404]
 
@@ -154,6 +187,7 @@ def test_the_same_walk_finds_the_words_for_their_author(server, private):
         if responses[0] and MARKER in responses[0].text
     }
     assert found >= {"/", "/api/inbox/runs", "/api/files/{id}", "/councils/{id}/download"}
+    assert found >= {"/escalations", "/api/track-record", "/projects/{id}/proposals"}
 
 
 def test_no_stream_tells_of_a_private_result(private, other):
@@ -166,6 +200,7 @@ def test_no_stream_tells_of_a_private_result(private, other):
     assert {event["subject"] for event in hers} >= set(private.subjects)
     assert not {event["subject"] for event in theirs} & set(private.subjects)
     assert MARKER in str(hers) and MARKER not in str(theirs)
+    assert other.role == "admin" or private.project not in str(theirs)
     for subject in private.subjects:
         assert other.get("/api/events", params={"subject": subject}).status_code == 404
     for subject in ("", *private.subjects[:2]):
@@ -193,6 +228,7 @@ async def test_no_tool_tells_a_private_result_from_none(server, private, other):
                     for fields in fields_for(names, id)
                 ]
                 assert MARKER not in str(results), tool.name
+                assert other.role == "admin" or PROJECT not in str(results), tool.name
                 refusals = refusals or [result.is_error for result in results]
                 assert [result.is_error for result in results] == refusals, (tool.name, id)
 

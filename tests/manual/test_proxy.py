@@ -7,31 +7,23 @@ import time
 import httpx2
 import pytest
 
-from tests.manual.pages import ROOT
-from tests.programs import free_port, listening, program
+from tests.manual.nginx import MANUAL, nginx
+from tests.programs import free_port
 from tests.servers import Server, environment
 
-MANUAL = (ROOT / "docs/operations.md").read_text()
 # As in a container, the proxy's address is not 127.0.0.1.
 PROXY = "127.0.0.9"
 
 
 @pytest.fixture(scope="module")
 def proxied(shared_model, tmp_path_factory):
-    nginx, folder, port = program("nginx"), tmp_path_factory.mktemp("proxied"), free_port()
+    folder, port = tmp_path_factory.mktemp("proxied"), free_port()
     [variable] = set(re.findall(r"--env (\w+)=172\.", MANUAL))
-    with Server(environment(folder / "home", shared_model, **{variable: PROXY})) as server:
-        site = re.search(r"```nginx\n(.*?)```", MANUAL, re.DOTALL)[1]
-        site = re.sub(r"listen .*", f"listen 127.0.0.1:{port}; proxy_bind {PROXY};", site)
-        site = re.sub(r" *ssl_.*\n", "", site).replace("http://127.0.0.1:8000", server.url)
-        kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-        paths = "".join(f"{kind}_temp_path {folder}/{kind};" for kind in kinds)
-        (file := folder / "nginx.conf").write_text(
-            f"daemon off; master_process off; pid {folder}/pid; events {{}}"
-            f"http {{ access_log off; {paths} {site} }}"
-        )
-        with listening([nginx, "-e", "stderr", "-c", file], port):
-            yield server, f"http://127.0.0.1:{port}"
+    with (
+        Server(environment(folder / "home", shared_model, **{variable: PROXY})) as server,
+        nginx(0, server, port, folder, f"proxy_bind {PROXY};"),
+    ):
+        yield server, f"http://127.0.0.1:{port}"
 
 
 def test_each_client_has_its_own_count_of_failed_sign_ins(proxied):

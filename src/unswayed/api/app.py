@@ -3,6 +3,7 @@
 import asyncio
 from functools import cache
 from importlib.metadata import version
+from urllib.parse import urlsplit
 
 import sqlalchemy as sa
 from fastapi import APIRouter, FastAPI
@@ -26,6 +27,7 @@ from unswayed.api import (
 from unswayed.api.access import Gate, Keyless
 from unswayed.api.guard import Guard
 from unswayed.api.openai_errors import OpenAIErrors
+from unswayed.api.subpath import UnderPath
 from unswayed.api.tracing import Traced
 from unswayed.instance.instance import Instance
 from unswayed.store import outages
@@ -61,6 +63,8 @@ def create_app(instance: Instance, *, keyless: Keyless | None = None) -> FastAPI
     app.state.stopping = asyncio.Event()
     for middleware in (Guard, OpenAIErrors, Traced):
         app.add_middleware(middleware)
+    if path := urlsplit(instance.settings.public_url or "").path:
+        app.add_middleware(UnderPath, path)
     problems.install(app)
     app.router.routes.extend(_routes())
 

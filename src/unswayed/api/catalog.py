@@ -1,4 +1,4 @@
-"""The same six routes for each kind of entry."""
+"""The same routes for each kind of entry."""
 
 from typing import Annotated, Any
 
@@ -16,6 +16,7 @@ from unswayed.catalog.resources import (
     PackChange,
     PersonaChange,
     StrategyChange,
+    Version,
 )
 
 router = APIRouter(prefix="/api/config", tags=["catalog"])
@@ -61,6 +62,20 @@ def _add_routes(
     @router.delete(one, name=f"delete_{noun}", status_code=204)
     def delete(me: Me, id: str, if_match: IfMatch = None) -> None:
         service.delete(me, kind, id, if_match)
+
+    @router.get(f"{one}/versions", name=f"list_{noun}_versions")
+    def list_versions(me: Me, id: str) -> list[Version]:
+        """The newest first."""
+        return service.list_versions(me, kind, id)
+
+    @router.post(
+        f"{one}/versions/{{version}}/restore", name=f"restore_{noun}", response_model=whole
+    )
+    def restore(
+        me: Me, id: str, version: int, response: Response, if_match: IfMatch = None
+    ) -> Entry:
+        """Saves that version's content as a new one."""
+        return _tagged(response, service.restore(me, kind, id, version, if_match))
 
     @router.post(f"{one}/reset", name=f"reset_{noun}", response_model=whole)
     def reset(me: Me, id: str, response: Response, if_match: IfMatch = None) -> Entry:

@@ -1,9 +1,9 @@
-from fastapi import APIRouter
+from fastapi import APIRouter, Request
 
-from unswayed.api.access import Me
+from unswayed.api.access import Me, models_of
 from unswayed.api.lists import Pager, Search
-from unswayed.councils import service
-from unswayed.councils.resources import Council, NewCouncil, NewSynthesis
+from unswayed.councils import service, trials
+from unswayed.councils.resources import Council, NewCouncil, NewSynthesis, NewTrial, Trial
 from unswayed.runs import headers
 
 router = APIRouter(prefix="/api/councils", tags=["councils"])
@@ -35,3 +35,9 @@ def delete_council(me: Me, id: str) -> None:
 def synthesise(me: Me, id: str, new: NewSynthesis) -> Council:
     """Has the chair write again from the same answers and rankings, for one call."""
     return service.synthesise(me, id, new)
+
+
+@router.post("/{id}/trials")
+async def try_strategy(request: Request, me: Me, id: str, new: NewTrial) -> Trial:
+    """A synthesis under a text that need not be saved, for one call. Nothing is kept. Admins."""
+    return await trials.write(me, models_of(request), id, new)

@@ -1,20 +1,25 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Request
+from fastapi.responses import StreamingResponse
 
 from unswayed.api.access import Me
 from unswayed.api.lists import Pager
-from unswayed.orgs import agents, service
+from unswayed.notify import mail
+from unswayed.notify.resources import Delivery
+from unswayed.orgs import agents, audit_log, service
 from unswayed.orgs.callers import Caller
 from unswayed.orgs.resources import (
     Agent,
     AgentChange,
     AgentWithKey,
+    AuditEntry,
     Invitation,
     NewAgent,
     NewOrg,
     OrgChange,
     OrgWithSpend,
+    OwnChange,
 )
 
 router = APIRouter(prefix="/api", tags=["organisations and agents"])
@@ -51,6 +56,29 @@ def get_me(me: Me) -> Agent:
     return me.agent
 
 
+@router.patch("/me")
+def change_me(me: Me, change: OwnChange) -> Agent:
+    return agents.change_own(me, change)
+
+
+@router.get("/mail")
+def list_mail(me: Visitor, pager: Pager) -> list[Delivery]:
+    """Each mail's kind and reader, with the cause if it failed. Admins only."""
+    return pager.items(mail.history(me, pager.paging))
+
+
+@router.get("/audit-log")
+def list_audit_log(me: Visitor, pager: Pager) -> list[AuditEntry]:
+    """The newest first. Admins only."""
+    return pager.items(audit_log.listing(me, pager.paging))
+
+
+@router.get("/audit-log.csv", response_class=StreamingResponse)
+def download_audit_log(me: Visitor) -> StreamingResponse:
+    saving = {"Content-Disposition": 'attachment; filename="audit-log.csv"'}
+    return StreamingResponse(audit_log.as_csv(me), 200, saving, "text/csv")
+
+
 @router.get("/agents")
 def list_agents(me: Visitor, pager: Pager) -> list[Agent]:
     return pager.items(agents.listing(me, pager.paging))
@@ -58,7 +86,7 @@ def list_agents(me: Visitor, pager: Pager) -> list[Agent]:
 
 @router.post("/agents", status_code=201)
 def add_agent(me: Visitor, new: NewAgent) -> AgentWithKey:
-    return agents.add(me, new)
+    return mail.add_agent(me, new)
 
 
 @router.patch("/agents/{id}")
@@ -80,5 +108,5 @@ def revoke_key(me: Visitor, id: str) -> None:
 
 @router.post("/agents/{id:path}/invite", status_code=201)
 def invite(me: Visitor, id: str, request: Request) -> Invitation:
-    """Makes a sign-in link that works once."""
-    return agents.invite(me, id, str(request.base_url).rstrip("/"))
+    """Makes a sign-in link that works once. A person with an address is mailed one too."""
+    return mail.invite(me, id, str(request.base_url).rstrip("/"))

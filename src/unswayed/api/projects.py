@@ -1,6 +1,7 @@
 from fastapi import APIRouter
 
 from unswayed.api.access import Me
+from unswayed.api.catalog import IfMatch
 from unswayed.api.lists import Pager
 from unswayed.notify.resources import Delivery
 from unswayed.proposals import projects
@@ -26,9 +27,21 @@ def get_project(me: Me, id: str) -> Project:
 
 
 @router.patch("/{id}")
-def change_project(me: Me, id: str, change: ProjectChange) -> Project:
+def change_project(me: Me, id: str, change: ProjectChange, if_match: IfMatch = None) -> Project:
     """A new policy applies to the proposals that open afterwards."""
-    return projects.change(me, id, change)
+    return projects.change(me, id, change, if_match)
+
+
+@router.delete("/{id}", status_code=204)
+def delete_project(me: Me, id: str) -> None:
+    """With all that is in it. Admins only."""
+    projects.delete(me, id)
+
+
+@router.post("/{id}/join")
+def join_project(me: Me, id: str) -> Project:
+    """An admin becomes a member of a private project, which its members then see."""
+    return projects.join(me, id)
 
 
 @router.get("/{id}/deliveries")

@@ -103,6 +103,12 @@ def extend_deadline(me: Me, id: str, new: NewDeadline) -> Proposal:
     return service.extend(me, id, new)
 
 
+@router.post("/proposals/{id}/reminders")
+def remind(me: Me, id: str) -> Proposal:
+    """Reminds those that it waits for. For its author or an admin, once an hour."""
+    return service.remind(me, id)
+
+
 @router.post("/proposals/{id}/escalate")
 def escalate(me: Me, id: str, why: Noted | None = None) -> Proposal:
     return service.escalate(me, id, why or Noted())

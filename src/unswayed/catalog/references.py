@@ -14,13 +14,13 @@ from unswayed.store.tenant import Tx
 def check(tx: Tx | None, settings: Settings, content: Draft) -> None:
     """Whether a model is allowed and has its key is checked when a run starts, as that changes."""
     if isinstance(content, NewPersona):
-        _check_model(content.model, "model")
+        _check_model(settings, content.model, "model")
     if isinstance(content, NewPack):
-        _check_model(content.chair, "chair")
+        _check_model(settings, content.chair, "chair")
         panels.cast(tx, settings, content.personas)
         for persona in content.personas:
             if not isinstance(persona, str):
-                _check_model(persona.model, "personas")
+                _check_model(settings, persona.model, "personas")
         if content.strategy is not None:
             entries.named(tx, settings, STRATEGIES, content.strategy)
 
@@ -43,9 +43,9 @@ def _personas_in(pack: NewPack) -> list[object]:
     return [one.persona if isinstance(one, PersonaOnModel) else one for one in pack.personas]
 
 
-def _check_model(model: str | None, field: str) -> None:
+def _check_model(settings: Settings, model: str | None, field: str) -> None:
     try:
         if model is not None:
-            names.split(model)
+            names.check_form(model, settings)
     except Invalid as error:
         raise Invalid(error.detail, field=field) from None

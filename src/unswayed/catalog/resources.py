@@ -109,6 +109,22 @@ class Pack(Entry):
     chair: str | None
 
 
+class Version(BaseModel):
+    """An entry as it was saved. It has the fields of its kind, and null for the others."""
+
+    version: int
+    by: str | None = Field(description="Null if it came from a file, or from before versions.")
+    by_name: str | None
+    at: datetime
+    display_name: str
+    description: str | None
+    prompt_content: str | None = None
+    model: str | None = None
+    personas: list[PersonaChoice] | None = None
+    strategy: str | None = None
+    chair: str | None = None
+
+
 _NAME = AliasChoices("display_name", "name")
 _BRIEF = AliasChoices("prompt_content", "brief")
 

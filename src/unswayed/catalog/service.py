@@ -1,6 +1,5 @@
 """Reading and changing the catalog."""
 
-import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from typing import Any
@@ -8,12 +7,14 @@ from typing import Any
 import sqlalchemy as sa
 from pydantic import ValidationError
 
-from unswayed.catalog import entries, references, slugs, system
+from unswayed.catalog import entries, references, slugs, system, versions
 from unswayed.catalog.kinds import KINDS, PACKS, D, E, Kind, Stored
-from unswayed.catalog.resources import Change
-from unswayed.errors import Conflict, Forbidden, Invalid, NotFound, Stale
+from unswayed.catalog.resources import Draft, Version
+from unswayed.errors import Conflict, Forbidden, Invalid, NotFound
+from unswayed.orgs import audit_log
 from unswayed.orgs.callers import Caller
 from unswayed.settings import Settings
+from unswayed.store import etags
 from unswayed.store.paging import Page, Paging
 from unswayed.store.tenant import Tx
 from unswayed.text.fields import refusal
@@ -46,12 +47,11 @@ def create(caller: Caller, kind: Kind[D, E], new: D) -> E:
         id = slugs.free(id, taken)
         row = new.model_dump() | {"id": id, "created_at": tx.now, "updated_at": tx.now}
         tx.execute(kind.table.insert(), row)
-        tx.emit(f"{kind.noun}.created", id, by=caller.agent.id)
-        return _shown(caller, kind, _find(tx, caller, kind, id))
+        return _saved(tx, caller, kind, id, "created")
 
 
 def update(
-    caller: Caller, kind: Kind[Any, E], id: str, change: Change, if_match: str | None = None
+    caller: Caller, kind: Kind[Any, E], id: str, change: Draft, if_match: str | None = None
 ) -> E:
     with _changing(caller, kind, id, if_match, _find) as (tx, entry):
         if change.id not in (None, id):
@@ -68,8 +68,30 @@ def update(
         else:
             row = content.model_dump() | {"updated_at": tx.now}
             tx.execute(kind.table.update().where(kind.table.c.id == id).values(row))
-        tx.emit(f"{kind.noun}.updated", id, by=caller.agent.id)
-        return _shown(caller, kind, _find(tx, caller, kind, id))
+        return _saved(tx, caller, kind, id, "updated")
+
+
+def list_versions(caller: Caller, kind: Kind[Any, Any], id: str) -> list[Version]:
+    """The newest first."""
+    with caller.tenant.write() as tx:
+        versions.of(tx, kind, id, _find(tx, caller, kind, id).content)
+        return versions.every(tx, kind, id)
+
+
+def restore(
+    caller: Caller, kind: Kind[Any, E], id: str, version: int, if_match: str | None = None
+) -> E:
+    """Saves an earlier version's content as a new one."""
+    old = next((one for one in list_versions(caller, kind, id) if one.version == version), None)
+    if old is None:
+        raise NotFound(f"The {kind.noun} {id!r} has no version {version}.")
+    return update(
+        caller,
+        kind,
+        id,
+        kind.draft(**old.model_dump(include=set(kind.draft.model_fields))),
+        if_match,
+    )
 
 
 def delete(caller: Caller, kind: Kind[Any, Any], id: str, if_match: str | None = None) -> None:
@@ -80,10 +102,12 @@ def delete(caller: Caller, kind: Kind[Any, Any], id: str, if_match: str | None =
                 f"Nobody may delete a system {kind.noun}. An instance admin can edit or reset it."
             )
         caller.must_be_admin(f"delete a {kind.noun}")
-        _must_match(entry, if_match)
+        etags.must_match(_etag(entry), if_match)
         references.must_be_unused(tx, caller.settings, kind, id)
         tx.execute(kind.table.delete().where(kind.table.c.id == id))
+        versions.forget(tx, kind, id)
         tx.emit(f"{kind.noun}.deleted", id, by=caller.agent.id)
+        audit_log.record(tx, caller, f"{kind.noun}.deleted", id)
 
 
 def reset(caller: Caller, kind: Kind[Any, E], id: str, if_match: str | None = None) -> E:
@@ -92,8 +116,7 @@ def reset(caller: Caller, kind: Kind[Any, E], id: str, if_match: str | None = No
         if not (entry.is_system and system.packaged(kind, id)):
             raise Conflict(f"The {kind.noun} {id!r} has no packaged text to go back to.")
         system.remove_overlay(caller.settings, kind, id)
-        tx.emit(f"{kind.noun}.reset", id, by=caller.agent.id)
-        return _shown(caller, kind, _find(tx, caller, kind, id))
+        return _saved(tx, caller, kind, id, "reset")
 
 
 def problems(settings: Settings) -> list[str]:
@@ -105,6 +128,14 @@ def problems(settings: Settings) -> list[str]:
         except Invalid as error:
             found.append(f"The system pack {pack.id!r} cannot be used. {error.detail}")
     return found
+
+
+def _saved(tx: Tx, caller: Caller, kind: Kind[Any, E], id: str, how: str) -> E:
+    entry = _find(tx, caller, kind, id)
+    number = versions.add(tx, kind, id, entry.content, caller.agent.id)
+    tx.emit(f"{kind.noun}.{how}", id, by=caller.agent.id)
+    audit_log.record(tx, caller, f"{kind.noun}.{how}", id, f"Version {number}")
+    return _shown(caller, kind, entry)
 
 
 def _may_edit(caller: Caller, entry: Stored[Any]) -> bool:
@@ -130,7 +161,8 @@ def _changing(
         with system.changing(caller.settings) if entry.is_system else nullcontext():
             # Again, since the tenant's lock does not keep another organisation from the file.
             entry = find(tx, caller, kind, id)
-            _must_match(entry, if_match)
+            etags.must_match(_etag(entry), if_match)
+            versions.of(tx, kind, id, entry.content)
             yield tx, entry
 
 
@@ -150,17 +182,7 @@ def _find_or_packaged(tx: Tx, caller: Caller, kind: Kind[D, Any], id: str) -> St
 
 
 def _etag(entry: Stored[Any]) -> str:
-    content = entry.content.model_dump_json(exclude={"id"})
-    return f'"{hashlib.sha256(content.encode()).hexdigest()[:20]}"'
-
-
-def _must_match(entry: Stored[Any], if_match: str | None) -> None:
-    if if_match is None:
-        return
-    # A proxy that compresses marks the tag as weak, though the entry is the same.
-    tags = {tag.strip().removeprefix("W/").strip('"') for tag in if_match.split(",")}
-    if not tags & {"*", _etag(entry).strip('"')}:
-        raise Stale("It has changed since you read it. Read it again, then redo your change.")
+    return etags.of(entry.content.model_dump_json(exclude={"id"}))
 
 
 def _shown(caller: Caller, kind: Kind[Any, E], entry: Stored[Any]) -> E:

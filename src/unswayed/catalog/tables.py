@@ -30,3 +30,14 @@ packs = _entries(
     sa.Column("chair", sa.Text),
     sa.Column("personas", Json, nullable=False),
 )
+
+versions = sa.Table(
+    "catalog_versions",
+    TENANT,
+    sa.Column("kind", sa.Text, primary_key=True),
+    sa.Column("entry_id", sa.Text, primary_key=True),
+    sa.Column("version", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("by", sa.Text),
+    sa.Column("at", Moment, nullable=False),
+    sa.Column("content", Json, nullable=False),
+)

@@ -44,7 +44,12 @@ _KINDS: dict[str, tuple[Callable[[Client, int | None], list[Any]], tuple[str, ..
     "strategies": (lambda c, n: c.list_strategies()[:n], _ENTRY, "No strategies."),
     "personas": (lambda c, n: c.list_personas()[:n], _ENTRY, "No personas."),
     "packs": (lambda c, n: c.list_packs()[:n], _ENTRY, "No packs."),
-    "projects": (lambda c, n: c.list_projects()[:n], ("id", "name"), "No projects."),
+    "projects": (lambda c, n: c.list_projects()[:n], ("id", "name", "private"), "No projects."),
+    "audit-log": (
+        lambda c, n: c.audit_log(limit=n),
+        ("at", "by_name", "action", "subject", "detail"),
+        "The log is empty.",
+    ),
     "agents": (
         lambda c, n: c.list_agents()[:n],
         ("id", "name", "kind", "role", "active"),

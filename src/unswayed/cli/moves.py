@@ -69,3 +69,14 @@ def withdraw(id: ProposalId, note: Note = None, as_json: AsJson = False) -> None
     with connecting.connect() as client:
         proposal = client.withdraw(id, note)
     outcomes.finish(proposal, as_json, brief=True)
+
+
+@app.command()
+def remind(id: ProposalId) -> None:
+    """Remind those that a proposal waits for, by mail and in the project's chat."""
+    from unswayed.cli import connecting
+    from unswayed.cli.terminal import tell
+
+    with connecting.connect() as client:
+        client.remind(id)
+    tell("The reminder is on its way.")

@@ -17,6 +17,7 @@ Kind = Literal[
     "personas",
     "packs",
     "projects",
+    "audit-log",
     "agents",
     "costs",
 ]

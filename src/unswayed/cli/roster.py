@@ -56,6 +56,9 @@ def add_agent(
     instance_admin: Annotated[
         bool, typer.Option("--instance-admin", help="Also manages organisations and defaults.")
     ] = False,
+    email: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="A person's, for mail and single sign-on.")
+    ] = None,
     persona: Annotated[str | None, typer.Option(help="For a model seat.")] = None,
     model: Annotated[str | None, typer.Option(help="For a model seat.")] = None,
     as_json: AsJson = False,
@@ -70,6 +73,7 @@ def add_agent(
                 kind,
                 role=role,
                 instance_admin=instance_admin,
+                email=email,
                 persona=persona,
                 model=model,
                 org=org,

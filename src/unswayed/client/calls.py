@@ -17,6 +17,8 @@ from unswayed.errors import NotFound, WrongServer
 from unswayed.store.resources import Event
 
 Resource = TypeVar("Resource", bound=BaseModel)
+# For a request that waits for a model.
+PATIENT: dict[str, Any] = {"extensions": {"timeout": {"connect": 10, "read": 3600}}}
 
 
 def route(template: str, *ids: str) -> str:

@@ -1,8 +1,18 @@
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Literal
 
-from unswayed.catalog.resources import Entry, ListedPersona, Pack, Persona, PersonaChoice, Strategy
+from unswayed.catalog.resources import (
+    Entry,
+    ListedPersona,
+    Pack,
+    Persona,
+    PersonaChoice,
+    Strategy,
+    Version,
+)
 from unswayed.client.calls import AsyncCalls, given, route
+
+Plural = Literal["strategies", "personas", "packs"]
 
 _STRATEGIES, _PERSONAS, _PACKS = (
     f"/api/config/{kind}" for kind in ("strategies", "personas", "packs")
@@ -86,6 +96,14 @@ class AsyncCatalog(AsyncCalls):
     async def update_pack(self, /, id: str, *, etag: str | None = None, **fields: Any) -> Pack:
         path = route(_PACKS + "/{}", id)
         return await self._one(Pack, "PUT", path, fields, headers=_if_match(etag))
+
+    async def list_versions(self, kind: Plural, id: str) -> list[Version]:
+        return await self._many(Version, route("/api/config/{}/{}/versions", kind, id))
+
+    async def restore(self, kind: Plural, id: str, version: int) -> Entry:
+        """Save that version's content as a new one."""
+        path = route("/api/config/{}/{}/versions/{}/restore", kind, id, str(version))
+        return await self._one(Entry, "POST", path)
 
     async def delete_strategy(self, id: str) -> None:
         await self._send("DELETE", route(_STRATEGIES + "/{}", id))

@@ -1,10 +1,10 @@
 from collections.abc import Sequence
 
 from unswayed.catalog.resources import PersonaChoice
-from unswayed.client.calls import given, route
+from unswayed.client.calls import PATIENT, given, route
 from unswayed.client.results import Council
 from unswayed.client.runs import AsyncRuns, Folder
-from unswayed.councils.resources import Turn
+from unswayed.councils.resources import Trial, Turn
 from unswayed.text.kinds import TextKind
 
 
@@ -55,3 +55,8 @@ class AsyncCouncils(AsyncRuns):
         """Have the chair write again under a strategy, for one call. Returns at once."""
         path = route("/api/councils/{}/syntheses", id)
         return await self._one(Council, "POST", path, {"strategy": strategy})
+
+    async def try_strategy(self, id: str, prompt_content: str) -> Trial:
+        """For admins: this council's synthesis under a text that is not saved. Nothing is kept."""
+        path, body = route("/api/councils/{}/trials", id), {"prompt_content": prompt_content}
+        return await self._one(Trial, "POST", path, body, **PATIENT)

@@ -2,14 +2,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from unswayed.catalog.resources import InlinePersona, NewPersona, PersonaChoice
-from unswayed.client.calls import given, route
+from unswayed.client.calls import PATIENT, given, route
 from unswayed.client.proposals import AsyncProposals
 from unswayed.client.results import Debate, Proposal
 from unswayed.client.runs import Folder
 from unswayed.debates.resources import Challenge, DebateCard, Message, Turns
-
-# For a request that may wait for a model.
-_PATIENT: dict[str, Any] = {"extensions": {"timeout": {"connect": 10, "read": 3600}}}
 
 
 class AsyncDebates(AsyncProposals):
@@ -55,14 +52,14 @@ class AsyncDebates(AsyncProposals):
             max_cost=max_cost,
             project=project,
         )
-        return await self._one(Debate, "POST", "/api/debates", body, **_PATIENT)
+        return await self._one(Debate, "POST", "/api/debates", body, **PATIENT)
 
     async def write_cast(
         self, topic: str, count: int = 3, *, files: Sequence[str] = (), model: str | None = None
     ) -> list[InlinePersona]:
         """Personas for a topic, to edit and to give to `start_debate` or `create_pack`."""
         body = given(topic=topic, count=count, files=files, models=model and [model])
-        written = await self._send("POST", "/api/casts", body, **_PATIENT)
+        written = await self._send("POST", "/api/casts", body, **PATIENT)
         return [InlinePersona(**one) for one in written.json()]
 
     async def draft_imitation(
@@ -70,7 +67,7 @@ class AsyncDebates(AsyncProposals):
     ) -> NewPersona:
         """A persona drafted from someone's writings, to edit and to give to `create_persona`."""
         body = given(name=name, writings=writings, model=model)
-        return await self._one(NewPersona, "POST", "/api/imitations", body, **_PATIENT)
+        return await self._one(NewPersona, "POST", "/api/imitations", body, **PATIENT)
 
     async def get_debate(self, id: str) -> Debate:
         return await self._one(Debate, "GET", route("/api/debates/{}", id))

@@ -1,5 +1,14 @@
 from unswayed.client.calls import AsyncCalls, given, route
-from unswayed.orgs.resources import Agent, AgentWithKey, Invitation, Kind, OrgWithSpend, Role
+from unswayed.orgs.resources import (
+    Agent,
+    AgentWithKey,
+    AuditEntry,
+    Invitation,
+    Kind,
+    MailKind,
+    OrgWithSpend,
+    Role,
+)
 
 
 class AsyncOrgs(AsyncCalls):
@@ -7,6 +16,13 @@ class AsyncOrgs(AsyncCalls):
 
     async def me(self) -> Agent:
         return await self._one(Agent, "GET", "/api/me")
+
+    async def mute(self, *kinds: MailKind) -> Agent:
+        """Turn these kinds of mail off for me, and the others on."""
+        return await self._one(Agent, "PATCH", "/api/me", {"muted": kinds})
+
+    async def audit_log(self, *, limit: int | None = None) -> list[AuditEntry]:
+        return await self._many(AuditEntry, "/api/audit-log", limit)
 
     async def add_org(
         self,
@@ -20,8 +36,8 @@ class AsyncOrgs(AsyncCalls):
         body |= given(default_models=default_models)
         return await self._one(OrgWithSpend, "POST", "/api/orgs", body)
 
-    async def change_org(self, /, id: str, **limits: list[str] | float | None) -> OrgWithSpend:
-        """Sets `allowed_models`, `default_models` or `monthly_budget`. None unsets one."""
+    async def change_org(self, /, id: str, **limits: object) -> OrgWithSpend:
+        """Sets `allowed_models`, `default_models`, `monthly_budget` or `sign_on`. None unsets."""
         return await self._one(OrgWithSpend, "PATCH", route("/api/orgs/{}", id), limits)
 
     async def list_agents(self, *, org: str | None = None) -> list[Agent]:
@@ -36,9 +52,10 @@ class AsyncOrgs(AsyncCalls):
         persona: str | None = None,
         model: str | None = None,
         instance_admin: bool = False,
+        email: str | None = None,
         org: str | None = None,
     ) -> AgentWithKey:
-        body = given(name=name, kind=kind, role=role, persona=persona, model=model)
+        body = given(name=name, kind=kind, role=role, persona=persona, model=model, email=email)
         body["instance_admin"] = instance_admin
         return await self._one(AgentWithKey, "POST", "/api/agents", body, params=given(org=org))
 

@@ -20,8 +20,10 @@ class AsyncProposals(AsyncRuns):
         *,
         policy: Mapping[str, Any] | None = None,
         notify: Sequence[Mapping[str, Any]] | None = None,
+        private: bool | None = None,
+        members: Sequence[str] | None = None,
     ) -> Project:
-        body = given(name=name, policy=policy, notify=notify)
+        body = given(name=name, policy=policy, notify=notify, private=private, members=members)
         return await self._one(Project, "POST", "/api/projects", body)
 
     async def change_project(
@@ -31,10 +33,19 @@ class AsyncProposals(AsyncRuns):
         name: str | None = None,
         policy: Mapping[str, Any] | None = None,
         notify: Sequence[Mapping[str, Any]] | None = None,
+        private: bool | None = None,
+        members: Sequence[str] | None = None,
     ) -> Project:
         """For admins. What is left out, of the policy too, stays as it is."""
-        body = given(name=name, policy=policy, notify=notify)
+        body = given(name=name, policy=policy, notify=notify, private=private, members=members)
         return await self._one(Project, "PATCH", route("/api/projects/{}", project), body)
+
+    async def join_project(self, project: str) -> Project:
+        """For admins. The private project's members will see it."""
+        return await self._one(Project, "POST", route("/api/projects/{}/join", project))
+
+    async def delete_project(self, project: str) -> None:
+        await self._send("DELETE", route("/api/projects/{}", project))
 
     async def propose(
         self,
@@ -166,6 +177,9 @@ class AsyncProposals(AsyncRuns):
 
     async def extend(self, id: str, deadline: datetime, note: str | None = None) -> Proposal:
         return await self._move(id, "deadline", given(deadline=deadline, note=note))
+
+    async def remind(self, id: str) -> Proposal:
+        return await self._move(id, "reminders", {})
 
     async def escalate(self, id: str, note: str | None = None) -> Proposal:
         return await self._move(id, "escalate", given(note=note))

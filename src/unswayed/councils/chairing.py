@@ -6,7 +6,7 @@ from unswayed.councils import tally
 from unswayed.councils.drafting import SynthesisStream, omits_opening_tag
 from unswayed.councils.prompting import Prompts
 from unswayed.councils.resources import Synthesis
-from unswayed.councils.state import StandIn, State, update
+from unswayed.councils.state import StandIn, State, StrategyCopy, update
 from unswayed.runs.run import CallResult, Failed, Run
 from unswayed.store.tenant import Tx
 
@@ -67,7 +67,7 @@ def _save(
 ) -> None:
     earlier = list(state.earlier_syntheses)
     if state.synthesis:
-        was = {"strategy": state.strategy, "strategy_name": state.strategy_name}
+        was = state.model_dump(include=set(StrategyCopy.model_fields))
         earlier.append(Synthesis(**was, chair=state.writer, content=state.synthesis))
     update(
         tx,

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from unswayed.attachments import service as attachments
-from unswayed.catalog import entries, panels
+from unswayed.catalog import entries, panels, versions
 from unswayed.catalog.kinds import STRATEGIES
-from unswayed.catalog.resources import PersonaChoice, Seat
+from unswayed.catalog.resources import NewStrategy, PersonaChoice, Seat
 from unswayed.councils import thread
 from unswayed.councils.prompting import Prompts
 from unswayed.councils.resources import MAX_MEMBERS, NewCouncil
@@ -14,7 +14,7 @@ from unswayed.councils.state import State, load
 from unswayed.errors import Conflict, Invalid, NotFound
 from unswayed.models import profiles
 from unswayed.orgs.callers import Caller
-from unswayed.runs import headers, snapshots
+from unswayed.runs import headers, snapshots, visibility
 from unswayed.runs import service as runs
 from unswayed.settings import Settings
 from unswayed.store.stamps import new_id
@@ -38,9 +38,14 @@ def convene(tx: Tx, caller: Caller, new: NewCouncil) -> tuple[State, list[str]]:
     if len(set(files)) > attachments.MAX_FILES:
         raise Invalid(f"A thread has at most {attachments.MAX_FILES} files.", field="files")
     strategy = panel.strategy if new.strategy is None else new.strategy
+    notices = []
     if strategy is None:
         kept = entries.find(tx, settings, STRATEGIES, before.strategy) if before else None
         strategy = kept.id if kept else DEFAULT_STRATEGY
+        if before and not kept:
+            notices = [
+                f"The strategy {before.strategy_name} has been deleted, so {strategy} is used."
+            ]
     state = State(
         id=new_id(),
         question=new.question,
@@ -49,7 +54,8 @@ def convene(tx: Tx, caller: Caller, new: NewCouncil) -> tuple[State, list[str]]:
         thread=turns,
         seats=panel.seats,
         chair=chair,
-        **copy_of(tx, settings, strategy),
+        notices=notices,
+        **_copy(strategy, entries.named(tx, settings, STRATEGIES, strategy)),
     )
     headers.check_files(tx, caller, files)
     _must_fit(tx, settings, state, files)
@@ -93,9 +99,16 @@ def snapshot_of(tx: Tx, caller: Caller, new: NewCouncil) -> str | None:
 
 
 def copy_of(tx: Tx, settings: Settings, strategy: str) -> dict[str, Any]:
+    """The strategy as it stands, with its version. That takes a transaction that writes."""
     found = entries.named(tx, settings, STRATEGIES, strategy)
+    return _copy(strategy, found) | {
+        "strategy_version": versions.of(tx, STRATEGIES, strategy, found)
+    }
+
+
+def _copy(id: str, found: NewStrategy) -> dict[str, Any]:
     return {
-        "strategy": strategy,
+        "strategy": id,
         "strategy_name": found.display_name,
         "strategy_text": found.prompt_content,
     }
@@ -110,6 +123,13 @@ def _followed(tx: Tx, caller: Caller, id: str, project: str | None) -> State:
         raise Conflict(
             "That council is yours alone, and a follow-up carries its thread and files. "
             "Move it to a project first, or give the follow-up no project.",
+            field="project",
+        )
+    is_private = run.project_id and visibility.is_private(tx, run.project_id)
+    if is_private and headers.project_id(tx, caller, project) not in (None, run.project_id):
+        raise Conflict(
+            "That council is in a private project, and a follow-up carries its thread and files. "
+            "Give the follow-up the same project, or none.",
             field="project",
         )
     if before.stage != "done":

@@ -45,6 +45,15 @@ class NewSynthesis(Body):
     strategy: Id
 
 
+class NewTrial(Body):
+    prompt_content: Document = Field(description="A strategy's text, which need not be saved.")
+
+
+class Trial(BaseModel):
+    chair: str
+    content: str
+
+
 class MemberAnswer(BaseModel):
     member: str
     model: str
@@ -78,6 +87,8 @@ class Dissent(BaseModel):
 class Synthesis(BaseModel):
     strategy: str
     strategy_name: str
+    strategy_version: int | None = None
+    strategy_text: str | None = None
     chair: str
     content: str
 
@@ -98,6 +109,8 @@ class Council(Header):
     error: str | None
     strategy: str
     strategy_name: str
+    strategy_version: int | None = Field(description="Null for a council from before versions.")
+    strategy_text: str = Field(description="As the chair read it. Empty in a list.")
     chair: str = Field(description="The model that writes the synthesis: a stand-in, if one did.")
     files: list[File]
     snapshot: SnapshotId = None

@@ -46,9 +46,10 @@ def start(
             max_calls=most,
             max_cost=new.max_cost,
             models=state.models,
-            project_id=headers.project_id(tx, new.project),
+            project_id=headers.project_id(tx, caller, new.project),
         )
-        tx.execute(councils.insert(), state.model_dump())
+        strategy = convening.copy_of(tx, caller.settings, state.strategy)
+        tx.execute(councils.insert(), state.model_dump() | strategy)
         search_index.begin(tx, state.id, "council", state.question)
         if within:
             within(tx, state.id)
@@ -70,6 +71,14 @@ def listing(caller: Caller, paging: Paging, search: str | None = None) -> Page[C
     with caller.tenant.read() as tx:
         rows = tx.execute(headers.found(tx, page, "council", search)).mappings()
         return paging.page(_reports(tx, [State(**row) for row in rows]))
+
+
+def follow_ups(caller: Caller, id: str) -> list[tuple[str, str]]:
+    """The id and the start of the question of each that the caller sees."""
+    asked = sa.select(councils.c.id, sa.func.substr(councils.c.question, 1, 200))
+    query = headers.seen(caller, asked).where(councils.c.id > id, councils.c.follows == id)
+    with caller.tenant.read() as tx:
+        return [(id, question) for id, question in tx.execute(query.order_by(councils.c.id))]
 
 
 def synthesise(caller: Caller, id: str, new: NewSynthesis) -> Council:

@@ -30,6 +30,7 @@ class StrategyCopy(BaseModel):
     strategy: str
     strategy_name: str
     strategy_text: str
+    strategy_version: int | None = None
 
 
 class StandIn(BaseModel):
@@ -48,6 +49,7 @@ class State(BaseModel):
     chair: str
     strategy: str
     strategy_name: str
+    strategy_version: int | None = None
     # A list of councils does not load these two.
     strategy_text: str = ""
     thread: list[tuple[str, str]] = []

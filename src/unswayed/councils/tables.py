@@ -25,4 +25,5 @@ councils = sa.Table(
     sa.Column("stand_in", Json),
     sa.Column("rewrite", Json),
     sa.Column("text_kind", sa.Text),
+    sa.Column("strategy_version", sa.Integer),
 )

@@ -57,7 +57,7 @@ def start(caller: Caller, new: NewDebate) -> Debate:
             max_calls=max_calls,
             max_cost=new.max_cost,
             models=[*models, agreed.judge],
-            project_id=headers.project_id(tx, new.project),
+            project_id=headers.project_id(tx, caller, new.project),
         )
         row = {
             "id": id,

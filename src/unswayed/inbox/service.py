@@ -8,7 +8,7 @@ from unswayed.errors import NotFound
 from unswayed.inbox.resources import StoppedRun
 from unswayed.orgs.callers import Caller
 from unswayed.runs.tables import runs
-from unswayed.runs.visibility import own_ids
+from unswayed.runs.visibility import own_ids, seen_by
 from unswayed.store.paging import Page, Paging
 from unswayed.store.tables import events
 
@@ -56,5 +56,6 @@ def dismiss(caller: Caller, id: str) -> None:
 
 def _mine(caller: Caller) -> sa.Select[tuple[object, ...]]:
     """Leaves out those that the caller stopped on purpose."""
+    is_mine = runs.c.created_by.in_(own_ids(caller.agent))
     not_by_me = runs.c.error.is_distinct_from(f"Cancelled by {caller.agent.name}.")
-    return _STOPPED.where(runs.c.created_by.in_(own_ids(caller.agent)), not_by_me)
+    return _STOPPED.where(is_mine, seen_by(caller.agent), not_by_me)

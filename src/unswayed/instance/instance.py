@@ -12,7 +12,7 @@ from unswayed.models.embedded import weights
 from unswayed.models.gateway import Models
 from unswayed.notify.sending import Sender
 from unswayed.proposals import protocol as proposals
-from unswayed.proposals import record
+from unswayed.proposals import record, reminders
 from unswayed.runs import driver
 from unswayed.settings import Settings
 from unswayed.store import databases
@@ -38,7 +38,7 @@ class Instance:
         url = settings.database_url
         self._databases = databases.connect(settings.home, url.get_secret_value() if url else None)
         self._dispatcher = dispatcher
-        self._sender = Sender(settings)
+        self._sender = Sender(self)
         self._tenants: dict[str, Tenant] = {}
         self._opening: dict[str, threading.Lock] = {}
         self.database = self._databases.of_instance()
@@ -63,6 +63,8 @@ class Instance:
         tenant = await asyncio.to_thread(self.tenant, org)
         if kind == "deadline":
             await tenant.writing(lambda tx: record.expire(tx, subject))
+        elif kind == "remind":
+            await tenant.writing(lambda tx: reminders.send_if_due(tx, subject))
         else:
             await self._sender.deliver(tenant, subject, self.address)
 

@@ -60,6 +60,15 @@ def split(model: str) -> tuple[str, str]:
     return provider, name
 
 
+def check_form(model: str, settings: Settings) -> None:
+    """Refuses a name that is being saved, and could never work. Its key may come later."""
+    provider, _ = split(model)
+    if provider != "local" and "," in model:
+        raise Invalid(f"{model!r} is more than one name. Put each model on a line of its own.")
+    if provider not in (*PROVIDERS, *PROGRAM_PREFIXES, *settings.endpoints):
+        raise _no_provider(provider, settings)
+
+
 def check(model: str, settings: Settings) -> None:
     """Refuse a model that cannot work, as far as that shows without calling it."""
     provider, name = split(model)
@@ -81,11 +90,7 @@ def address(provider: str, settings: Settings) -> Address:
         where = f"of {provider} in UNSWAYED_ENDPOINTS"
         found = Address(endpoint.url, key, f"the url {where}", f"the key {where}")
     else:
-        known = ", ".join([*PROVIDERS, *PROGRAM_PREFIXES, *settings.endpoints])
-        raise Invalid(
-            f"There is no provider named {provider!r}. "
-            f"Use one of {known}, or add it to UNSWAYED_ENDPOINTS."
-        )
+        raise _no_provider(provider, settings)
     if not _is_web_address(found.url):
         raise Invalid(f"Set {found.url_variable} to a URL that starts with http:// or https://.")
     if "@" in urlsplit(found.url).netloc:
@@ -93,6 +98,14 @@ def address(provider: str, settings: Settings) -> Address:
     if found.key and not (found.key.isascii() and found.key.isprintable()):
         raise Invalid(f"Set {found.key_variable} again: it holds a character that no key has.")
     return found
+
+
+def _no_provider(provider: str, settings: Settings) -> Invalid:
+    known = ", ".join([*PROVIDERS, *PROGRAM_PREFIXES, *settings.endpoints])
+    return Invalid(
+        f"There is no provider named {provider!r}. "
+        f"Use one of {known}, or add it to UNSWAYED_ENDPOINTS."
+    )
 
 
 def _from_environment(provider: str) -> Address:

@@ -35,8 +35,8 @@ class Target(BaseModel):
 class Notice(BaseModel):
     """What a notification says. It never holds sealed text."""
 
-    occasion: Occasion | Literal["test"]
-    project_id: str
+    occasion: Occasion | Literal["reminder", "invitation", "test"]
+    project_id: str | None
     proposal_id: str | None
     title: str
     message: str
@@ -46,7 +46,8 @@ class Notice(BaseModel):
 
 class Delivery(BaseModel):
     id: str
-    target_id: str
+    target_id: str | None
+    agent_id: str | None = Field(default=None, description="The person that it is mailed to.")
     notice: Notice
     status: Literal["pending", "delivered", "refused"]
     attempts: int

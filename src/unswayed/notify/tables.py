@@ -20,7 +20,9 @@ deliveries = sa.Table(
     "deliveries",
     TENANT,
     sa.Column("id", sa.Text, primary_key=True),
-    sa.Column("target_id", sa.Text, part_of("notification_targets.id"), nullable=False, index=True),
+    # It goes to a project's target, or by mail to a person.
+    sa.Column("target_id", sa.Text, part_of("notification_targets.id"), index=True),
+    sa.Column("agent_id", sa.Text),
     sa.Column("subject", sa.Text, part_of("runs.id"), index=True),
     sa.Column("notice", Json, nullable=False),
     sa.Column("status", sa.Text, nullable=False),

@@ -57,24 +57,30 @@ def notify(tx: Tx, notice: Notice) -> list[Delivery]:
     if is_test:
         ours = targets.c.project_id == notice.project_id
         tx.execute(targets.update().where(ours).values(gone=False))
-    queued = [
-        Delivery(
-            id=new_id(),
-            target_id=target.id,
-            notice=notice,
-            status="pending",
-            attempts=0,
-            error=None,
-            created_at=tx.now,
-            next_at=tx.now,
-        )
-        for target in of(tx, [notice.project_id])[notice.project_id]
-        if is_test or notice.occasion in target.on
-    ]
-    for delivery in queued:
-        tx.execute(deliveries.insert().values(subject=notice.proposal_id, **delivery.model_dump()))
-        tx.later(Job("deliver", delivery.id))
-    return queued
+    # A target that hears when a vote is needed hears of it again in a reminder.
+    occasion = "vote_needed" if notice.occasion == "reminder" else notice.occasion
+    project = notice.project_id or ""
+    wanting = (one for one in of(tx, [project])[project] if is_test or occasion in one.on)
+    return [queue(tx, notice, target_id=target.id) for target in wanting]
+
+
+def queue(
+    tx: Tx, notice: Notice, *, target_id: str | None = None, agent_id: str | None = None
+) -> Delivery:
+    delivery = Delivery(
+        id=new_id(),
+        target_id=target_id,
+        agent_id=agent_id,
+        notice=notice,
+        status="pending",
+        attempts=0,
+        error=None,
+        created_at=tx.now,
+        next_at=tx.now,
+    )
+    tx.execute(deliveries.insert().values(subject=notice.proposal_id, **delivery.model_dump()))
+    tx.later(Job("deliver", delivery.id))
+    return delivery
 
 
 def history(tx: Tx, project: str, paging: Paging) -> Page[Delivery]:

@@ -3,13 +3,22 @@
 import unicodedata
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from itertools import chain, count
 
 import sqlalchemy as sa
 
 from unswayed.errors import Conflict, Forbidden, Invalid, NotFound
-from unswayed.orgs import allowance, keys
+from unswayed.orgs import allowance, audit_log, keys
 from unswayed.orgs.callers import Caller
-from unswayed.orgs.resources import OWNER, Agent, AgentChange, AgentWithKey, Invitation, NewAgent
+from unswayed.orgs.resources import (
+    OWNER,
+    Agent,
+    AgentChange,
+    AgentWithKey,
+    Invitation,
+    NewAgent,
+    OwnChange,
+)
 from unswayed.orgs.tables import agents
 from unswayed.store.paging import Page, Paging
 from unswayed.store.stamps import new_id, now
@@ -36,11 +45,15 @@ def named(tx: Tx, name: str) -> Agent:
     return Agent(**row_named(tx, agents, "agent", name))
 
 
-def row_named(tx: Tx, table: sa.Table, noun: str, name: str) -> sa.RowMapping:
+def row_named(
+    tx: Tx, table: sa.Table, noun: str, name: str, *among: sa.ColumnElement[bool]
+) -> sa.RowMapping:
     for match in (table.c.id == name, table.c.folded_name == folded(" ".join(name.split()))):
-        if row := tx.execute(sa.select(table).where(match)).mappings().first():
+        if row := tx.execute(sa.select(table).where(match, *among)).mappings().first():
             return row
-    known = tx.execute(sa.select(table.c.name).order_by(table.c.id).limit(20)).scalars()
+    known = tx.execute(
+        sa.select(table.c.name).where(*among).order_by(table.c.id).limit(20)
+    ).scalars()
     raise NotFound(f"There is no {noun} {name!r}. There are: {', '.join(known)}.")
 
 
@@ -49,10 +62,16 @@ def is_taken(tx: Tx, name: str) -> bool:
     return tx.execute(query).first() is not None
 
 
+def free_name(tx: Tx, wanted: str) -> str:
+    names = chain([wanted], (f"{wanted} {number}" for number in count(2)))
+    return next(name for name in names if not is_taken(tx, name))
+
+
 def insert(tx: Tx, id: str, new: NewAgent) -> Agent:
     if is_taken(tx, new.name):
         raise Conflict(f"The name {new.name!r} is taken. Choose another.", field="name")
     agent = Agent(id=id, active=True, created_at=tx.now, **new.model_dump())
+    _check_address(tx, agent)
     tx.execute(agents.insert().values(folded_name=folded(new.name), **agent.model_dump()))
     tx.emit("agent.added", id)
     return agent
@@ -81,14 +100,20 @@ def add(caller: Caller, new: NewAgent) -> AgentWithKey:
         with caller.directory.database.transaction() as connection:
             key = keys.issue(connection, "key", caller.org.id, id)
     with caller.tenant.write() as tx:
-        return AgentWithKey(key=key, **insert(tx, id, new).model_dump())
+        added = insert(tx, id, new)
+        given = new.model_dump(exclude={"name"}, exclude_defaults=True) | {"role": new.role}
+        audit_log.record(tx, caller, "agent.added", added.name, audit_log.changes({}, given))
+        return AgentWithKey(key=key, **added.model_dump())
 
 
 def change(caller: Caller, id: str, change: AgentChange) -> Agent:
     with caller.tenant.write() as tx:
         before = _managed(tx, caller, id, "change an agent")
         id = before.id
-        after = before.model_copy(update=change.model_dump(exclude_none=True))
+        changed = change.model_dump(exclude_none=True)
+        changed |= change.model_dump(include={"email"}, exclude_unset=True)
+        after = before.model_copy(update=changed)
+        _check_address(tx, after)
         if after.kind == "model" and after.role == "admin":
             raise Invalid("A model seat cannot be an admin.", field="role")
         if not (after.active and after.role == "admin"):
@@ -98,10 +123,29 @@ def change(caller: Caller, id: str, change: AgentChange) -> Agent:
             # Until now they were refused as deactivated, which tells their holder why.
             with caller.directory.database.transaction() as connection:
                 keys.revoke_all(connection, caller.org.id, id)
-        values = after.model_dump(include={"role", "active", "instance_admin"})
+        values = after.model_dump(include={"role", "active", "instance_admin", "email"})
         tx.execute(agents.update().where(agents.c.id == id).values(values))
+        if before.email and not after.email:
+            tx.execute(agents.update().where(agents.c.id == id).values(identity=None))
         tx.emit("agent.changed", id, by=caller.agent.id)
+        detail = audit_log.changes(before.model_dump(), values)
+        audit_log.record(tx, caller, "agent.changed", after.name, detail)
     return after
+
+
+def change_own(caller: Caller, change: OwnChange) -> Agent:
+    with caller.tenant.write() as tx:
+        this = agents.update().where(agents.c.id == caller.agent.id)
+        tx.execute(this.values(muted=sorted(set(change.muted))))
+        return find(tx, caller.agent.id)
+
+
+def _check_address(tx: Tx, agent: Agent) -> None:
+    if agent.email and agent.kind != "person":
+        raise Invalid("Only a person has a mail address.", field="email")
+    others = sa.select(agents.c.name).where(agents.c.email == agent.email, agents.c.id != agent.id)
+    if agent.email and (holder := tx.execute(others).scalar()):
+        raise Conflict(f"{holder} has that address already.", field="email")
 
 
 def renew_key(caller: Caller, id: str) -> AgentWithKey:
@@ -153,6 +197,7 @@ def _keys_of(caller: Caller, id: str, to: str, event: str) -> Iterator[tuple[Age
     # Only now, since open streams check their key again when they see this.
     with caller.tenant.write() as tx:
         tx.emit(event, agent.id, by=caller.agent.id)
+        audit_log.record(tx, caller, event, agent.name)
 
 
 def _must_leave_an_admin(tx: Tx, leaving: Agent) -> None:

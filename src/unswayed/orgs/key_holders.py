@@ -4,7 +4,7 @@ import sqlalchemy as sa
 
 from unswayed.orgs.callers import Caller
 from unswayed.orgs.resources import MCP_AGENT, OWNER
-from unswayed.orgs.tables import keys
+from unswayed.orgs.tables import agents, keys
 from unswayed.store.stamps import now
 
 
@@ -13,4 +13,9 @@ def key_holders(caller: Caller) -> set[str]:
     works = sa.or_(keys.c.expires_at.is_(None), keys.c.expires_at >= now())
     query = sa.select(keys.c.agent_id).where(keys.c.org_id == caller.org.id, works).distinct()
     with caller.directory.database.snapshot() as connection:
-        return {OWNER, MCP_AGENT, caller.agent.id, *connection.execute(query).scalars()}
+        found = {OWNER, MCP_AGENT, caller.agent.id, *connection.execute(query).scalars()}
+    if caller.directory.settings.oidc_issuer:
+        can_sign_on = agents.c.email.is_not(None) | agents.c.identity.is_not(None)
+        with caller.tenant.read() as tx:
+            found.update(tx.execute(sa.select(agents.c.id).where(can_sign_on)).scalars())
+    return found

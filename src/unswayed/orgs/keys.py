@@ -8,6 +8,7 @@ from typing import Literal
 import sqlalchemy as sa
 
 from unswayed.errors import Unauthorized
+from unswayed.orgs import audit_log
 from unswayed.orgs.callers import Caller, Directory
 from unswayed.orgs.resources import Agent, Org
 from unswayed.orgs.tables import agents, keys, orgs
@@ -86,7 +87,10 @@ def sign_in(directory: Directory, secret: str, kind: Literal["key", "link"]) -> 
     with directory.database.transaction() as connection:
         if not connection.execute(claim.where(this)).rowcount:
             raise Unauthorized(_REFUSALS[kind])
-        return issue(connection, "browser", caller.org.id, caller.agent.id, caller.since)
+        cookie = issue(connection, "browser", caller.org.id, caller.agent.id, caller.since)
+    with caller.tenant.write() as tx:
+        audit_log.record(tx, caller, "agent.signed_in", caller.agent.name, f"With a {kind}")
+    return cookie
 
 
 def sign_out(directory: Directory, secret: str) -> None:

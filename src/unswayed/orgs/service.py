@@ -1,12 +1,12 @@
 """Organisations, which instance admins manage."""
 
 from dataclasses import replace
-from itertools import chain, count
 
 import sqlalchemy as sa
 
 from unswayed.errors import Conflict, Forbidden, Invalid, NotFound, Unauthorized
-from unswayed.orgs import agents, allowance, spend
+from unswayed.models import names
+from unswayed.orgs import agents, allowance, audit_log, spend
 from unswayed.orgs.callers import Caller, Directory
 from unswayed.orgs.resources import MCP_AGENT, OWNER, NewAgent, NewOrg, Org, OrgChange, OrgWithSpend
 from unswayed.orgs.tables import orgs
@@ -14,6 +14,7 @@ from unswayed.store.paging import Page, Paging
 from unswayed.store.stamps import now
 
 DEFAULT = "default"
+_ITS_OWN = {"default_models", "sign_on"}
 
 
 def find(directory: Directory, id: str) -> Org:
@@ -22,6 +23,12 @@ def find(directory: Directory, id: str) -> Org:
     if row is None:
         raise NotFound(f"There is no organisation {id!r}.")
     return Org(**row)
+
+
+def every(directory: Directory) -> list[Org]:
+    with directory.database.snapshot() as connection:
+        rows = connection.execute(sa.select(orgs).order_by(orgs.c.id)).mappings()
+        return [Org(**row) for row in rows]
 
 
 def owner(directory: Directory) -> Caller:
@@ -46,8 +53,7 @@ def _keyless(directory: Directory, id: str, new: NewAgent) -> Caller:
         agent = agents.by_id(tx, [id]).get(id)
     if agent is None:
         with tenant.write() as tx:
-            names = chain([new.name], (f"{new.name} {number}" for number in count(2)))
-            new.name = next(name for name in names if not agents.is_taken(tx, name))
+            new.name = agents.free_name(tx, new.name)
             agent = agents.by_id(tx, [id]).get(id) or agents.insert(tx, id, new)
     return Caller(agent, find(directory, DEFAULT), directory)
 
@@ -76,6 +82,7 @@ def listing(caller: Caller, paging: Paging) -> Page[OrgWithSpend]:
 def add(caller: Caller, new: NewOrg) -> OrgWithSpend:
     caller.must_be_instance_admin("add an organisation")
     org = Org(created_at=now(), **new.model_dump())
+    _check_allowed(caller, new)
     _check_panel(caller, org)
     caller.directory.tenant(org.id)
     try:
@@ -83,15 +90,18 @@ def add(caller: Caller, new: NewOrg) -> OrgWithSpend:
             connection.execute(orgs.insert().values(org.model_dump()))
     except sa.exc.IntegrityError:
         raise Conflict(f"The organisation {org.id!r} exists already.", field="id") from None
+    _log(caller, "org.added", org.id, audit_log.changes({}, new.model_dump(exclude={"id"})))
     return _with_spend(caller.directory, org)
 
 
 def change(caller: Caller, id: str, change: OrgChange) -> OrgWithSpend:
-    """Its own admins may set its default panel. The limits are for instance admins."""
-    values = change.model_dump(exclude_unset=True)
-    if not (caller.is_admin and id == caller.org.id and values.keys() == {"default_models"}):
+    """Its own admins set its default panel and who joins. The limits are for instance admins."""
+    values = change.model_dump(include=change.model_fields_set)
+    if not (caller.is_admin and id == caller.org.id and values and values.keys() <= _ITS_OWN):
         caller.must_be_instance_admin("change an organisation")
-    org = find(caller.directory, id).model_copy(update=values)
+    before = find(caller.directory, id).model_dump()
+    org = Org(**before | values)
+    _check_allowed(caller, change)
     if "default_models" in values:
         _check_panel(caller, org)
     elif org.default_models and org.allowed_models is not None:
@@ -100,7 +110,21 @@ def change(caller: Caller, id: str, change: OrgChange) -> OrgWithSpend:
     if values:
         with caller.directory.database.transaction() as connection:
             connection.execute(orgs.update().where(orgs.c.id == id).values(values))
+        _log(caller, "org.changed", id, audit_log.changes(before, values))
     return _with_spend(caller.directory, find(caller.directory, id))
+
+
+def _log(caller: Caller, action: str, org: str, detail: str) -> None:
+    with caller.directory.tenant(org).write() as tx:
+        audit_log.record(tx, caller, action, org, detail)
+
+
+def _check_allowed(caller: Caller, change: OrgChange) -> None:
+    for model in change.allowed_models or ():
+        try:
+            names.check_form(model, caller.settings)
+        except Invalid as error:
+            raise Invalid(error.detail, field="allowed_models") from None
 
 
 def _check_panel(caller: Caller, org: Org) -> None:

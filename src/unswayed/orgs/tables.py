@@ -10,6 +10,7 @@ orgs = sa.Table(
     sa.Column("monthly_budget", sa.Float),
     sa.Column("created_at", Moment, nullable=False),
     sa.Column("default_models", Json),
+    sa.Column("sign_on", Json),
 )
 
 keys = sa.Table(
@@ -37,6 +38,12 @@ agents = sa.Table(
     sa.Column("persona", sa.Text),
     sa.Column("model", sa.Text),
     sa.Column("created_at", Moment, nullable=False),
+    sa.Column("email", sa.Text),
+    sa.Column("muted", Json, nullable=False, server_default="[]"),
+    # Who it is to the provider of single sign-on: its issuer, a space, and its subject.
+    sa.Column("identity", sa.Text),
+    sa.Index(None, "email", unique=True),
+    sa.Index(None, "identity", unique=True),
 )
 
 spend = sa.Table(
@@ -62,4 +69,24 @@ projects = sa.Table(
     sa.Column("folded_name", sa.Text, nullable=False, unique=True),
     sa.Column("policy", Json, nullable=False),
     sa.Column("created_at", Moment, nullable=False),
+    sa.Column("private", sa.Boolean, nullable=False, server_default=sa.false()),
+)
+
+members = sa.Table(
+    "project_members",
+    TENANT,
+    sa.Column("project_id", sa.Text, part_of("projects.id"), primary_key=True),
+    sa.Column("agent_id", sa.Text, part_of("agents.id"), primary_key=True),
+)
+
+audit_log = sa.Table(
+    "audit_log",
+    TENANT,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("at", Moment, nullable=False),
+    sa.Column("by", sa.Text, nullable=False),
+    sa.Column("by_name", sa.Text, nullable=False),
+    sa.Column("action", sa.Text, nullable=False),
+    sa.Column("subject", sa.Text, nullable=False),
+    sa.Column("detail", sa.Text, nullable=False),
 )

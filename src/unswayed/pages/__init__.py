@@ -3,6 +3,7 @@
 from fastapi import FastAPI
 
 from unswayed.pages import (
+    account,
     assets,
     catalog,
     councils,
@@ -17,6 +18,7 @@ from unswayed.pages import (
     refusals,
     results,
     seating,
+    sign_on,
     signin,
     track_record,
 )
@@ -24,7 +26,7 @@ from unswayed.pages import (
 
 def install(app: FastAPI) -> None:
     refusals.install(app)
-    frame = (assets, signin, live, home, picker, seating)
+    frame = (assets, signin, sign_on, account, live, home, picker, seating)
     work = (proposals, projects, track_record, debates, councils, results)
     for part in (*frame, *work, catalog, members, orgs):
         app.include_router(part.router, include_in_schema=False)

@@ -6,6 +6,8 @@ from functools import cached_property
 from unswayed.catalog import service as catalog
 from unswayed.catalog.kinds import PACKS, PERSONAS, STRATEGIES
 from unswayed.catalog.resources import Pack, Persona, Strategy
+from unswayed.councils import service as councils
+from unswayed.councils.resources import Council
 from unswayed.models import names
 from unswayed.models.embedded import weights
 from unswayed.orgs import agents
@@ -14,6 +16,7 @@ from unswayed.orgs.resources import Agent
 from unswayed.pages.visits import every
 from unswayed.proposals import projects
 from unswayed.proposals.resources import Project
+from unswayed.store.paging import Paging
 
 
 @dataclass
@@ -24,11 +27,20 @@ class Choices:
 
     @cached_property
     def projects(self) -> list[Project]:
-        return every(projects.listing, self.me)
+        return [one for one in every(projects.listing, self.me) if one.is_open_to_me]
 
     @cached_property
     def roster(self) -> list[Agent]:
         return every(agents.listing, self.me)
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        return {one.id: one.name for one in self.roster}
+
+    @cached_property
+    def councils(self) -> list[Council]:
+        """The latest that a strategy can be tried on."""
+        return [one for one in councils.listing(self.me, Paging(30)).items if one.synthesis]
 
     @cached_property
     def voters(self) -> list[Agent]:

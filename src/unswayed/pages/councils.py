@@ -40,6 +40,7 @@ def council(visit: Visit, id: str) -> Response:
         "councils/one.html",
         c=found,
         earlier=earlier,
+        follow_ups=service.follow_ups(visit.me, id),
         is_author=visibility.is_author(visit.me.agent, found),
         author=visit.name_of(found.created_by),
         hues={member.id: number for number, member in enumerate(found.members)},

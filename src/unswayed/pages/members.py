@@ -4,12 +4,14 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Response
 
+from unswayed.notify import mail
 from unswayed.orgs import agents
 from unswayed.orgs import service as orgs
 from unswayed.orgs.callers import Caller
-from unswayed.orgs.resources import Agent, AgentChange, NewAgent
+from unswayed.orgs.resources import Agent, AgentChange, NewAgent, OrgChange
 from unswayed.pages.forms import Form, body
-from unswayed.pages.visits import AdminVisit, Visitor
+from unswayed.pages.visits import AdminVisit, Visitor, every
+from unswayed.store.paging import Paging
 
 router = APIRouter(prefix="/admin/members")
 
@@ -22,20 +24,39 @@ Host = Annotated[Caller, Depends(_host)]
 
 
 @router.get("")
-def members(visit: AdminVisit, me: Host) -> Response:
-    return visit.page("admin/members.html", page=agents.listing(me, visit.paging), org=me.org)
+def members(visit: AdminVisit, me: Host, mail_after: str | None = None) -> Response:
+    return visit.page(
+        "admin/members.html",
+        page=agents.listing(me, visit.paging),
+        org=me.org,
+        mails=mail.history(me, Paging(visit.paging.limit, mail_after)),
+        names={agent.id: agent.name for agent in every(agents.listing, me)},
+    )
+
+
+@router.post("/sign-on")
+def save_sign_on(visit: AdminVisit, me: Host, sent: Form) -> Response:
+    rows = zip(*map(sent.texts, ("domain", "group", "role")), strict=False)
+    rules = [
+        {"domain": domain.strip() or None, "group": group.strip() or None, "role": role}
+        for domain, group, role in rows
+    ]
+    orgs.change(visit.me, me.org.id, body(OrgChange, sign_on=rules))
+    return sent.done(f"/admin/members?org={me.org.id}", "Saved.")
 
 
 @router.post("")
 def add_member(visit: AdminVisit, me: Host, sent: Form) -> Response:
-    added = agents.add(me, body(NewAgent, name=sent.text("name"), **sent.filled("kind", "role")))
+    new = body(NewAgent, name=sent.text("name"), **sent.filled("kind", "role", "email"))
+    added = agents.add(me, new)
     link = _link(visit, me, added.id) if added.kind == "person" else None
     return _secrets(visit, added, added.key, link)
 
 
 @router.post("/{id}")
 def change_member(me: Host, id: str, sent: Form) -> Response:
-    change = body(AgentChange, **sent.filled("role", "active"))
+    address = {"email": sent.optional("email")} if sent.ticked("email") else {}
+    change = body(AgentChange, **sent.filled("role", "active"), **address)
     needs_key = agents.change(me, id, change).kind != "model" and change.active
     notice = "Activated. They need a new key or sign-in link." if needs_key else "Saved."
     return sent.stay(f"/admin/members?org={me.org.id}", notice)
@@ -62,7 +83,7 @@ def revoke(me: Host, id: str, sent: Form) -> Response:
 
 
 def _link(visit: Visitor, me: Caller, id: str) -> object:
-    return agents.invite(me, id, str(visit.request.base_url).rstrip("/"))
+    return mail.invite(me, id, str(visit.request.base_url).rstrip("/"))
 
 
 def _secrets(visit: Visitor, agent: Agent, key: str | None, link: object) -> Response:

@@ -1,7 +1,8 @@
 from fastapi import APIRouter, Response
 
+from unswayed.api.orgs import download_audit_log
 from unswayed.catalog import service as catalog
-from unswayed.orgs import agents, service
+from unswayed.orgs import agents, audit_log, service
 from unswayed.orgs.resources import NewOrg, OrgChange
 from unswayed.pages.choices import Choices
 from unswayed.pages.forms import Form, Sent, body
@@ -35,7 +36,6 @@ def costs(visit: AdminVisit) -> Response:
     return visit.page(
         "admin/costs.html",
         page=headers.costs(visit.me, visit.paging),
-        names={agent.id: agent.name for agent in every(agents.listing, visit.me)},
         choices=Choices(visit.me),
     )
 
@@ -44,6 +44,16 @@ def costs(visit: AdminVisit) -> Response:
 def delete_unread(visit: AdminVisit, id: str, sent: Form) -> Response:
     headers.delete(visit.me, id)
     return sent.stay("/admin/costs", "It is deleted.")
+
+
+@router.get("/audit-log")
+def audit_entries(visit: AdminVisit) -> Response:
+    return visit.page("admin/audit_log.html", page=audit_log.listing(visit.me, visit.paging))
+
+
+@router.get("/audit-log.csv")
+def audit_log_as_csv(visit: AdminVisit) -> Response:
+    return download_audit_log(visit.me)
 
 
 @router.get("/orgs")

@@ -2,12 +2,14 @@ from typing import Any, get_args
 
 from fastapi import APIRouter, Response
 
+from unswayed.errors import Stale
 from unswayed.pages.choices import Choices
 from unswayed.pages.forms import Form, Sent, body
 from unswayed.pages.visits import Visit
 from unswayed.proposals import projects
 from unswayed.proposals.bodies import NewProject, ProjectChange
-from unswayed.proposals.policy import Reason
+from unswayed.proposals.policy import Policy, PolicyChange, Reason
+from unswayed.proposals.resources import Project
 
 router = APIRouter(prefix="/projects")
 
@@ -16,13 +18,37 @@ _THRESHOLDS = ("max_rounds", "instant_seconds", "overlap", "complex_words", "com
 
 @router.get("")
 def all_projects(visit: Visit) -> Response:
-    return visit.page("projects/list.html", page=projects.listing(visit.me, visit.paging))
+    return visit.page(
+        "projects/list.html",
+        page=projects.listing(visit.me, visit.paging),
+        choices=Choices(visit.me),
+    )
 
 
 @router.post("")
 def new_project(visit: Visit, sent: Form) -> Response:
-    project = projects.add(visit.me, body(NewProject, name=sent.text("name")))
-    return sent.done(f"/projects/{project.id}/proposals")
+    members = {"private": True, "members": sent.texts("members")} if sent.ticked("private") else {}
+    project = projects.add(visit.me, body(NewProject, name=sent.text("name"), **members))
+    return sent.done(f"/projects/{project.id}/proposals" if project.is_open_to_me else "/projects")
+
+
+@router.post("/{id}/members")
+def save_members(visit: Visit, id: str, sent: Form) -> Response:
+    switch = {"private": sent.ticked("private")} if visit.me.is_admin else {}
+    change = body(ProjectChange, members=sent.texts("members"), **switch)
+    project = projects.change(visit.me, id, change, sent.optional("etag"))
+    return sent.done(f"/projects/{id}" if project.is_open_to_me else "/projects", "Saved.")
+
+
+@router.post("/{id}/join")
+def join(visit: Visit, id: str, sent: Form) -> Response:
+    return sent.done(f"/projects/{projects.join(visit.me, id).id}/proposals")
+
+
+@router.post("/{id}/delete")
+def delete_project(visit: Visit, id: str, sent: Form) -> Response:
+    projects.delete(visit.me, id)
+    return sent.done("/projects", "The project is deleted.")
 
 
 @router.get("/{id}")
@@ -47,8 +73,34 @@ def save_policy(visit: Visit, id: str, sent: Form) -> Response:
     }
     policy |= {name: sent.texts(name) for name in ("required_voters", "deciders")}
     policy |= {name: sent.optional(name) for name in ("quorum", "max_error", "spot_checks")}
-    projects.change(visit.me, id, body(ProjectChange, name=sent.text("name"), policy=policy))
+    change = body(ProjectChange, name=sent.text("name"), policy=policy)
+    try:
+        projects.change(visit.me, id, change, sent.optional("etag"))
+    except Stale:
+        project = projects.get(visit.me, id)
+        theirs = _differences(project, change, Choices(visit.me).names)
+        return visit.page("projects/conflict.html", 412, project=project, theirs=theirs)
     return sent.done(f"/projects/{id}", "Saved. It applies to proposals that open from now on.")
+
+
+def _differences(project: Project, mine: ProjectChange, names: dict[str, str]) -> dict[str, object]:
+    """The saved values that the form would replace."""
+
+    def flat(name: str | None, policy: Policy) -> dict[str, object]:
+        people = {
+            field: ", ".join(names.get(id, id) for id in getattr(policy, field)) or "Nobody"
+            for field in ("required_voters", "deciders")
+        }
+        return {
+            "name": name,
+            **policy.model_dump(exclude={"flags"}),
+            **people,
+            **{str(name): how for name, how in policy.flags.items()},
+        }
+
+    wanted = flat(mine.name, (mine.policy or PolicyChange()).applied_to(project.policy))
+    saved = flat(project.name, project.policy)
+    return {name: value for name, value in saved.items() if value != wanted[name]}
 
 
 @router.post("/{id}/targets")

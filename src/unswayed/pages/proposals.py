@@ -149,6 +149,12 @@ def extend_deadline(visit: Visit, id: str, sent: Form) -> Response:
     return sent.done(f"/proposals/{id}", "The deadline is extended.")
 
 
+@router.post("/proposals/{id}/reminders")
+def remind(visit: Visit, id: str, sent: Form) -> Response:
+    service.remind(visit.me, id)
+    return sent.stay(f"/proposals/{id}", "The reminder is on its way.")
+
+
 @router.post("/proposals/{id}/escalate")
 def escalate_proposal(visit: Visit, id: str, sent: Form) -> Response:
     service.escalate(visit.me, id, body(Noted, note=sent.optional("note")))

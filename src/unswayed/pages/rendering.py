@@ -8,6 +8,7 @@ from fastapi.responses import HTMLResponse
 
 from unswayed.pages import assets, diff_view, pins, prose
 from unswayed.proposals import wording
+from unswayed.reports.councils import strategy
 from unswayed.reports.prose import words_html
 from unswayed.text.showing import count, visible
 
@@ -28,7 +29,9 @@ _TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.globals.update(bundle=assets.bundle, icon=assets.icon, wording=wording)
+_TEMPLATES.globals.update(
+    bundle=assets.bundle, icon=assets.icon, wording=wording, strategy=strategy
+)
 _TEMPLATES.filters.update(
     zip=zip,
     markdown=prose.markdown,

@@ -80,7 +80,7 @@ def _fault(me: Caller, model: str, is_capped: bool) -> str | None:
 def _proposal(me: Caller, sent: Sent) -> Seating:
     new, (text, kind) = body(NewProposal, title=_UNWRITTEN, **sent.voters()), sent.description()
     with me.tenant.read() as tx:
-        policy = projects.find(tx, sent.text("project")).policy
+        policy = projects.find(tx, me, sent.text("project")).policy
         voters, left_out = opening.seat(tx, me, new, kind or kind_of(text), policy)
     models = [voter.model for voter in voters if voter.model]
     calls = estimates.proposal(models, estimate_tokens(text), policy.max_rounds)

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 
 from unswayed.api.access import address_of, gate_of
-from unswayed.errors import Invalid, Unauthorized
+from unswayed.errors import Invalid, Unauthorized, UnswayedError
 from unswayed.orgs import first_sign_in, keys
 from unswayed.orgs.callers import Caller
 from unswayed.pages import forgery
@@ -24,16 +24,25 @@ _OWN_PATH = re.compile(r"/(?![/\\])[!-~]*")
 @router.get("/login")
 def login(request: Request, token: str = "", next: str = "/") -> Response:
     """Reading a link spends nothing, since chat apps fetch it for a preview. Its page posts it."""
-    present, invited, refused = _present(request), None, None
+    present, invited = _present(request), None
     if token:
         try:
             invited = gate_of(request).admit(token, address_of(request), "link")
         except Unauthorized as error:
-            refused = error.detail
+            if not present:
+                return refused(request, error, next)
     if present and not invited:
-        return RedirectResponse(_own(next), 303)
-    values = {"link": token, "invited": invited, "present": present, "refused": refused}
-    return render("login.html", 401 if refused else 200, next=_own(next), token="", **values)
+        return RedirectResponse(own(next), 303)
+    return _page(request, 200, next, link=token, invited=invited, present=present, refused=None)
+
+
+def refused(request: Request, error: UnswayedError, next: str) -> Response:
+    return _page(request, error.status, next, invited=None, refused=error.detail)
+
+
+def _page(request: Request, status: int, next: str, **values: object) -> Response:
+    has_sign_on = bool(gate_of(request).instance.settings.oidc_issuer)
+    return render("login.html", status, next=own(next), token="", has_sign_on=has_sign_on, **values)
 
 
 @router.post("/login")
@@ -49,18 +58,22 @@ def sign_in(request: Request, sent: AnonymousForm) -> Response:
     except Unauthorized as error:
         raise Unauthorized(error.detail, field="key") from None
     first_sign_in.record(caller)
+    return signed_in(request, sent.done(own(sent.text("next"))), cookie)
+
+
+def signed_in(request: Request, response: Response, cookie: str) -> Response:
+    """The browser's earlier sign-in ends."""
     if earlier := request.cookies.get(COOKIE):
-        keys.sign_out(gate.instance, earlier)
-    response = sent.done(_own(sent.text("next")))
-    response.set_cookie(
-        COOKIE,
-        cookie,
-        max_age=int(keys.LIFETIMES["browser"].total_seconds()),
-        httponly=True,
-        samesite="lax",
-        secure=(gate.instance.settings.public_url or str(request.url)).startswith("https:"),
-    )
+        keys.sign_out(gate_of(request).instance, earlier)
+    set_cookie(request, response, COOKIE, cookie, int(keys.LIFETIMES["browser"].total_seconds()))
     return response
+
+
+def set_cookie(request: Request, response: Response, name: str, value: str, seconds: int) -> None:
+    address = gate_of(request).instance.settings.public_url or str(request.url)
+    response.set_cookie(
+        name, value, seconds, httponly=True, samesite="lax", secure=address.startswith("https:")
+    )
 
 
 @router.post("/logout")
@@ -78,5 +91,5 @@ def _present(request: Request) -> Caller | None:
     return None
 
 
-def _own(path: str) -> str:
+def own(path: str) -> str:
     return path if _OWN_PATH.fullmatch(path) else "/"

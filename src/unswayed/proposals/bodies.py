@@ -51,6 +51,8 @@ class ProjectChange(Body):
     name: Name | None = None
     policy: PolicyChange | None = None
     notify: Targets | None = Field(default=None, description="Replaces the whole list.")
+    private: bool | None = None
+    members: Annotated[list[Id], Field(max_length=1000, description="Names or ids.")] | None = None
 
 
 class NewProject(ProjectChange):

@@ -1,8 +1,6 @@
 """The events and notifications that a change makes. None says more than every member may read."""
 
-from unswayed.notify import targets
-from unswayed.notify.resources import Notice, Occasion
-from unswayed.proposals import consensus, trust
+from unswayed.proposals import consensus, notices, trust
 from unswayed.proposals.resources import EscalationReason
 from unswayed.proposals.state import RoundState, State
 from unswayed.proposals.wording import ESCALATED_BECAUSE, only_if
@@ -21,16 +19,27 @@ def emit_changes(tx: Tx, before: State | None, after: State) -> None:
     for step in steps:
         if step.reason:
             tx.emit("proposal.escalated", after.id, reason=step.reason)
-            _notify(tx, after, "escalated", _escalated(after, step.reason))
+            notices.send(
+                tx, after, "escalated", _escalated(after, step.reason), notices.deciders(tx, after)
+            )
         elif step.move in ("extended", "replaced"):
             tx.emit(f"proposal.{step.move}", after.id, note=step.note)
     if before and before.status != after.status == "resolved":
         tx.emit("proposal.resolved", after.id, resolution=after.resolution)
         chosen = f" The choice is “{after.choice}”." if after.choice else ""
         why = f" {trust.PASSED}" if after.trust and not after.trust.spot_check else ""
-        _notify(tx, after, "resolved", f"Resolved: {after.resolution}.{chosen}{why}")
+        notices.send(
+            tx,
+            after,
+            "resolved",
+            f"Resolved: {after.resolution}.{chosen}{why}",
+            notices.involved(after),
+        )
         if after.supersedes and after.resolution == "approved":
             tx.emit("proposal.superseded", after.supersedes, by=after.id)
+    if before and after.is_between_rounds and after.awaited and not before.is_between_rounds:
+        split = f"Round {after.round.number} had no consensus. Amend it, or start the next."
+        notices.send(tx, after, "vote_needed", split, after.awaited, to_targets=False)
     if before and before.outcomes != after.outcomes:
         tx.emit("proposal.outcome", after.id, by=after.outcomes[-1].by)
     if before and before.opposing_case != after.opposing_case:
@@ -47,7 +56,13 @@ def _emit_round(tx: Tx, state: State, before: RoundState | None, round: RoundSta
     if before is None:
         tx.emit("round.started", id, round=number)
         if names := [voter.name for voter in state.waiting_for if voter.kind != "model"]:
-            _notify(tx, state, "vote_needed", f"Round {number} waits for {', '.join(names)}.")
+            notices.send(
+                tx,
+                state,
+                "vote_needed",
+                f"Round {number} waits for {', '.join(names)}.",
+                state.awaited,
+            )
         return
     for opinion in round.opinions:
         if not before.opinion_of(opinion.agent_id):
@@ -58,7 +73,7 @@ def _emit_round(tx: Tx, state: State, before: RoundState | None, round: RoundSta
     if round.revealed and not before.revealed:
         summary = consensus.summary(round.stances)
         tx.emit("round.revealed", id, round=number, consensus=round.consensus, summary=summary)
-        _notify(tx, state, "revealed", f"Round {number}: {summary}")
+        notices.send(tx, state, "revealed", f"Round {number}: {summary}")
     if before.examining and not round.examining:
         tx.emit("round.examined", id, round=number)
     answers = {finding.id: finding.answers for finding in before.all_findings}
@@ -73,18 +88,3 @@ def _emit_flags(tx: Tx, before: State | None, after: State) -> None:
         if flag != known.get(flag.id):
             name = "flag.reviewed" if flag.reviewed else "flag.raised"
             tx.emit(name, after.id, flag_id=flag.id, reason=flag.reason)
-
-
-def _notify(tx: Tx, state: State, occasion: Occasion, message: str) -> None:
-    if state.backtest:
-        return
-    notice = Notice(
-        occasion=occasion,
-        project_id=state.project_id,
-        proposal_id=state.id,
-        title=state.title,
-        message=message,
-        round=state.round.number,
-        waiting_for=state.awaited,
-    )
-    targets.notify(tx, notice)

@@ -5,10 +5,11 @@ from collections.abc import Collection
 import sqlalchemy as sa
 
 from unswayed.orgs.resources import Agent
-from unswayed.orgs.tables import agents
+from unswayed.orgs.tables import agents, projects
 from unswayed.proposals import rights, storage
 from unswayed.proposals.obstacles import STOPPED
 from unswayed.proposals.tables import inbox, proposals, rounds
+from unswayed.runs import visibility
 from unswayed.runs.tables import runs
 from unswayed.store.tenant import Tx
 
@@ -22,14 +23,18 @@ def ids(tx: Tx, me: Agent, key_holders: Collection[str]) -> sa.Subquery:
     can_act = sa.and_(agents.c.active, agents.c.role != "viewer", agents.c.id.in_(key_holders))
     is_mine, is_admin = runs.c.created_by == me.id, me.role == "admin"
 
-    due = sa.select(inbox.c.proposal_id.label("id")).where(inbox.c.agent_id == me.id)
+    seen = _IDS.where(visibility.seen_by(me))
+    due = seen.join_from(proposals, inbox).where(inbox.c.agent_id == me.id)
     absent = sa.select(agents.c.id).where(~can_act)
-    awaits_the_absent = _IDS.join_from(proposals, inbox).where(
-        inbox.c.agent_id.in_(absent), sa.true() if is_admin else is_mine
+    is_open = sa.exists().where(
+        projects.c.id == runs.c.project_id, visibility.is_open_to(inbox.c.agent_id)
+    )
+    awaits_the_absent = seen.join_from(proposals, inbox).where(
+        inbox.c.agent_id.in_(absent) | ~is_open, sa.true() if is_admin else is_mine
     )
     # A pipeline reads no inbox, so admins also get what no person is there to retry.
     people = sa.select(agents.c.id).where(can_act, agents.c.kind == "person")
-    stopped = _IDS.where(
+    stopped = seen.where(
         proposals.c.status.in_(["open", "debating"]),
         runs.c.status.in_(STOPPED),
         is_mine | runs.c.created_by.not_in(people) if is_admin else is_mine,
@@ -40,7 +45,7 @@ def ids(tx: Tx, me: Agent, key_holders: Collection[str]) -> sa.Subquery:
 def _to_decide(tx: Tx, me: Agent) -> sa.Select[tuple[str]]:
     if me.kind != "person":
         return _IDS.where(sa.false())
-    escalated = _IDS.where(proposals.c.status == "escalated")
+    escalated = _IDS.where(proposals.c.status == "escalated", visibility.seen_by(me))
     if me.role == "admin":
         return escalated
     # The query finds the few that the member had a hand in, and the rule says which are barred.

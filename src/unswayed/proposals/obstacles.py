@@ -9,7 +9,11 @@ STOPPED = ("failed", "cancelled")
 
 
 def obstacles(
-    state: State, run: RunState, absent: Collection[str], names: Mapping[str, str]
+    state: State,
+    run: RunState,
+    absent: Collection[str],
+    outside: Collection[str],
+    names: Mapping[str, str],
 ) -> list[str]:
     if not state.is_live:
         return []
@@ -19,7 +23,11 @@ def obstacles(
         cause = " ".join(filter(None, causes))
         found.append(f"The model work stopped. {cause} Retry it, or escalate.")
     for id in state.awaited:
-        if id in absent and state.is_between_rounds:
+        if id in outside:
+            found.append(
+                f"{names[id]} is no longer in this private project. Add them, or escalate."
+            )
+        elif id in absent and state.is_between_rounds:
             found.append(
                 f"Its author, {names[id]}, is deactivated, a viewer or without a key. "
                 "A voter or an admin can start the next round."

@@ -10,6 +10,7 @@ from unswayed.orgs.callers import Caller
 from unswayed.orgs.key_holders import key_holders
 from unswayed.orgs.resources import Agent
 from unswayed.proposals import (
+    membership,
     moves,
     projects,
     reading,
@@ -40,11 +41,12 @@ def propose(caller: Caller, project_name: str, new: NewProposal) -> Proposal:
     kind = new.text_kind or kind_of(text)
     files = [*new.files, *new.rules]
     with caller.tenant.read() as tx:
-        project = projects.find(tx, project_name)
+        project = projects.find(tx, caller, project_name)
         caller.must_be_member("open a proposal")
         policy = _policy(caller, project.policy, new)
         seated = voters(tx, caller, new, kind, policy)
-        related.check_cited(tx, new.cites)
+        membership.check_voters(project, seated)
+        related.check_cited(tx, caller.agent, new.cites, project.id)
         headers.check_files(tx, caller, files)
         snapshots.check(tx, caller, new.snapshot)
         context = attachments.uploaded(tx, files)
@@ -92,7 +94,7 @@ def propose(caller: Caller, project_name: str, new: NewProposal) -> Proposal:
             if refusal:
                 raise refusal
             if new.supersedes:
-                superseding.check(tx, new.supersedes, project.id)
+                superseding.check(tx, caller.agent, new.supersedes, project.id)
             state.deadline = moves.deadline(new.deadline, tx.now)
             headers.attach(tx, caller, state.id, files)
             record.begin(tx, state, new.max_cost)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from unswayed.models.calls import recipient
-from unswayed.proposals import dissent, findings, indexing, storage, superseding
+from unswayed.proposals import dissent, findings, indexing, related, storage, superseding
 from unswayed.proposals.concerns import without_repeats
 from unswayed.proposals.resources import Precedent
 from unswayed.proposals.state import State
@@ -16,7 +16,7 @@ _MOST_REASONS = 3
 
 
 def of(tx: Tx, states: Sequence[State]) -> dict[str, list[Precedent]]:
-    """For each proposal, by its id. They are read afresh, so one that is deleted is gone."""
+    """By each proposal's id. They are read afresh, so one deleted or made private is gone."""
     wanted = {state.id: list(dict.fromkeys([*_cited(state), *state.related])) for state in states}
     ids = list({id for ids in wanted.values() for id in ids})
     earlier = {one.id: one for one in storage.load_all(tx, ids)} if ids else {}
@@ -25,7 +25,7 @@ def of(tx: Tx, states: Sequence[State]) -> dict[str, list[Precedent]]:
         state.id: [
             precedent(earlier[id], state, successors.get(id))
             for id in wanted[state.id]
-            if id in earlier
+            if id in earlier and related.may_cite(tx, earlier[id], state.project_id)
         ]
         for state in states
     }

@@ -6,6 +6,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from unswayed.attachments import service as attachments
+from unswayed.errors import NotFound
 from unswayed.orgs import agents
 from unswayed.orgs.callers import Caller
 from unswayed.orgs.key_holders import key_holders
@@ -14,7 +15,7 @@ from unswayed.proposals import precedents, projects, sealing, storage, supersedi
 from unswayed.proposals.resources import Proposal, Status
 from unswayed.proposals.state import State
 from unswayed.proposals.tables import proposals
-from unswayed.runs import headers
+from unswayed.runs import headers, visibility
 from unswayed.runs import service as runs
 from unswayed.runs.tables import runs as runs_table
 from unswayed.store.paging import Page, Paging
@@ -27,7 +28,13 @@ _IS_ESCALATED = proposals.c.status == "escalated"
 def get(caller: Caller, id: str) -> Proposal:
     holders = key_holders(caller)
     with caller.tenant.read() as tx:
-        return views(tx, caller, [storage.load(tx, id)], holders)[0]
+        return views(tx, caller, [load(tx, caller, id)], holders)[0]
+
+
+def load(tx: Tx, caller: Caller, id: str) -> State:
+    if found := storage.load_seen(tx, caller.agent, id):
+        return found
+    raise NotFound(f"There is no proposal {id!r}.")
 
 
 def listing(
@@ -41,7 +48,8 @@ def listing(
     """Newest first."""
     query, key = headers.seen(caller, _IDS), proposals.c.id
     if project is not None:
-        query = query.where(runs_table.c.project_id == projects.get(caller, project).id)
+        with caller.tenant.read() as tx:
+            query = query.where(runs_table.c.project_id == projects.find(tx, caller, project).id)
         key = runs_table.c.id  # which is in the index of a project's runs
     if status:
         query = query.where(proposals.c.status == status)
@@ -67,18 +75,23 @@ def _inbox_ids(caller: Caller) -> sa.Subquery:
 
 
 def escalations(caller: Caller, paging: Paging) -> Page[Proposal]:
-    query = paging.of(_IDS.where(_IS_ESCALATED), proposals.c.id, newest_first=False)
+    query = paging.of(
+        headers.seen(caller, _IDS).where(_IS_ESCALATED), proposals.c.id, newest_first=False
+    )
     return _page(caller, paging, query)
 
 
 def count_escalations(caller: Caller) -> int:
     with caller.tenant.read() as tx:
-        return tx.execute(sa.select(sa.func.count()).where(_IS_ESCALATED)).scalar_one()
+        query = headers.seen(caller, sa.select(sa.func.count()).select_from(proposals))
+        return int(tx.execute(query.where(_IS_ESCALATED)).scalar_one())
 
 
 def flagged(caller: Caller, paging: Paging) -> Page[Proposal]:
     """Resolved, with a flag that nobody has reviewed."""
-    query = _IDS.where(proposals.c.has_open_flags == sa.true(), proposals.c.status == "resolved")
+    query = headers.seen(caller, _IDS).where(
+        proposals.c.has_open_flags == sa.true(), proposals.c.status == "resolved"
+    )
     return _page(caller, paging, paging.of(query, proposals.c.id))
 
 
@@ -98,6 +111,8 @@ def views(
         if not one.active or one.role == "viewer" or id not in holders
     }
 
+    outside = visibility.outsiders(tx, {state.project_id for state in states if state.awaited})
+
     def around(state: State) -> sealing.Surroundings:
         names = {id: roster[id].name for id in _mentioned(state)}
         return sealing.Surroundings(
@@ -108,6 +123,7 @@ def views(
             absent,
             successors.get(state.id),
             earlier[state.id],
+            [id for id in state.awaited if (state.project_id, id) in outside],
         )
 
     return [sealing.view(state, reader, around(state)) for state in states]

@@ -6,7 +6,7 @@ from contextlib import suppress
 import sqlalchemy as sa
 
 from unswayed.errors import NotFound
-from unswayed.proposals import cases, events, indexing, moves, quorum, storage, trust
+from unswayed.proposals import cases, events, indexing, moves, quorum, reminders, storage, trust
 from unswayed.proposals.material import MOST_PARTS
 from unswayed.proposals.state import State
 from unswayed.proposals.tables import proposals
@@ -80,6 +80,7 @@ def _save(tx: Tx, before: State | None, after: State) -> None:
     if after.backtest:
         return
     indexing.index_changes(tx, before, after)
+    reminders.schedule(tx, before, after)
     if before is None or before.deadline != after.deadline:
         tx.later(Job("deadline", after.id, after.deadline))
 

@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from unswayed.errors import Invalid
+from unswayed.orgs.resources import Agent
 from unswayed.proposals import indexing, storage, superseding
 from unswayed.proposals.state import State
-from unswayed.runs import search
+from unswayed.runs import search, visibility
 from unswayed.store.tenant import Tx
 from unswayed.text import search_terms
 from unswayed.text.embeddings import Embed
@@ -20,14 +21,21 @@ _KEY_TERMS, _HITS_FOR_A_TERM, _CANDIDATES = 16, 50, 8
 _OPENING = 1200
 
 
-def check_cited(tx: Tx, ids: Sequence[str]) -> None:
-    found = {state.id: state for state in storage.load_all(tx, ids)} if ids else {}
+def check_cited(tx: Tx, author: Agent, ids: Sequence[str], project_id: str) -> None:
     for id in ids:
-        if id not in found:
-            raise Invalid(f"There is no proposal {id!r} to cite.", field="cites")
-        if not found[id].is_decided:
-            cause = f"“{found[id].title}” is neither approved nor rejected"
-            raise Invalid(f"{cause}, so it is no decision to cite.", field="cites")
+        if not (old := storage.load_seen(tx, author, id)):
+            cause = f"There is no proposal {id!r} to cite."
+        elif not old.is_decided:
+            cause = f"“{old.title}” is neither approved nor rejected, so it is no decision to cite."
+        elif not may_cite(tx, old, project_id):
+            cause = f"“{old.title}” is in a private project, and only its own can cite it."
+        else:
+            continue
+        raise Invalid(cause, field="cites")
+
+
+def may_cite(tx: Tx, old: State, project_id: str) -> bool:
+    return old.project_id == project_id or not visibility.is_private(tx, old.project_id)
 
 
 def candidates(tx: Tx, new: State) -> list[State]:

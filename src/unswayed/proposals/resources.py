@@ -19,7 +19,9 @@ Ruling = Literal["approve", "reject", "approved", "rejected"]
 Status = Literal["open", "debating", "resolved", "escalated"]
 Resolution = Literal["approved", "rejected", "escalated", "withdrawn"]
 EscalationReason = Literal["sycophancy", "no_consensus", "manual", "deadline"]
-Action = Literal["vote", "start_round", "escalate", "withdraw", "decide", "review_flag", "outcome"]
+Action = Literal[
+    "vote", "start_round", "escalate", "withdraw", "decide", "review_flag", "outcome", "remind"
+]
 Severity = Literal["blocker", "major", "minor"]
 Closed = Literal["fixed", "dismissed"]
 
@@ -36,12 +38,23 @@ class Stance(NamedTuple):
         return f"choose “{self.choice}”" if self.choice else self.vote
 
 
+class Joining(BaseModel):
+    agent_id: str
+    at: datetime
+
+
 class Project(BaseModel):
     id: str
     name: str
     policy: Policy
     notify: list[Target]
     created_at: datetime
+    private: bool = Field(description="Only its members see what is in it.")
+    members: list[str]
+    joined: list[Joining] = Field(description="Each time that an admin let themselves in.")
+    is_open_to_me: bool = Field(description="False for an admin outside a private project.")
+    cost: float | None = Field(description="Of a private one, for admins: US dollars, in cents.")
+    etag: str = Field(description="For `If-Match`. It covers all but the targets.")
 
 
 class Voter(Seat[str | None]):

@@ -80,6 +80,13 @@ def extend(state: State, agent: Agent) -> Refusal:
     return None if state.is_live else over(state)
 
 
+def remind(state: State, agent: Agent) -> Refusal:
+    if agent.role == "viewer" or not (agent.id == state.created_by or agent.role == "admin"):
+        return Forbidden("Only its author or an admin may send a reminder.")
+    is_waiting = state.status == "escalated" or set(state.awaited) - {agent.id}
+    return None if is_waiting else Conflict("It waits for nobody who could be reminded.")
+
+
 def decide(state: State, agent: Agent) -> Refusal:
     if not is_arbiter(state, agent, state.round):
         who = "one of the project's deciders" if state.policy.deciders else "a member"
@@ -123,6 +130,7 @@ _RIGHTS: dict[Action, Callable[[State, Agent], Refusal]] = {
     "decide": decide,
     "review_flag": review_flag,
     "outcome": outcome,
+    "remind": remind,
 }
 
 

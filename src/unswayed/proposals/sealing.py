@@ -40,6 +40,8 @@ class Surroundings:
     absent: Collection[str] = ()
     superseded_by: str | None = None
     precedents: list[Precedent] = field(default_factory=list)
+    # Those whose move it is, and who are not in its private project.
+    outside: Collection[str] = ()
 
 
 def view(state: State, reader: Reader, around: Surroundings) -> Proposal:
@@ -79,7 +81,7 @@ def view(state: State, reader: Reader, around: Surroundings) -> Proposal:
         outcome=next(reversed(outcomes.of(state)), None),
         backtest=bool(state.backtest),
         run=around.run.status,
-        obstacles=obstacles(state, around.run, around.absent, around.names),
+        obstacles=obstacles(state, around.run, around.absent, around.outside, around.names),
         actions=rights.actions(state, reader.agent),
         usage=sum((used for stage, used in around.usage.items() if stage not in sealed), Usage()),
     )

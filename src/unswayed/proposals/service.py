@@ -17,6 +17,7 @@ from unswayed.proposals import (
     reading,
     record,
     refs,
+    reminders,
     replacing,
     storage,
 )
@@ -66,6 +67,13 @@ def extend(caller: Caller, id: str, new: NewDeadline) -> Proposal:
     return _move(caller, id, lambda state, now: moves.extend(state, now, caller.agent, new))
 
 
+def remind(caller: Caller, id: str) -> Proposal:
+    holders = key_holders(caller)
+    with caller.tenant.write() as tx:
+        reminders.send_for(tx, caller.agent, state := reading.load(tx, caller, id))
+        return reading.views(tx, caller, [state], holders)[0]
+
+
 def retry(caller: Caller, id: str, asked: Retry) -> RunState:
     """Retries any run. A proposal's failed seats may first get other models."""
     if asked.replace:
@@ -91,8 +99,8 @@ def report_outcome(caller: Caller, id: str, new: NewOutcome) -> Proposal:
 def review_flag(caller: Caller, id: str, review: FlagReview) -> Flag:
     with caller.tenant.read() as tx:
         of = tx.execute(sa.select(flags.c.proposal_id).where(flags.c.id == id)).scalar()
-    if of is None:
-        raise NotFound(f"There is no flag {id!r}.")
+        if not (of and storage.load_seen(tx, caller.agent, of)):
+            raise NotFound(f"There is no flag {id!r}.")
     proposal = _move(
         caller, of, lambda state, now: moves.review_flag(state, now, caller.agent, id, review)
     )
@@ -108,7 +116,7 @@ def answer_finding(caller: Caller, id: str, new: NewAnswer) -> Finding:
                 tx, of, lambda state: answering.answer(state, tx.now, caller.agent, id, new)
             )
 
-        if not storage.load_all(tx, [findings.proposal_of(id)]):
+        if not storage.load_seen(tx, caller.agent, findings.proposal_of(id)):
             raise NotFound(f"There is no finding {id!r}.")
         state = answer(findings.proposal_of(id), id)
         finding = answering.find(state, id)
@@ -124,5 +132,6 @@ def answer_finding(caller: Caller, id: str, new: NewAnswer) -> Finding:
 def _move(caller: Caller, id: str, move: Callable[[State, datetime], State]) -> Proposal:
     holders = key_holders(caller)
     with caller.tenant.write() as tx:
+        runs.find(tx, id, "proposal", caller.agent)
         state = record.change(tx, id, lambda state: move(state, tx.now))
         return reading.views(tx, caller, [state], holders)[0]

@@ -9,8 +9,11 @@ from pydantic import BaseModel
 
 from unswayed.errors import NotFound
 from unswayed.orgs import agents
+from unswayed.orgs.resources import Agent
 from unswayed.proposals.state import State
 from unswayed.proposals.tables import flags, inbox, opinions, proposals, rounds
+from unswayed.runs import visibility
+from unswayed.runs.resources import Ownership
 from unswayed.runs.tables import runs
 from unswayed.store.tenant import Tx
 
@@ -24,6 +27,12 @@ def load(tx: Tx, id: str) -> State:
     if found := load_all(tx, [id]):
         return found[0]
     raise NotFound(f"There is no proposal {id!r}.")
+
+
+def load_seen(tx: Tx, reader: Agent, id: str) -> State | None:
+    found = load_all(tx, [id])
+    ownership = found and Ownership(created_by=found[0].created_by, project_id=found[0].project_id)
+    return found[0] if ownership and visibility.may_see(tx, reader, ownership) else None
 
 
 def load_all(tx: Tx, ids: Sequence[str]) -> list[State]:

@@ -5,6 +5,7 @@ from collections.abc import Collection
 import sqlalchemy as sa
 
 from unswayed.errors import Invalid
+from unswayed.orgs.resources import Agent
 from unswayed.proposals import storage
 from unswayed.proposals.tables import proposals
 from unswayed.store.tenant import Tx
@@ -20,8 +21,8 @@ def successors(tx: Tx, ids: Collection[str]) -> dict[str, str]:
     return {row.supersedes: row.id for row in tx.execute(query)}
 
 
-def check(tx: Tx, id: str, project_id: str) -> None:
-    old = next(iter(storage.load_all(tx, [id])), None)
+def check(tx: Tx, author: Agent, id: str, project_id: str) -> None:
+    old = storage.load_seen(tx, author, id)
     if old is None:
         cause = f"There is no proposal {id!r} to supersede."
     elif old.project_id != project_id:

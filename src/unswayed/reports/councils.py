@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from unswayed.councils.resources import Council, Place
+from unswayed.councils.resources import Council, Place, Synthesis
 from unswayed.reports.outline import (
     Block,
     Box,
@@ -28,7 +28,7 @@ def outline(council: Council) -> Report:
         for one in council.minority_report
     ]
     earlier: list[Block] = [
-        Box(one.strategy_name, [Prose(one.content)], one.chair) for one in council.earlier_syntheses
+        Box(strategy(one), [Prose(one.content)], one.chair) for one in council.earlier_syntheses
     ]
     question = [] if title == council.question else document(council.question, council.text_kind)
     files = items(("Read with it", ", ".join(file.name for file in council.files)))
@@ -41,11 +41,17 @@ def outline(council: Council) -> Report:
         Section("answers", "Answers", list(_answers(council)), if_unfinished),
         Section("rankings", "Rankings", list(_rankings(council))),
         Section("earlier_syntheses", "Earlier syntheses", earlier),
+        Section("strategy", f"Strategy: {strategy(council)}", items(("", council.strategy_text))),
         Section("text", "Question", files + question),
     ]
     tone: Tone = "plain" if council.status == "finished" else "warning"
     ending = footer(council.id, council.usage)
     return Report("Council", title, _outcome(council), tone, sections, ending)
+
+
+def strategy(under: Council | Synthesis) -> str:
+    version = f", version {under.strategy_version}" if under.strategy_version else ""
+    return under.strategy_name + version
 
 
 def _outcome(council: Council) -> str:
@@ -57,7 +63,7 @@ def _outcome(council: Council) -> str:
 
 def _synthesis(council: Council) -> tuple[str, list[Block]]:
     if council.synthesis:
-        title = f"Synthesis ({council.strategy_name}, by {council.chair})"
+        title = f"Synthesis ({strategy(council)}, by {council.chair})"
         return title, [Prose(council.synthesis)]
     for answer in council.answers if council.status == "finished" else ():
         if answer.content:

@@ -10,6 +10,7 @@ from unswayed.attachments.resources import FileText
 from unswayed.attachments.tables import attachments as attached
 from unswayed.attachments.tables import files
 from unswayed.errors import Conflict, Forbidden, Invalid, NotFound
+from unswayed.orgs import audit_log
 from unswayed.orgs.agents import row_named
 from unswayed.orgs.callers import Caller
 from unswayed.orgs.tables import projects
@@ -50,10 +51,13 @@ def costs(caller: Caller, paging: Paging) -> Page[RunCost]:
     return paging.page([RunCost(**row, usage=usage[row["id"]]) for row in rows])
 
 
-def project_id(tx: Tx, project: str | None) -> str | None:
-    """The id of the project that has this id, or else this name."""
+def project_id(tx: Tx, caller: Caller, project: str | None) -> str | None:
+    """The id of the project that has this id, or else this name, among those the caller sees."""
+    if project is None:
+        return None
     try:
-        return None if project is None else str(row_named(tx, projects, "project", project)["id"])
+        seen = visibility.is_open_to(caller.agent.id)
+        return str(row_named(tx, projects, "project", project, seen)["id"])
     except NotFound as absent:
         raise Invalid(absent.detail, field="project") from None
 
@@ -92,7 +96,7 @@ def move(caller: Caller, id: str, to: Move) -> RunState:
             raise Forbidden(f"Only its author may move a {run.kind}.")
         if to.project is not None:
             caller.must_be_member(f"share a {run.kind}")
-        project = project_id(tx, to.project)
+        project = project_id(tx, caller, to.project)
         tx.execute(runs.update().where(runs.c.id == id).values(project_id=project))
         tx.emit(f"{run.kind}.moved", id, project_id=project)
     return service.get(caller, id)
@@ -106,12 +110,25 @@ def delete(caller: Caller, id: str, kind: RunKind | None = None) -> None:
             caller.must_be_admin("delete a proposal")
         elif not (caller.is_admin or visibility.is_author(caller.agent, run)):
             raise Forbidden(f"Only its author or an admin may delete a {run.kind}.")
-        attachments.detach_all(tx, id)
-        tx.execute(runs.delete().where(runs.c.id == id))
-        snapshots.delete_unused(tx)
-        tx.forget_events(id)
-        # With its header gone, this event is all that says who may hear of it.
-        tx.emit(f"{run.kind}.deleted", id, created_by=run.created_by, project_id=run.project_id)
+        _delete(tx, run)
+        audit_log.record(tx, caller, f"{run.kind}.deleted", id)
+
+
+def delete_all_in(tx: Tx, project: str) -> int:
+    """Says how many there were."""
+    ids = tx.execute(sa.select(runs.c.id).where(runs.c.project_id == project)).scalars().all()
+    for id in ids:
+        _delete(tx, service.find(tx, id))
+    return len(ids)
+
+
+def _delete(tx: Tx, run: RunState) -> None:
+    attachments.detach_all(tx, run.id)
+    tx.execute(runs.delete().where(runs.c.id == run.id))
+    snapshots.delete_unused(tx)
+    tx.forget_events(run.id)
+    # With its header gone, this event is all that says who may hear of it.
+    tx.emit(f"{run.kind}.deleted", run.id, created_by=run.created_by, project_id=run.project_id)
 
 
 def _is_seen_attached(caller: Caller) -> sa.Exists:

@@ -125,7 +125,7 @@ def states(tx: Tx, ids: Collection[str]) -> dict[str, RunState]:
 def find(tx: Tx, id: str, kind: RunKind | None = None, reader: Agent | None = None) -> RunState:
     """Loads a run. Raises `NotFound` also if `reader` may not see it."""
     run = states(tx, [id]).get(id)
-    if run and kind in (None, run.kind) and (not reader or visibility.may_see(reader, run)):
+    if run and kind in (None, run.kind) and (not reader or visibility.may_see(tx, reader, run)):
         return run
     raise NotFound(f"There is no {kind or 'proposal, debate or council'} {id!r}.")
 
@@ -143,6 +143,15 @@ def usage_by_stage(tx: Tx, ids: Collection[str]) -> dict[str, dict[str, Usage]]:
 def usage(tx: Tx, ids: Collection[str]) -> dict[str, Usage]:
     stages = usage_by_stage(tx, ids)
     return {id: sum(stages[id].values(), Usage()) for id in ids}
+
+
+def cost_of_projects(tx: Tx, ids: Collection[str]) -> dict[str, float]:
+    """In whole cents, since a finer figure would give away the length of a sealed opinion."""
+    spent = sa.select(runs.c.project_id, sa.func.sum(calls.c.cost)).join_from(runs, calls)
+    found = dict(
+        tx.execute(spent.where(runs.c.project_id.in_(ids)).group_by(runs.c.project_id)).all()
+    )
+    return {id: round(found.get(id) or 0, 2) for id in ids}
 
 
 def get(caller: Caller, id: str) -> RunState:

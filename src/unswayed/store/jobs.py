@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, Protocol
 
-JobKind = Literal["advance", "deadline", "deliver"]
+JobKind = Literal["advance", "deadline", "remind", "deliver"]
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,8 @@
 """The kinds of text that a request may hold, and their limits."""
 
 import re
+from email.errors import MessageError
+from email.headerregistry import Address
 from typing import Annotated, Any
 
 from pydantic import (
@@ -19,6 +21,12 @@ MAX_DOCUMENT = 200_000
 MAX_NOTE = 20_000
 # Each list has a limit of its own too. These bound what is read before that one is checked.
 MAX_ITEMS, MAX_KEYS = 10_000, 100
+
+_LENGTHS = {
+    "too_short": "Give at least {min_length}; got {actual_length}",
+    "too_long": "Give at most {max_length}; got {actual_length}",
+    "string_too_long": "Write at most {max_length:,} characters",
+}
 
 # PostgreSQL cannot store the first, and UTF-8 cannot encode the others.
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
@@ -52,6 +60,13 @@ def _filled(text: str) -> str:
     return text
 
 
+def _address(text: str) -> str:
+    try:
+        return Address(addr_spec=text.strip()).addr_spec.lower()
+    except (ValueError, IndexError, MessageError):
+        raise ValueError("Write one mail address, such as name@example.com.") from None
+
+
 def _one_line(text: str) -> str:
     return " ".join(_filled(text).split())
 
@@ -63,6 +78,7 @@ Note = Annotated[str, Field(max_length=MAX_NOTE), Filled]
 Document = Annotated[str, Field(max_length=MAX_DOCUMENT), Filled]
 Id = Annotated[str, Field(max_length=100)]
 ModelName = Annotated[str, Field(max_length=1000), Filled]
+Email = Annotated[str, Field(max_length=254), AfterValidator(_address)]
 Dollars = Annotated[float, Field(ge=0, le=1e9, allow_inf_nan=False)]
 
 
@@ -93,6 +109,8 @@ def refusal(error: ValidationError | list[Any]) -> Invalid:
         cause = fault["msg"].removeprefix("Value error, ").rstrip(".")
         if fault["type"] == "extra_forbidden":
             cause = "There is no such field"
+        elif fault["type"] in _LENGTHS:
+            cause = _LENGTHS[fault["type"]].format(**fault["ctx"])
         fields.append(field)
         causes.append(f"{field}: {cause}." if field else f"{cause}.")
     return Invalid(" ".join(dict.fromkeys(causes)), field=fields[0] or None)

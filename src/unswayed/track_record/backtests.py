@@ -46,7 +46,7 @@ def start(caller: Caller, project: str, new: NewBacktest) -> Proposal:
 
 
 def _state(tx: Tx, caller: Caller, name: str, new: NewBacktest) -> State:
-    project, case, kind = projects.find(tx, name), new.case, kind_of(new.case.text)
+    project, case, kind = projects.find(tx, caller, name), new.case, kind_of(new.case.text)
     caller.must_be_admin("run a backtest, which can change what the project's policy lets pass")
     title = case.title or title_of(case.text)
     asked = NewProposal(

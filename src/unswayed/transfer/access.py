@@ -27,6 +27,14 @@ def withhold(tx: Tx, org: str, held: Keys) -> list[str]:
             "This instance is in use, so no key or sign-in was imported. "
             f"Give new ones with `unswayed agent key NAME --org {org}`."
         )
+    # No account of the provider has this identity, so an address alone lets nobody in.
+    can_sign_on = agents.c.email.is_not(None) | agents.c.identity.is_not(None)
+    unlinked = agents.update().where(can_sign_on).values(identity="withheld-" + agents.c.id)
+    if tx.execute(unlinked).rowcount:
+        notices.append(
+            "Single sign-on lets none of its people in until an admin removes their address and "
+            "sets it again."
+        )
     if names := sorted(tx.execute(demotion.returning(agents.c.name)).scalars()):
         notices.append(f"These are admins of {org} only, not of the instance: {', '.join(names)}.")
     return notices

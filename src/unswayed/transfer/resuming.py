@@ -17,6 +17,7 @@ def resume(tx: Tx) -> None:
     live = proposals.c.status.in_(["open", "debating"])
     for id, deadline in tx.execute(sa.select(proposals.c.id, proposals.c.deadline).where(live)):
         tx.later(Job("deadline", id, deadline))
+        tx.later(Job("remind", id))
     pending = deliveries.c.status == "pending"
     for id, next_at in tx.execute(sa.select(deliveries.c.id, deliveries.c.next_at).where(pending)):
         tx.later(Job("deliver", id, next_at))

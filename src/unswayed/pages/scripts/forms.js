@@ -3,6 +3,7 @@
 const NO_ANSWER = "The server did not answer. Your text is still here: try again.";
 
 const byId = (id) => document.getElementById(id);
+const fromHome = (path) => document.querySelector("link[rel=home]").href + path;
 const on = (type, selector, handle, options) =>
   document.addEventListener(
     type,

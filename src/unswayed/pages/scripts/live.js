@@ -85,7 +85,7 @@ function follow() {
   // A browser has six connections to a host, so a tab out of sight gives its own up.
   if (document.hidden) return;
   const { after, subject } = byId("app").dataset;
-  stream = new EventSource(`/live?${new URLSearchParams({ after, subject })}`);
+  stream = new EventSource(fromHome(`live?${new URLSearchParams({ after, subject })}`));
   stream.onmessage = refresh;
   stream.onerror = () => {
     stream.close();

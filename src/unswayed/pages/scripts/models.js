@@ -16,7 +16,7 @@ const hint = (textContent) =>
 let offeredModels;
 
 function loadModels() {
-  offeredModels ??= fragment("/models").then(
+  offeredModels ??= fragment(fromHome("models")).then(
     (offered) => (document.body.append(offered.querySelector("datalist")), offered),
     () => (offeredModels = null),
   );

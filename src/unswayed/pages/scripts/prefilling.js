@@ -1,4 +1,4 @@
-// Buttons that write into a form: what a model drafted, or a card's test as a proposal.
+// Buttons that write into a form: what a model wrote, or a card's test as a proposal.
 
 function fill(within, values) {
   for (const [name, value] of Object.entries(values)) {
@@ -30,8 +30,9 @@ on("click", "[data-asks]", async (button) => {
   form.ariaBusy = button.ariaBusy = null;
   if (answer.detail) return refuse(form, answer);
   fill(form, answer.fields ?? {});
-  if (answer.rows) fillRows(byId(dataset.rows), answer.rows);
-  toast(answer.notice);
+  if (answer.rows) fillRows(byId(dataset.into), answer.rows);
+  if (answer.html) byId(dataset.into).innerHTML = answer.html;
+  if (answer.notice) toast(answer.notice);
   form.dispatchEvent(new Event("input", { bubbles: true }));
 });
 

@@ -47,3 +47,33 @@ on("click", ".voting:has(.ballot) [data-path] [data-line]", (line, event) => {
   place.dispatchEvent(new Event("input", { bubbles: true }));
   place.closest(".concern").querySelector("textarea").focus();
 });
+
+// A half-written ballot outlasts a reload. It is kept in this tab alone, and for this voter.
+const draftKey = (form) => `ballot ${form.dataset.voter} ${form.action} ${form.id}`;
+
+on("input", "form.ballot", (form) => {
+  const typed = [...new FormData(form)].filter(([name]) => !["form_token", "round"].includes(name));
+  sessionStorage.setItem(draftKey(form), JSON.stringify(typed));
+});
+
+function restoreBallot() {
+  const form = document.querySelector("form.ballot");
+  const typed = form && JSON.parse(sessionStorage.getItem(draftKey(form)));
+  if (!typed) return;
+  const seen = {};
+  for (const [name, value] of typed) {
+    const place = (seen[name] = (seen[name] ?? -1) + 1);
+    const inputs = () => form.querySelectorAll(`[name="${name}"]`);
+    if (!inputs()[place]) form.querySelector("[data-adds]").click();
+    if (name === "vote") form.elements.vote.value = value;
+    else inputs()[place].value = value;
+  }
+  checkBallot();
+  form.dispatchEvent(new Event("input", { bubbles: true }));
+}
+addEventListener("DOMContentLoaded", restoreBallot);
+
+on("htmx:finally:request", "form.ballot", (form, { detail }) => {
+  if (detail.ctx.response?.status < 300) sessionStorage.removeItem(draftKey(form));
+});
+on("submit", "#sign-out", () => sessionStorage.clear());

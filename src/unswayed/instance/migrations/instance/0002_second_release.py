@@ -1,4 +1,4 @@
-"""Give each organisation a default panel."""
+"""Give each organisation a default panel, and rules for single sign-on."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -9,3 +9,4 @@ down_revision = "0001"
 
 def upgrade() -> None:
     op.add_column("orgs", sa.Column("default_models", sa.JSON()))
+    op.add_column("orgs", sa.Column("sign_on", sa.JSON()))

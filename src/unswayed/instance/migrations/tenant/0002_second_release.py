@@ -1,4 +1,4 @@
-"""Add runs' headers, snapshots, findings, options, the track record and the full-text index."""
+"""All that 0.2.0 changes in an organisation's store."""
 
 import hashlib
 import itertools
@@ -31,6 +31,8 @@ def upgrade() -> None:
     _rebuild_tables()
     _add_search()
     _add_track_record()
+    _add_access()
+    _add_versions()
 
 
 def _add_tables() -> None:
@@ -80,6 +82,56 @@ def _add_track_record() -> None:
     op.add_column("proposals", sa.Column("trust", sa.JSON()))
     op.add_column("proposals", sa.Column("backtest", sa.Text()))
     op.create_index(op.f("ix_proposals_backtest"), "proposals", ["backtest"])
+
+
+def _add_access() -> None:
+    op.add_column("agents", sa.Column("email", sa.Text()))
+    op.add_column("agents", sa.Column("muted", sa.JSON(), server_default="[]", nullable=False))
+    op.add_column("agents", sa.Column("identity", sa.Text()))
+    for column in ("email", "identity"):
+        op.create_index(op.f(f"ix_agents_{column}"), "agents", [column], unique=True)
+    op.add_column(
+        "projects", sa.Column("private", sa.Boolean(), server_default=sa.false(), nullable=False)
+    )
+    op.create_table(
+        "project_members",
+        sa.Column("project_id", KEY, nullable=False),
+        sa.Column("agent_id", KEY, nullable=False),
+        *(
+            sa.ForeignKeyConstraint(
+                [f"{of}_id"], [f"{of}s.id"], op.f(f"fk_project_members_{of}_id"), ondelete="CASCADE"
+            )
+            for of in ("project", "agent")
+        ),
+        sa.PrimaryKeyConstraint("project_id", "agent_id", name=op.f("pk_project_members")),
+    )
+    op.create_table(
+        "audit_log",
+        sa.Column("id", KEY, nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        *(
+            sa.Column(name, sa.Text(), nullable=False)
+            for name in ("by", "by_name", "action", "subject", "detail")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_audit_log")),
+    )
+    with op.batch_alter_table("deliveries") as deliveries:
+        deliveries.alter_column("target_id", nullable=True)
+        deliveries.add_column(sa.Column("agent_id", sa.Text()))
+
+
+def _add_versions() -> None:
+    op.create_table(
+        "catalog_versions",
+        sa.Column("kind", KEY, nullable=False),
+        sa.Column("entry_id", KEY, nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False, autoincrement=False),
+        sa.Column("by", sa.Text()),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.Column("content", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("kind", "entry_id", "version", name=op.f("pk_catalog_versions")),
+    )
+    op.add_column("councils", sa.Column("strategy_version", sa.Integer()))
 
 
 def _add_snapshots() -> None:
