@@ -53,7 +53,7 @@ def test_every_list_and_mapping_that_an_mcp_tool_takes_has_a_limit(org):
 @pytest.mark.parametrize(
     ("body", "cause"),
     [
-        ({"models": [1] * 51}, "models: List should have at most 50 items"),
+        ({"models": [1] * 51}, "models: Give at most 50; got 51"),
         ({"models": [1] * 600_000}, "models: It holds more than 10,000 items"),
         ({"personas": [[[1] * 100] * 100] * 50}, "personas: It holds more than 10,000 items"),
         ({"personas": [dict.fromkeys(map(str, range(101)))]}, "at most 100 keys"),

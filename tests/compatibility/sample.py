@@ -51,6 +51,7 @@ def fill(server, model, hook):
             keys[name] = root.add_agent(name, "external").key
         for kind, entry in ENTRIES.items():
             server.root.ok("POST", f"/api/config/{kind}", id="own", display_name="Own", **entry)
+        root.add_project("Hiring", private=True)
         root.add_project(
             "Billing", notify=[{"kind": "webhook", "url": hook.url, "on": ["escalated"]}]
         )

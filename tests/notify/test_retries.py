@@ -22,7 +22,7 @@ NOTICE = Notice(
 class Project:
     def __init__(self, monkeypatch):
         self.instance, self._monkeypatch = Instance(settings.load(), self), monkeypatch
-        self.tenant, self.sender = self.instance.tenant("default"), Sender(self.instance.settings)
+        self.tenant, self.sender = self.instance.tenant("default"), Sender(self.instance)
 
     def enqueue(self, org, job):
         """The test does the jobs itself."""

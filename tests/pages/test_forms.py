@@ -16,7 +16,7 @@ def test_the_longest_text_fits_a_form_whatever_its_letters_and_line_ends(team):
     sent = text.replace("\n", "\r\n")
     path = f"/proposals/{team.id}/rounds"
     too_long = team.author.post(path, **multipart(description=f"{sent}!"))
-    refused(too_long, 422, "200000")
+    refused(too_long, 422, "200,000")
     assert too_long.json()["field"] == "description"
     assert team.author.post(path, **multipart(description=sent)).status_code == 204
     assert team.read()["description"] == text

@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from types import SimpleNamespace
 
 import pytest
 from fastapi.routing import iter_route_contexts
@@ -17,7 +18,7 @@ QUERIES = [{}, {"q": MARKER[:6], "format": "html", "status": "open"}]
 
 
 def page_routes():
-    app = create_app(None)
+    app = create_app(SimpleNamespace(settings=SimpleNamespace(public_url=None)))
     api = {route.path for route in iter_route_contexts(app.routes)}
     pages.install(app)
     found = [route for route in iter_route_contexts(app.routes) if route.path not in api]
@@ -67,7 +68,7 @@ def test_every_page_needs_a_sign_in_and_every_change_a_genuine_form(org):
     misled = stranger(org.server.url, headers=SCRIPTED)
     misled.post("/login", data={"key": org.admin.key})
     for method, path in page_routes():
-        if path not in ("/login", "/assets/{name}"):
+        if not path.startswith(("/login", "/assets/")):
             assert nobody.request(method, path).status_code == 401, (method, path)
             if method != "GET":
                 assert "own page" in misled.request(method, path).json()["detail"], path

@@ -113,7 +113,12 @@ def outcome(state: State, agent: Agent) -> Refusal:
         return Forbidden(f"{agent.name} is {what}, and only a person may record an outcome.")
     if agent.role == "viewer":
         return Forbidden("A viewer may not record an outcome.")
-    return Conflict("This proposal is still being voted on.") if state.is_live else None
+    if state.is_live:
+        return Conflict("This proposal is still being voted on.")
+    is_counted = state.rounds[0].revealed
+    return (
+        None if is_counted else Conflict("Its first round was never counted, so it has no record.")
+    )
 
 
 def over(state: State) -> Conflict:

@@ -104,14 +104,14 @@ def reveal(state: State, now: datetime, embed: Embed) -> State:
     round = state.round
     round.revealed, round.ended_at = True, now
     round.findings = findings.of_round(state, embed)
-    memory.reconcile(state, embed)
-    raised, round.unchecked = flags.check(state, now, embed)
-    state.flags += raised
     if state.backtest:
         # Only the blind round counts for the panel, so no more is paid for.
         known = state.outcomes[0]
         return moves.resolved(state, now, known.resolution).model_copy(
             update={"choice": known.choice}
         )
+    memory.reconcile(state, embed)
+    raised, round.unchecked = flags.check(state, now, embed)
+    state.flags += raised
     round.examining = examining.due(state)
     return state if round.examining else resolving.conclude(state, now)

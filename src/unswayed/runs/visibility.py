@@ -45,8 +45,10 @@ def seen_by(reader: Agent) -> sa.ColumnElement[bool]:
 def outsiders(tx: Tx, project_ids: Collection[str]) -> set[tuple[str, str]]:
     """Each of these projects with each agent who does not see it, by their ids."""
     pairs = sa.select(projects.c.id, agents.c.id).join_from(projects, agents, sa.true())
-    query = pairs.where(projects.c.id.in_(project_ids), ~is_open_to(agents.c.id))
-    return {(project, agent) for project, agent in tx.execute(query)}
+    query = pairs.where(
+        projects.c.id.in_(project_ids), projects.c.private, ~is_open_to(agents.c.id)
+    )
+    return {(project, agent) for project, agent in tx.execute(query)} if project_ids else set()
 
 
 def is_private(tx: Tx, project_id: str) -> bool:

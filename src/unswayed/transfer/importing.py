@@ -6,11 +6,12 @@ from typing import TextIO
 import sqlalchemy as sa
 from pydantic import TypeAdapter, ValidationError
 
+from unswayed.catalog.tables import versions
 from unswayed.errors import Conflict, Invalid, NotFound
 from unswayed.orgs import service
 from unswayed.orgs.callers import Directory
 from unswayed.orgs.resources import MCP_AGENT, OWNER, Org, OrgChange, OrgId
-from unswayed.orgs.tables import agents, orgs, projects
+from unswayed.orgs.tables import agents, audit_log, orgs, projects
 from unswayed.store.tables import events, head
 from unswayed.store.tenant import Tx
 from unswayed.transfer import access, archive, resuming, system_files
@@ -20,6 +21,8 @@ from unswayed.transfer.staging import staged
 
 # The rows that an organisation has before anyone has used it.
 _GIVEN: dict[sa.Table, sa.ColumnElement[bool]] = {
+    audit_log: sa.true(),
+    versions: versions.c.by.is_(None),
     head: sa.true(),
     projects: projects.c.id == service.DEFAULT,
     agents: agents.c.id.in_([OWNER, MCP_AGENT]),
@@ -112,7 +115,8 @@ def _replace(tx: Tx, source: Tx, layout: Layout) -> int:
     tx.execute(head.update().values(last_event=max(tx.last_event(), source.last_event())))
     tables, rows = [table for table in layout.metadata.sorted_tables if table is not head], 1
     for table in reversed(tables):
-        tx.execute(table.delete())
+        if table is not audit_log:
+            tx.execute(table.delete())
     for table in tables:
         for batch in batches(source, table):
             tx.execute(table.insert(), [dict(row) for row in batch])
