@@ -28,7 +28,7 @@ STEPS = {
     "comment": {"message", "move"},
     "answer": {"message"},
     "detector": {"personas", "topic", "comparison", "confidence"},
-    "conclusion": {"agreed", "open"},
+    "conclusion": {"open"},
     "verdict": {"reply", "accurate"},
     "grant": {"reply", "would_agree"},
     "accept": {"reply", "accepts"},
@@ -45,7 +45,7 @@ STEPS = {
     "cast": {"personas"},
     "imitation": {"description", "brief"},
 }
-_MORE_OF_A_CONCLUSION = {"moved", "next_tests", "objections"}
+_MORE_OF_A_CONCLUSION = {"agreed", "moved", "next_tests", "objections"}
 _NOUNS = """
     custody drawdowns liquidity halvings miners tariffs vaults merchants pensions leverage audits
     sanctions remittances fees inflation bonds regulators exchanges wallets energy insurers taxes

@@ -98,9 +98,9 @@ def _shape(profile: Profile, labels: list[str]) -> type[BaseModel]:
         lists = dict.fromkeys(Draft.model_fields, (_points({}, label), ...))
         lists["objections"] = (list[str], Field(json_schema_extra=label))
     else:
-        # A small model would say that someone moved, and repeat itself until it is cut off.
+        # A small model would make up an agreement or a move, and repeat itself until cut off.
         short = _points({"maxLength": 300}, label | {"maxItems": 3})
-        lists = dict.fromkeys(("open", "agreed"), (short, Field(json_schema_extra={"maxItems": 2})))
+        lists = {"open": (short, Field(json_schema_extra={"maxItems": 2}))}
     return create_model("Conclusion", **lists)
 
 

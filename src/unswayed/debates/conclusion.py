@@ -19,7 +19,7 @@ class DraftPoint(BaseModel):
 class Draft(BaseModel):
     """As its writer gave it. A source is a message's label, such as m12."""
 
-    agreed: list[DraftPoint]
+    agreed: list[DraftPoint] = []
     open: list[DraftPoint]
     moved: list[DraftPoint] = []
     next_tests: list[DraftPoint] = []
