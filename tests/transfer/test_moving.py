@@ -109,7 +109,7 @@ def test_live_work_goes_on_in_a_running_server(source, target, model, tmp_path):
         other = Member(server.url, {"id": "", "name": "", "key": source.keys["Payments"]})
         assert other.ok("GET", "/api/councils") == [], "What was private is restored as private."
 
-        assert (imported["jobs"], imported["rows"]) == (4, len(lines) - 1)
+        assert (imported["jobs"], imported["rows"]) == (6, len(lines) - 1)
         assert root.settled(council)["status"] == "finished"
         assert root.ok("GET", f"/api/councils/{council}")["synthesis"] == SYNTHESIS
         assert [stage(request) for request in model.requests] == ["synthesis"]
