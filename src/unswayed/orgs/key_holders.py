@@ -4,7 +4,7 @@ import sqlalchemy as sa
 
 from unswayed.orgs.callers import Caller
 from unswayed.orgs.resources import MCP_AGENT, OWNER
-from unswayed.orgs.tables import agents, keys
+from unswayed.orgs.tables import agents, can_sign_on, keys
 from unswayed.store.stamps import now
 
 
@@ -15,7 +15,6 @@ def key_holders(caller: Caller) -> set[str]:
     with caller.directory.database.snapshot() as connection:
         found = {OWNER, MCP_AGENT, caller.agent.id, *connection.execute(query).scalars()}
     if caller.directory.settings.oidc_issuer:
-        can_sign_on = agents.c.email.is_not(None) | agents.c.identity.is_not(None)
         with caller.tenant.read() as tx:
             found.update(tx.execute(sa.select(agents.c.id).where(can_sign_on)).scalars())
     return found

@@ -45,6 +45,7 @@ agents = sa.Table(
     sa.Index(None, "email", unique=True),
     sa.Index(None, "identity", unique=True),
 )
+can_sign_on = agents.c.email.is_not(None) | agents.c.identity.is_not(None)
 
 spend = sa.Table(
     "spend",

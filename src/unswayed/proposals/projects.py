@@ -1,7 +1,7 @@
 """A project holds proposals, their policy, and their notification targets."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import sqlalchemy as sa
 
@@ -29,6 +29,12 @@ def find(tx: Tx, caller: Caller, name: str) -> Project:
     """The project with this id, or else with this name in any case, if the caller sees into it."""
     row = row_named(tx, projects, "project", name, visibility.is_open_to(caller.agent.id))
     return _read(tx, caller, [row])[0]
+
+
+def by_id(tx: Tx, caller: Caller, ids: Collection[str]) -> dict[str, Project]:
+    """Those that the caller sees into, in the same few queries for any number."""
+    seen = sa.select(projects).where(projects.c.id.in_(ids), visibility.is_open_to(caller.agent.id))
+    return {one.id: one for one in _read(tx, caller, tx.execute(seen).mappings().all())}
 
 
 def get(caller: Caller, id: str) -> Project:

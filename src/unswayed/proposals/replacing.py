@@ -12,7 +12,7 @@ from unswayed.proposals.state import State
 
 def replace(state: State, now: datetime, by: Agent, models: Mapping[str, str]) -> State:
     """`models` is by the seat's name or id. Only a failed seat, so that no dissenter is swapped."""
-    if by.role == "viewer" or not (by.id == state.created_by or by.role == "admin"):
+    if not rights.is_author_or_admin(state, by):
         raise Forbidden("Only the proposal's author or an admin may replace a seat's model.")
     if not state.is_live:
         raise rights.over(state)

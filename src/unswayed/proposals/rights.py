@@ -13,6 +13,11 @@ from unswayed.text.overlap import words
 Refusal = UnswayedError | None
 
 
+def is_author_or_admin(state: State, agent: Agent) -> bool:
+    """An author who has become a viewer does not count."""
+    return agent.role == "admin" or (agent.id == state.created_by and agent.role != "viewer")
+
+
 def is_arbiter(state: State, agent: Agent, round: RoundState) -> bool:
     """Whether the agent may end an escalation in this round."""
     if agent.kind != "person" or agent.role != "member":
@@ -75,13 +80,13 @@ def withdraw(state: State, agent: Agent) -> Refusal:
 
 
 def extend(state: State, agent: Agent) -> Refusal:
-    if agent.role == "viewer" or not (agent.id == state.created_by or agent.role == "admin"):
+    if not is_author_or_admin(state, agent):
         return Forbidden("Only its author or an admin may extend a proposal's deadline.")
     return None if state.is_live else over(state)
 
 
 def remind(state: State, agent: Agent) -> Refusal:
-    if agent.role == "viewer" or not (agent.id == state.created_by or agent.role == "admin"):
+    if not is_author_or_admin(state, agent):
         return Forbidden("Only its author or an admin may send a reminder.")
     is_waiting = state.status == "escalated" or set(state.awaited) - {agent.id}
     return None if is_waiting else Conflict("It waits for nobody who could be reminded.")

@@ -102,9 +102,8 @@ def outcome(proposal: Proposal) -> str | None:
     """A person's later word. A decision and a backtest's outcome stand in the verdict."""
     if not (told := proposal.outcome) or told.source != "report":
         return None
-    what = f"choose “{told.choice}”" if told.choice else told.stance.vote
     note = f" “{told.note}”" if told.note else ""
-    return f"{proposal.names[told.by]} says that it would have been right to {what}.{note}"
+    return f"{proposal.names[told.by]} says that it would have been right to {told.stance}.{note}"
 
 
 def holding(proposal: Proposal) -> list[Finding]:

@@ -145,7 +145,7 @@ def _said(proposal: Proposal, opinion: Opinion, aside: str = "") -> tuple[str, s
 
 
 def _finding(one: Finding) -> tuple[str, str]:
-    return wording.kind(one).capitalize() + wording.at(one), one_line(one.text, LONGEST_POINT)
+    return wording.finding_title(one), one_line(one.text, LONGEST_POINT)
 
 
 def _few(lines: list[tuple[str, str]]) -> list[tuple[str, str]]:

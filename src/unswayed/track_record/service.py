@@ -23,7 +23,7 @@ def get(caller: Caller, project: str | None = None) -> TrackRecord:
         if project is not None:
             seen.append(runs.c.project_id == projects.find(tx, caller, project).id)
         found, costs = cases.load(tx, *seen), _costs(tx, seen)
-        of_id = {id: projects.find(tx, caller, id) for id in {case.project_id for case in found}}
+        of_id = projects.by_id(tx, caller, {case.project_id for case in found})
     counted = cases.once_for_each_text(found)
     closed = {origin: how for case in found for origin, how in case.closed.items()}
     raised, voters = defaultdict(set), {}

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 
 from unswayed.orgs.resources import OWNER
 from unswayed.orgs.service import DEFAULT
-from unswayed.orgs.tables import agents, keys
+from unswayed.orgs.tables import agents, can_sign_on, keys
 from unswayed.store.tenant import Tx
 
 Keys = Sequence[Mapping[Any, Any]]
@@ -28,7 +28,6 @@ def withhold(tx: Tx, org: str, held: Keys) -> list[str]:
             f"Give new ones with `unswayed agent key NAME --org {org}`."
         )
     # No account of the provider has this identity, so an address alone lets nobody in.
-    can_sign_on = agents.c.email.is_not(None) | agents.c.identity.is_not(None)
     unlinked = agents.update().where(can_sign_on).values(identity="withheld-" + agents.c.id)
     if tx.execute(unlinked).rowcount:
         notices.append(
