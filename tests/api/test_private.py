@@ -162,6 +162,12 @@ def walk(reader, server, ids):
             yield (method, path), id, [reader.request(method, url, **one) for one in tries]
 
 
+def news_in(response, ids):
+    """The ids that it holds and its request did not: a refusal may repeat what it was given."""
+    sent = f"{response.request.url} {response.request.read()}"
+    return [one for one in ids if one in response.text and one not in sent]
+
+
 def test_no_route_or_page_tells_a_private_result_from_none(server, private, other):
     unknown, statuses = new_id(), {}
     for route, id, responses in walk(other, server, [unknown, *private.ids]):
@@ -173,7 +179,7 @@ def test_no_route_or_page_tells_a_private_result_from_none(server, private, othe
         assert other.role == "admin" or PROJECT not in text, route
         assert MARKER not in text, route
         if not (other.role == "admin" and re.search("/api/runs$|/costs$|/audit-log", route[1])):
-            assert not [one for one in private.subjects if one != id and one in text], route
+            assert not any(news_in(one, private.subjects) for one in responses), route
     assert statuses["GET", "/api/councils/{id}"] == statuses["GET", "/debates/{id}"] == [404]
 
 

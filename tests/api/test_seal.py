@@ -81,10 +81,12 @@ def test_another_organisations_id_is_404_on_every_route(server, team):
     bodies = [None, {}, opinion(), {"note": "n"}, {"resolution": "approved", "note": "n"}]
     bodies += [{"title": "T"}, {"content": "c"}, {"strategy": "balanced"}, {"project": None}]
     bodies += [{"deadline": "2120-01-01T00:00:00Z", "note": "n"}]
+    bodies += [{"state": "fixed", "note": "n"}, {"prompt_content": "p"}]
     ids = {"flags": flag, "projects": project, "agents": team.author.id}
     for method, path in routes(server):
         if "{" in path and not path.startswith("/api/orgs"):
-            url = re.sub(r"\{\w+\}", ids.get(path.split("/")[2], team.id), path)
+            url = path.replace("{version}", "1")
+            url = re.sub(r"\{\w+\}", ids.get(path.split("/")[2], team.id), url)
             statuses = {stranger.request(method, url, json=body).status_code for body in bodies}
             assert statuses - {422} == {404}, (method, path)
     assert stranger.get("/api/events", params={"subject": team.id}).status_code == 404

@@ -130,7 +130,8 @@ def test_work_that_0_1_0_left_half_done_keeps_its_half_and_finishes(upgrade, mod
         assert [message["content"] for message in debate["messages"]][: len(said)] == said
         assert debate["cards"][0]["room_id"] == room["id"]
         lines, begun = debate["rooms"][0]["transcript"], room["transcript"]
-        assert lines[: len(begun)] == begun and debate["cards"][0]["transcript"] == lines
+        assert stored.as_far_as(lines[: len(begun)], begun) == begun
+        assert debate["cards"][0]["transcript"] == lines
         assert {line["phase"] for line in lines[len(begun) :]} == {"diagnosis", "resolution"}
 
         before, council = before_and_after("councils")

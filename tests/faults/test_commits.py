@@ -20,8 +20,8 @@ AT_ONCE = 6
 class Failing:
     def __init__(self, database, org, how, nth):
         self._database, self._org, self._how, self._nth = database, org, how, int(nth)
-        # The organisation's first commit adds its member.
-        self._commits = itertools.count(0)
+        # The organisation's first two commits make it and add its member.
+        self._commits = itertools.count(-1)
 
     def __getattr__(self, name):
         return getattr(self._database, name)

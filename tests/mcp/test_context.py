@@ -81,14 +81,25 @@ async def test_a_review_gives_its_concerns_and_never_the_diff(agent, model):
     assert all(one in waited["report"] for n in range(3) for one in opinion(n)["concerns"])
 
 
+NITS = [
+    "Variable names are cryptic.",
+    "Nothing is logged on a timeout.",
+    "The README misspells Kafka.",
+    "Imports come in no order.",
+    "A stale comment mentions Redis.",
+    "Unit tests skip leap years.",
+    "Button colours lack contrast.",
+    "One dependency is under the GPL.",
+]
+
+
 async def test_the_majoritys_concerns_do_not_push_out_the_dissenters(agent, model):
     def split(request):
         if "vote" not in request.fields:
             return {"verdict": "unsure", "reason": "It cannot be told from the diff."}
         if seat_of(request) == "Safety reviewer":
             return ballot(request, "reject")
-        nits = ["names", "logs", "typos", "imports", "comments", "tests", "colours", "licences"]
-        return ballot(request, concerns=[f"The {nit} need work. " * 16 for nit in nits])
+        return ballot(request, concerns=[f"{nit} " * 12 for nit in NITS])
 
     model.script = split
     waited = await agent.ok("wait", id=(await agent.ok("review", text=DIFF))["id"], seconds=50)

@@ -26,7 +26,7 @@ def test_a_pages_queries_do_not_grow_with_its_rows(server, team, model):
 
     paths = scenes.fill(team, model)
     few = [scenes.crowded_proposal(team, 2), scenes.long_debate(team, model, 4)]
-    reader.get("/")
+    counts(paths)  # A shipped entry's first version is saved when it is first opened.
     sa.event.listen(sa.Engine, "before_cursor_execute", heard)
     try:
         before = counts(paths + few)

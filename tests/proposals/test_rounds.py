@@ -54,7 +54,7 @@ def test_an_approval_needs_two_distinct_concerns(team, concerns):
         ({"reasoning": "a\0b"}, "U+0000"),
         ({"concerns": ["a\0b", "other"]}, "U+0000"),
         ({"reasoning": " \n"}, "empty"),
-        ({"reasoning": "x" * 20_001}, "20000"),
+        ({"reasoning": "x" * 20_001}, "20,000"),
         ({"concerns": [str(n) for n in range(21)]}, "20"),
         ({"rationale": "misspelt"}, "no such field"),
     ],

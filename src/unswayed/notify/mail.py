@@ -1,6 +1,7 @@
 """Mail to people: who gets it, and what admins see of how it went."""
 
 from collections.abc import Iterable
+from functools import partial
 
 import sqlalchemy as sa
 
@@ -51,15 +52,14 @@ def is_revoked(tx: Tx, delivery: Delivery) -> bool:
 
 def add_agent(caller: Caller, new: NewAgent) -> AgentWithKey:
     """A person with an address is invited by mail."""
-    added = agents.add(caller, new)
-    _invite(caller, added.id)
-    return added
+    return agents.add(caller, new, partial(_invite, caller))
 
 
 def invite(caller: Caller, name: str, server: str) -> Invitation:
     """Gives a sign-in link, and mails another to a person with an address."""
     invitation = agents.invite(caller, name, server)
-    _invite(caller, name)
+    with caller.tenant.write() as tx:
+        _invite(caller, tx, agents.named(tx, name))
     return invitation
 
 
@@ -78,7 +78,7 @@ def history(caller: Caller, paging: Paging) -> Page[Delivery]:
     )
 
 
-def _invite(caller: Caller, name: str) -> None:
+def _invite(caller: Caller, tx: Tx, agent: Agent) -> None:
     notice = Notice(
         occasion="invitation",
         project_id=None,
@@ -86,5 +86,4 @@ def _invite(caller: Caller, name: str) -> None:
         title=caller.org.id,
         message=f"{caller.agent.name} has invited you to {caller.org.id} on Unswayed.",
     )
-    with caller.tenant.write() as tx:
-        send(tx, notice, [agents.named(tx, name)])
+    send(tx, notice, [agent])

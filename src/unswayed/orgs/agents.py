@@ -1,7 +1,7 @@
 """The roster: people, outside agents and standing model seats."""
 
 import unicodedata
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from itertools import chain, count
 
@@ -83,7 +83,10 @@ def listing(caller: Caller, paging: Paging) -> Page[Agent]:
         return paging.page([Agent(**row) for row in rows.mappings()])
 
 
-def add(caller: Caller, new: NewAgent) -> AgentWithKey:
+def add(
+    caller: Caller, new: NewAgent, welcome: Callable[[Tx, Agent], None] | None = None
+) -> AgentWithKey:
+    """`welcome` shares the commit, so nobody is added whose key the caller never gets."""
     caller.must_be_admin("add an agent")
     if new.instance_admin:
         caller.must_be_instance_admin("add an instance admin")
@@ -103,6 +106,8 @@ def add(caller: Caller, new: NewAgent) -> AgentWithKey:
         added = insert(tx, id, new)
         given = new.model_dump(exclude={"name"}, exclude_defaults=True) | {"role": new.role}
         audit_log.record(tx, caller, "agent.added", added.name, audit_log.changes({}, given))
+        if welcome:
+            welcome(tx, added)
         return AgentWithKey(key=key, **added.model_dump())
 
 

@@ -71,7 +71,7 @@ def _add_track_record() -> None:
     op.create_table(
         "cases",
         sa.Column("proposal_id", KEY, nullable=False),
-        sa.Column("panel", KEY, nullable=False),
+        sa.Column("panel", sa.Text(), nullable=False),
         sa.Column("summary", sa.JSON(), nullable=False),
         sa.ForeignKeyConstraint(
             ["proposal_id"], ["proposals.id"], op.f("fk_cases_proposal_id"), ondelete="CASCADE"
