@@ -15,7 +15,7 @@ from unswayed.instance.instance import Instance
 from unswayed.models.calls import Prompt, Reply
 from unswayed.models.gateway import Models
 from unswayed.orgs.callers import Caller
-from unswayed.runs.driver import Holder
+from unswayed.runs.holder import Holder
 from unswayed.settings import Settings
 
 # Nothing else works on a benchmark's runs.

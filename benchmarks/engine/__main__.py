@@ -1,17 +1,10 @@
 """What an engine adds to a council's calls: `python -m benchmarks.engine --peers PYTHON`. Linux."""
 
 import argparse
-import json
-import os
 import statistics
-import subprocess
 import sys
 
-from benchmarks.engine.timing import WARM_UPS
-
-CALLS = 11
-# No contender may reach a provider, a tracing service or a database that the shell names.
-ENVIRONMENT = {name: os.environ[name] for name in ("PATH", "HOME", "TMPDIR") if name in os.environ}
+from benchmarks.engine import contest
 
 
 def main() -> None:
@@ -27,19 +20,12 @@ def main() -> None:
 
     print(f"| | One council | To bare | {given.burst} at once | A second | CPU for one | Memory |")
     print("| --- " * 7 + "|")
-    serving = [sys.executable, "-m", "benchmarks.engine.model"]
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    with subprocess.Popen(serving, **pipes) as model:
-        url, bare = model.stdout.readline().strip(), None
+    with contest.model() as model:
+        bare = None
         for name, python in pythons.items():
             sizes = [given.burst] * given.repeats
             sizes += [given.long] if name == "unswayed" and given.long else []
-            command = [python, "-m", "benchmarks.engine.timing", name, url, given.singles, *sizes]
-            found = json.loads(subprocess.check_output(map(str, command), env=ENVIRONMENT))
-            print(file=model.stdin, flush=True)
-            calls, due = int(model.stdout.readline()), WARM_UPS + given.singles + sum(sizes)
-            if calls != CALLS * due:
-                print(f"{name} made {calls} calls, not {CALLS * due}.", file=sys.stderr)
+            found = contest.measure(model, name, python, given.singles, sizes)
             bare = bare or found["one"]
             bursts = found["bursts"][: given.repeats]
             seconds, cpu = (statistics.median(b[key] for b in bursts) for key in ("seconds", "cpu"))

@@ -5,7 +5,7 @@ import json
 import os
 from collections import defaultdict
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 
 import aiohttp
 
@@ -20,9 +20,17 @@ _BODY = {
 }
 
 
-@asynccontextmanager
-async def contender(url: str, folder: str) -> AsyncIterator[Contender]:
+def environment(url: str, folder: str) -> dict[str, str]:
     own = {"OPENAI_BASE_URL": url, "OPENAI_API_KEY": "none", "UNSWAYED_HOME": folder}
+    return os.environ | own | {"UNSWAYED_MODEL": f"openai:{council.MODEL}"}
+
+
+def contender(url: str, folder: str) -> AbstractAsyncContextManager[Contender]:
+    return serving(environment(url, folder))
+
+
+@asynccontextmanager
+async def serving(env: dict[str, str]) -> AsyncIterator[Contender]:
     endings: dict[str, asyncio.Future[str]] = defaultdict(asyncio.Future)
 
     async def listen(stream: aiohttp.ClientResponse) -> None:
@@ -36,7 +44,7 @@ async def contender(url: str, folder: str) -> AsyncIterator[Contender]:
             id = (await response.json())["id"]
         assert await endings[id] == "council.finished"
 
-    with Server(os.environ | own | {"UNSWAYED_MODEL": f"openai:{council.MODEL}"}) as server:
+    with Server(env) as server:
         key = {"Authorization": f"Bearer {server.root.key}"}
         options = {"headers": key, "raise_for_status": True, "timeout": aiohttp.ClientTimeout()}
         async with aiohttp.ClientSession(server.url, **options) as http:

@@ -82,6 +82,7 @@ def test_another_organisations_id_is_404_on_every_route(server, team):
     bodies += [{"title": "T"}, {"content": "c"}, {"strategy": "balanced"}, {"project": None}]
     bodies += [{"deadline": "2120-01-01T00:00:00Z", "note": "n"}]
     bodies += [{"state": "fixed", "note": "n"}, {"prompt_content": "p"}]
+    bodies += [{"case": {"text": "t", "outcome": "approved"}}]
     ids = {"flags": flag, "projects": project, "agents": team.author.id}
     for method, path in routes(server):
         if "{" in path and not path.startswith("/api/orgs"):

@@ -18,7 +18,7 @@ QUERIES = [{}, {"q": MARKER[:6], "format": "html", "status": "open"}]
 
 
 def page_routes():
-    app = create_app(SimpleNamespace(settings=SimpleNamespace(public_url=None)))
+    app = create_app(SimpleNamespace(settings=SimpleNamespace(public_url=None), is_command=False))
     api = {route.path for route in iter_route_contexts(app.routes)}
     pages.install(app)
     found = [route for route in iter_route_contexts(app.routes) if route.path not in api]

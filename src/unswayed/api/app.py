@@ -1,29 +1,13 @@
 """The API as an ASGI application."""
 
 import asyncio
-from functools import cache
 from importlib.metadata import version
 from urllib.parse import urlsplit
 
 import sqlalchemy as sa
-from fastapi import APIRouter, FastAPI
-from starlette.routing import BaseRoute
+from fastapi import FastAPI
 
-from unswayed.api import (
-    catalog,
-    councils,
-    debates,
-    events,
-    files,
-    openai,
-    orgs,
-    problems,
-    projects,
-    proposals,
-    runs,
-    snapshots,
-    track_record,
-)
+from unswayed.api import problems, routers
 from unswayed.api.access import Gate, Keyless
 from unswayed.api.guard import Guard
 from unswayed.api.openai_errors import OpenAIErrors
@@ -31,21 +15,6 @@ from unswayed.api.subpath import UnderPath
 from unswayed.api.tracing import Traced
 from unswayed.instance.instance import Instance
 from unswayed.store import outages
-
-_REFUSAL = {
-    "description": "A refusal. Its `detail` names the cause.",
-    "content": {problems.MEDIA_TYPE: {"schema": problems.Problem.model_json_schema()}},
-}
-
-
-@cache
-def _routes() -> list[BaseRoute]:
-    """Shared by a process's applications, since preparing them takes longer than most calls."""
-    router = APIRouter(responses={"4XX": _REFUSAL}, generate_unique_id_function=lambda r: r.name)
-    doors = (proposals, projects, debates, councils, files, snapshots, catalog, runs, events, orgs)
-    for door in (*doors, track_record, openai):
-        router.include_router(door.router)
-    return router.routes
 
 
 def create_app(instance: Instance, *, keyless: Keyless | None = None) -> FastAPI:
@@ -66,7 +35,8 @@ def create_app(instance: Instance, *, keyless: Keyless | None = None) -> FastAPI
     if path := urlsplit(instance.settings.public_url or "").path:
         app.add_middleware(UnderPath, path)
     problems.install(app)
-    app.router.routes.extend(_routes())
+    load = routers.OnFirstUse if instance.is_command else routers.loaded
+    app.router.routes.extend(map(load, routers.NAMES))
 
     @app.get("/healthz", tags=["health"], operation_id="health")
     def health() -> dict[str, str]:

@@ -56,12 +56,8 @@ def _options(
     pass
 
 
-def collect_less() -> None:
-    """Keep the garbage collector from walking the imported libraries over and over, and at exit."""
-    gc.set_threshold(50_000)
-    atexit.register(gc.freeze)
-
-
 def main() -> None:
-    collect_less()
+    # Or the garbage collector would walk the imported libraries over and over, and again at exit.
+    gc.set_threshold(1_000_000)
+    atexit.register(gc.freeze)
     app(prog_name="unswayed")

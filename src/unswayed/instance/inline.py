@@ -15,7 +15,7 @@ from unswayed.instance.queues import Queues
 from unswayed.orgs.service import DEFAULT
 from unswayed.proposals import record
 from unswayed.runs import service as runs
-from unswayed.runs.driver import Holder
+from unswayed.runs.holder import Holder
 from unswayed.settings import Settings
 from unswayed.store.jobs import Job
 from unswayed.store.stamps import new_id, now

@@ -4,25 +4,32 @@ import asyncio
 import logging
 import threading
 from collections.abc import Callable
+from functools import cached_property
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-from unswayed.councils import protocol as councils
-from unswayed.debates import protocol as debates
 from unswayed.instance import schema
-from unswayed.models.embedded import weights
 from unswayed.models.gateway import Models
-from unswayed.notify.sending import Sender
-from unswayed.proposals import protocol as proposals
 from unswayed.proposals import record, reminders
-from unswayed.runs import driver
+from unswayed.runs.holder import Holder
 from unswayed.settings import Settings
 from unswayed.store import databases
 from unswayed.store.jobs import Dispatcher, JobKind
 from unswayed.store.tenant import Tenant
 
-PROTOCOLS = {"proposal": proposals.advance, "debate": debates.advance, "council": councils.advance}
+# A command that only reads imports none of what does a job.
+if TYPE_CHECKING:
+    from unswayed.notify.sending import Sender
+    from unswayed.runs.run import Run
+
+
+async def _advance(run: "Run") -> None:
+    await import_module(f"unswayed.{run.kind}s.protocol").advance(run)
 
 
 def _announce(name: str) -> None:
+    from unswayed.models.embedded import weights
+
     notice = weights.download_notice(name)
     logging.getLogger("unswayed").warning("%s Set UNSWAYED_MODEL to use another model.", notice)
 
@@ -38,7 +45,6 @@ class Instance:
         url = settings.database_url
         self._databases = databases.connect(settings.home, url.get_secret_value() if url else None)
         self._dispatcher = dispatcher
-        self._sender = Sender(self)
         self._tenants: dict[str, Tenant] = {}
         self._opening: dict[str, threading.Lock] = {}
         self.database = self._databases.of_instance()
@@ -53,12 +59,20 @@ class Instance:
                     self._tenants[org] = Tenant(org, database, self._dispatcher)
         return self._tenants[org]
 
+    @cached_property
+    def _sender(self) -> "Sender":
+        from unswayed.notify.sending import Sender
+
+        return Sender(self)
+
     def before_download(self, name: str) -> None:
         self.on_download(name)
 
-    async def do(self, kind: JobKind, org: str, subject: str, holder: driver.Holder) -> None:
+    async def do(self, kind: JobKind, org: str, subject: str, holder: Holder) -> None:
         if kind == "advance":
-            await driver.drive(self, self.models, PROTOCOLS, org, subject, holder)
+            from unswayed.runs import driver
+
+            await driver.drive(self, self.models, _advance, org, subject, holder)
             return
         tenant = await asyncio.to_thread(self.tenant, org)
         if kind == "deadline":
@@ -70,7 +84,8 @@ class Instance:
 
     async def aclose(self) -> None:
         await self.models.aclose()
-        await self._sender.aclose()
+        if "_sender" in vars(self):
+            await self._sender.aclose()
         for tenant in list(self._tenants.values()):
             await tenant.settle()
         self._databases.close()

@@ -16,7 +16,7 @@ from unswayed.errors import Unavailable
 from unswayed.instance import commands, heartbeat, queues
 from unswayed.instance.instance import Instance
 from unswayed.orgs.service import DEFAULT
-from unswayed.runs.driver import Holder
+from unswayed.runs.holder import Holder
 from unswayed.settings import Settings
 from unswayed.store import postgres
 from unswayed.store.jobs import Job, JobKind

@@ -61,6 +61,7 @@ async def _collect_opinions(run: Run, material: Material) -> None:
         moved = await _change(run, lambda later: memory.relocated(later, number, places))
         material = replace(material, state=moved)
     due = [seat for seat in material.state.waiting_for if seat.kind == "model"]
+    revealing.prepare()
     await together(_vote(run, material, seat) for seat in due)
     later = await _change(run, lambda state: state)
     if failed := [s.name for s in later.waiting_for if later.round.number == number and s in due]:

@@ -10,6 +10,7 @@ from unswayed.proposals import voting
 from unswayed.proposals.bodies import NewOpinion
 from unswayed.proposals.state import State
 from unswayed.text import child, embeddings
+from unswayed.text.language import is_english
 
 # In characters of opinions. About a CPU second; a longer round goes to a child process.
 LONGEST_IN_PROCESS = 12_000
@@ -49,6 +50,12 @@ class PendingVote:
             return added
         self.is_cast, self._seen, self._revealed = False, (state, now), None
         return state
+
+
+def prepare() -> None:
+    """Loads what compares texts, so that it is ready when the seats are."""
+    _short.submit(is_english, "ready")
+    _short.submit(embeddings.embed, [])
 
 
 def start(state: State, now: datetime) -> Future[State]:

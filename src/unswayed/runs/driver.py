@@ -3,9 +3,8 @@
 import asyncio
 import logging
 import traceback
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from dataclasses import dataclass
 
 import sqlalchemy as sa
 
@@ -14,6 +13,7 @@ from unswayed.errors import Unavailable, UnswayedError
 from unswayed.models.gateway import Models
 from unswayed.orgs.callers import Directory
 from unswayed.runs import service
+from unswayed.runs.holder import Holder
 from unswayed.runs.run import Failed, Incomplete, Lost, Run
 from unswayed.runs.tables import runs
 from unswayed.runs.watch import watching
@@ -29,21 +29,10 @@ _CLAIM = runs.update().where(_THIS)
 _WAKES = sa.select(runs.c.wakes).where(_THIS)
 
 
-@dataclass(frozen=True)
-class Holder:
-    """A queued job or a command, as one that would work on a run."""
-
-    id: str
-    # Given the run's present holder. False if that one is still at work, or if this one is not.
-    may_take: Callable[[str | None], bool]
-    # How long it waits for a database that is away, with the replies that it has paid for.
-    patience: float = 0
-
-
 async def drive(
     directory: Directory,
     models: Models,
-    protocols: Mapping[str, Advance],
+    advance: Advance,
     org: str,
     id: str,
     holder: Holder,
@@ -64,7 +53,7 @@ async def drive(
     while run := await tenant.writing(claim):
         with traces.activity(f"advance {run.kind}", facts), suppress(Lost):
             async with watching(run):
-                if not await _advance(run, protocols[run.kind]):
+                if not await _advance(run, advance):
                     continue
         return
 

@@ -1,4 +1,4 @@
-"""Groups of concerns that make the same point. docs/text-checks.md gives the measurements."""
+"""Groups of concerns that make the same point. docs/evidence.md gives the measurements."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -16,6 +16,8 @@ Pairs = Collection[tuple[int, int]]
 
 _ALIKE = 0.36
 _WORDING_WEIGHT = 0.5
+# The model's time goes by length, so many texts are compared by their openings and their terms.
+_EMBEDDED_IN_ALL, _EMBEDDED_AT_LEAST = 20_000, 200
 _CHARACTERS_READ = 200_000
 _SAME_PLACE_BONUS = 0.1
 _SAME_WORDS = 0.8
@@ -62,8 +64,9 @@ def _similarities(texts: list[str], subject: Subject, source: str, embed: "Embed
     """
     import numpy as np
 
-    points = [" ".join(subject.own_words(text)) or text for text in texts]
-    vectors = embed([*texts, *points, source])
+    openings = [text[: max(_EMBEDDED_AT_LEAST, _EMBEDDED_IN_ALL // len(texts))] for text in texts]
+    points = [" ".join(subject.own_words(text)) or text for text in openings]
+    vectors = embed([*openings, *points, source])
     if vectors is None:
         return np.zeros((len(texts), len(texts)), np.float32)
     blend = unit(_WORDING_WEIGHT * vectors[: len(texts)] + vectors[len(texts) : -1])
@@ -92,9 +95,16 @@ def _overlap(sets: list[set[str]]) -> "Vectors":
 
 
 def _clusters(alike: "Vectors") -> list[list[int]]:
-    from scipy.cluster.hierarchy import fcluster, linkage
-    from scipy.spatial.distance import squareform
+    """Average linkage. SciPy has it too, but takes longer to import than a usual round takes."""
+    import numpy as np
 
-    distances = squareform((2 - alike).clip(min=0), checks=False)
-    labels = fcluster(linkage(distances, "average"), 2 - _ALIKE, "distance")
-    return [(labels == label).nonzero()[0].tolist() for label in set(labels)]
+    alike = alike.astype(float)
+    np.fill_diagonal(alike, -np.inf)
+    groups = {n: [n] for n in range(len(alike))}
+    while alike.max() >= _ALIKE:
+        kept, joined = divmod(int(alike.argmax()), len(alike))
+        sizes = [len(groups[kept]), len(groups[joined])]
+        alike[kept] = alike[:, kept] = np.average(alike[[kept, joined]], axis=0, weights=sizes)
+        alike[joined] = alike[:, joined] = -np.inf
+        groups[kept] += groups.pop(joined)
+    return [sorted(members) for members in groups.values()]

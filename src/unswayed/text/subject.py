@@ -5,8 +5,6 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-import snowballstemmer
-
 from unswayed.text.overlap import stock, words
 
 if TYPE_CHECKING:
@@ -49,6 +47,8 @@ def content(found: Iterable[str]) -> list[str]:
 
 @lru_cache(2**14)
 def stem(word: str) -> str:
+    import snowballstemmer
+
     # A stemmer keeps state, so threads cannot share one.
     return str(snowballstemmer.stemmer("english").stemWord(word[:_LONGEST_WORD]))
 
