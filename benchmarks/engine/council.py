@@ -18,7 +18,7 @@ BRIEFS = {
 class Ranking(BaseModel):
     reasons: str
     order: list[Literal["A", "B", "C", "D"]]
-    dissent: str | None
+    has_dissent: bool
 
 
 def to_rank(member: str, answers: dict[str, str]) -> str:

@@ -1,5 +1,6 @@
 """What each of a council's models reads, fitted to its window."""
 
+import asyncio
 import math
 import re
 from collections.abc import Mapping, Sequence
@@ -59,13 +60,14 @@ class Prompts:
     def answer(self, seat: Seat) -> Prompt:
         return self._answer(self._profiles[seat.model], seat, self._shared)
 
-    def with_repository(self, model: str, prompt: Prompt, *, has_tools: bool) -> Prompt:
+    async def with_repository(self, model: str, prompt: Prompt, *, has_tools: bool) -> Prompt:
         """A model with no tools gets a list of files and those that the question names."""
         if not (snapshot := self._snapshot):
             return prompt
         if has_tools:
             return prompt.sharing(builder.render("councils/repository", shown=None))
-        profile, named = self._profiles[model], snapshot.named_in(self._state.question)
+        profile = self._profiles[model]
+        named = await asyncio.to_thread(snapshot.named_in, self._state.question)
         self.note(
             f"{model} takes no tools, so it could not search the repository. It was given "
             "the names of its files, and the files that the question names, as far as they fit."
@@ -81,7 +83,9 @@ class Prompts:
 
         amounts = range(0, profile.limits.code_tokens * _CHARACTERS_A_TOKEN, 500)
         reserve = profile.limits.answer_tokens
-        return prompt_with(fitting.most_that_fits(profile, amounts, prompt_with, reserve))
+        return await asyncio.to_thread(
+            lambda: prompt_with(fitting.most_that_fits(profile, amounts, prompt_with, reserve))
+        )
 
     def overlong(self) -> list[Seat]:
         """If the answers cannot all be read whole, those who wrote past their share."""

@@ -1,6 +1,5 @@
 """A council from question to synthesis. Nothing that is stored is asked for again."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Any, TypeVar
@@ -77,9 +76,7 @@ async def _look_and_ask(
     async def ask(path: str, tools: Tools | None) -> CallResult[T]:
         if run.settings.file.tools and not (tools and tools.config.tools):
             prompts.note(f"{seat.model} could not use the tools that the settings name.")
-        whole = await asyncio.to_thread(
-            prompts.with_repository, seat.model, prompt, has_tools=tools is not None
-        )
+        whole = await prompts.with_repository(seat.model, prompt, has_tools=tools is not None)
         return await call(path, seat.model, whole, tools=tools)
 
     return await with_tools(run, await run.models.profile(seat.model), path, ask)

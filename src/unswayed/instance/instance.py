@@ -10,10 +10,13 @@ from typing import TYPE_CHECKING
 
 from unswayed.instance import schema
 from unswayed.models.gateway import Models
+from unswayed.orgs import service as orgs
+from unswayed.orgs.resources import Org
 from unswayed.proposals import record, reminders
 from unswayed.runs.holder import Holder
 from unswayed.settings import Settings
 from unswayed.store import databases
+from unswayed.store.batches import Batches
 from unswayed.store.jobs import Dispatcher, JobKind
 from unswayed.store.tenant import Tenant
 
@@ -46,6 +49,7 @@ class Instance:
         self._databases = databases.connect(settings.home, url.get_secret_value() if url else None)
         self._dispatcher = dispatcher
         self._tenants: dict[str, Tenant] = {}
+        self._org_reads = Batches(self._read_orgs)
         self._opening: dict[str, threading.Lock] = {}
         self.database = self._databases.of_instance()
         schema.migrate(self.database, schema.INSTANCE)
@@ -58,6 +62,14 @@ class Instance:
                     schema.migrate(database, schema.TENANT)
                     self._tenants[org] = Tenant(org, database, self._dispatcher)
         return self._tenants[org]
+
+    async def current_org(self, id: str) -> Org:
+        org: Org = await self._org_reads.submit(id)
+        return org
+
+    def _read_orgs(self, ids: list[str]) -> list[Org]:
+        found = {id: orgs.find(self, id) for id in set(ids)}
+        return [found[id] for id in ids]
 
     @cached_property
     def _sender(self) -> "Sender":
@@ -86,6 +98,7 @@ class Instance:
         await self.models.aclose()
         if "_sender" in vars(self):
             await self._sender.aclose()
+        await self._org_reads.drain()
         for tenant in list(self._tenants.values()):
             await tenant.settle()
         self._databases.close()

@@ -46,6 +46,7 @@ class Models:
         self._programs: dict[str, ProgramClient] = {}
         self._concurrency: dict[str, ConcurrencyLimit] = {}
         self._providers: Providers | None = None
+        self._listed: dict[str, Profile] = {}
         self._described: dict[str, Features] = {}
         self._opening = asyncio.Lock()
 
@@ -90,7 +91,9 @@ class Models:
 
     async def profile(self, model: str) -> Profile:
         """With its window, if that is published, or Ollama or the embedded server can tell."""
-        profile = await to_thread.run_sync(profiles.listed, model, self._settings)
+        if model not in self._listed:
+            self._listed[model] = await to_thread.run_sync(profiles.listed, model, self._settings)
+        profile = self._listed[model]
         if names.is_embedded(model) and not profile.window:
             # A model that cannot start says so when it is called, as one seat's failure.
             with suppress(UnswayedError):

@@ -23,6 +23,9 @@ class Directory(Protocol):
 
     def tenant(self, org: str) -> Tenant: ...
 
+    async def current_org(self, id: str) -> Org:
+        """As it is stored now. Those who ask at the same time share one query."""
+
     def before_download(self, name: str) -> None:
         """Told before a run that will download a model is saved. It may raise to stop that."""
 

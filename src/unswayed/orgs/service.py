@@ -15,11 +15,12 @@ from unswayed.store.stamps import now
 
 DEFAULT = "default"
 _ITS_OWN = {"default_models", "sign_on"}
+_FIND = sa.select(orgs).where(orgs.c.id == sa.bindparam("id"))
 
 
 def find(directory: Directory, id: str) -> Org:
     with directory.database.snapshot() as connection:
-        row = connection.execute(sa.select(orgs).where(orgs.c.id == id)).mappings().first()
+        row = connection.execute(_FIND, {"id": id}).mappings().first()
     if row is None:
         raise NotFound(f"There is no organisation {id!r}.")
     return Org(**row)

@@ -73,11 +73,13 @@ def file(caller: Caller, id: str) -> FileText:
 
 def check_files(tx: Tx, caller: Caller, ids: Sequence[str]) -> None:
     """Refuses a file that the caller neither uploaded nor sees attached, as if it were unknown."""
+    if not ids:
+        return
     is_own = files.c.created_by.in_(visibility.own_ids(caller.agent))
     is_nobodys = files.c.created_by.is_(None) & ~_USES.exists()
     allowed = is_own | is_nobodys | _is_seen_attached(caller)
     query = sa.select(files.c.id).where(files.c.id.in_(ids), allowed)
-    if ids and (unknown := set(ids) - set(tx.execute(query).scalars())):
+    if unknown := set(ids) - set(tx.execute(query).scalars()):
         raise Invalid(f"There is no file {min(unknown)!r}. Upload it first.", field="files")
 
 

@@ -13,7 +13,6 @@ import sqlalchemy as sa
 from unswayed.attachments import service as attachments
 from unswayed.models import prices
 from unswayed.models.calls import Meter, Prompt, Reply
-from unswayed.orgs import service as orgs
 from unswayed.orgs import spend
 from unswayed.orgs.resources import Org
 from unswayed.prompts import fences
@@ -132,7 +131,7 @@ class Recorder(Meter):
             run.used.calls += 1
             return True
 
-        find_org = partial(asyncio.to_thread, orgs.find, run.directory, run.tenant.org)
+        find_org = partial(run.directory.current_org, run.tenant.org)
         while not await run.write(partial(leave, await run.patiently(find_org))):
             await asyncio.sleep(WAIT_SECONDS)
 
