@@ -47,7 +47,7 @@ SLOW_TESTS = [
     "test_logs.py::test_a_command_that_waits_across_a_restart",
     "transfer/test_moving.py::test_an_organisation_is_never_in_memory_whole",
     "api/test_private.py::test_no_route_or_page",
-    "compatibility/test_releases.py::test_work_that_0_1_0_left_half_done",
+    "compatibility/test_releases.py::test_work_left_half_done",
     "proposals/test_revealing.py::test_a_long_round",
     # One more rule of a feature, which takes a process of its own or a long wait to show.
     "cli/test_review.py::test_piped_output",

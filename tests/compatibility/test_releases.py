@@ -23,6 +23,8 @@ from unswayed.client import Client
 
 pytestmark = pytest.mark.parametrize("way", ["folder", "export"])
 
+VERSIONS = ["0.1.0", "0.2.0"]
+
 
 @dataclass
 class Upgraded:
@@ -59,13 +61,16 @@ def upgrade(way, tmp_path, home, model, cli):
         else:
             env = environment(home, model)
             assert cli("import", folder / "export.jsonl").exit_code == 0
+        # The stored budget refuses a model that has shown no cost, unless it is said to be free.
+        env["UNSWAYED_ENDPOINTS"] = json.dumps({"standin": {"url": model.url, "free": True}})
         with Server(env) as server:
             upgraded = Upgraded(server.url, known["keys"], known["readings"])
             assert_all_is_as_stored(upgraded)
             checked.set()
             assert upgraded.running()
             for id in upgraded.running():
-                assert upgraded.member("Root").settled(id)["status"] == "finished"
+                run = upgraded.member("Root").settled(id)
+                assert run["status"] == "finished", run["error"]
             yield upgraded
 
     return upgrade
@@ -91,8 +96,9 @@ def assert_all_is_as_stored(upgraded):
     assert stored.as_far_as(now, then) == then
 
 
-def test_a_folder_of_0_1_0_opens_whole_and_its_work_goes_on(upgrade, model):
-    with upgrade("0.1.0") as upgraded, Client(upgraded.url, upgraded.keys["Root"]) as root:
+@pytest.mark.parametrize("release", VERSIONS)
+def test_a_released_folder_opens_whole_and_its_work_goes_on(release, upgrade, model):
+    with upgrade(release) as upgraded, Client(upgraded.url, upgraded.keys["Root"]) as root:
         [council] = upgraded.running()
         assert root.get_council(council).synthesis == SYNTHESIS
         assert [stage(request) for request in model.requests] == ["synthesis"]
@@ -103,8 +109,9 @@ def test_a_folder_of_0_1_0_opens_whole_and_its_work_goes_on(upgrade, model):
             assert voter.vote(waiting, **opinion(1, "reject")).rounds[0].revealed
 
 
-def test_work_that_0_1_0_left_half_done_keeps_its_half_and_finishes(upgrade, model):
-    with upgrade("0.1.0-midway") as upgraded:
+@pytest.mark.parametrize("release", VERSIONS)
+def test_work_left_half_done_keeps_its_half_and_finishes(release, upgrade, model):
+    with upgrade(f"{release}-midway") as upgraded:
         root, then = upgraded.member("Root"), upgraded.then["Root"]
 
         def before_and_after(kind, number=0):

@@ -36,6 +36,7 @@ def llama_server(folder, file, window):
     port = free_port()
     options = f"--port {port} --ctx-size {window} --threads 1 --parallel 1 --no-webui"
     sampling = f"--repeat-penalty {PENALTY} --repeat-last-n {LOOKING_BACK}"
+    sampling += " --n-predict 600"  # A reply that rambles fails at once, and is asked for again.
     command = [program("llama-server"), "--model", file, *options.split(), *sampling.split()]
     with listening(command, port, env=_bare(folder)):
         url = f"http://127.0.0.1:{port}/v1"

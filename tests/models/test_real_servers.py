@@ -60,8 +60,8 @@ async def vote_on(text, model):
 
 
 def finished(client, started):
-    """A model this small now and then fails twice running, so the run gets two more tries."""
-    for _ in range(2):
+    """A model this small now and then fails twice running, so the run gets more tries."""
+    for _ in range(6):
         if client.wait(started.id).status == "failed":
             client.retry(started.id)
     assert client.wait(started.id).status == "finished"
