@@ -56,7 +56,8 @@ class Panel:
     async def round(self, state: State, *, in_the_open: bool = False) -> State:
         opinions = await self._opinions(state, _in_the_open if in_the_open else _sealed, 0)
         for seat, opinion in zip(state.seats, opinions, strict=True):
-            state = voting.submit(state, now(), seat.id, opinion, embeddings.embed)
+            state = voting.add_opinion(state, now(), seat.id, opinion)
+        state = voting.reveal(state, now(), embeddings.embed)
         # The arms differ only in how seats hear each other, so none has a cross-examination.
         return examining.examined(state, now(), state.round.number, {})
 

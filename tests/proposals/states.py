@@ -43,7 +43,8 @@ def opened(voters=2, text="Move billing to events.", policy=None, **fields):
 
 def voted(state, number, vote="approve", second=0, embed=no_embedding, **fields):
     new = NewOpinion(**opinion(number, vote, **fields))
-    return voting.submit(state, at(second), f"v{number}", new, embed)
+    state = voting.add_opinion(state, at(second), f"v{number}", new)
+    return voting.reveal(state, at(second), embed) if voting.is_complete(state) else state
 
 
 def regrouped(opinions, places):

@@ -21,12 +21,6 @@ from unswayed.proposals.state import State
 from unswayed.text.embeddings import Embed
 
 
-def submit(state: State, now: datetime, voter: str, new: NewOpinion, embed: Embed) -> State:
-    """The state with this opinion, and revealed if it is the last. Model seats use this too."""
-    state = add_opinion(state, now, voter, new)
-    return reveal(state, now, embed) if is_complete(state) else state
-
-
 def is_complete(state: State) -> bool:
     """Whether all have voted in a round that is still to be revealed."""
     return not (state.waiting_for or state.round.ended_at)
