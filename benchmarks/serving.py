@@ -79,6 +79,13 @@ def stored(server, home):
         print(
             f"{name}: {few:.1f} ms with 1,000, {many:.1f} ms with 100,000, ratio {many / few:.2f}"
         )
+    many = teams[100_000]
+    with closing(sqlite3.connect(home / "orgs" / many.org.id / "tenant.db")) as db, db:
+        last_open = [f"b{1_000:015}"]
+        db.execute("UPDATE proposals SET status = 'resolved' WHERE id > ?", last_open)
+        db.execute("DELETE FROM inbox WHERE proposal_id > ?", last_open)
+    inbox = statistics.median(timed(lambda: actions["inbox"](many)) for _ in range(SAMPLES))
+    print(f"inbox: {inbox * 1000:.1f} ms with 100,000, of which 1,000 are open")
 
 
 def cpu_seconds(pid):

@@ -1,4 +1,4 @@
-"""The commands, options, exit codes and files that the manual of 0.1.0 shows."""
+"""The commands, options, exit codes and files that a released manual shows."""
 
 import json
 import re
@@ -13,32 +13,50 @@ from tests.standins.openai import Refusal
 # Each command's options and choices.
 COMMANDS = {
     "": "--version --install-completion --show-completion -h --help",
-    "review": "--title --context --pack --model --project --ref --crux --advisory --max-cost "
-    "--json",
-    "propose": "--voter --title --project --ref --wait --json",
-    "vote": "approve reject abstain --reasoning --concern --changed-because --round --json",
-    "decide": "approve reject --note --json",
-    "debate": "--pack --model --messages --rooms --turns attention round_robin --seed --threshold "
-    "--max-cost --json",
+    "review": "--title --context --pack --model --project --ref --crux --advisory "
+    "--max-cost --json --git --staged --repo --option --supersedes --cites "
+    "--rounds --quorum --format",
+    "propose": "--voter --title --project --ref --wait --json --from --option --supersedes "
+    "--cites --rounds --quorum",
+    "vote": "approve reject abstain --reasoning --concern --changed-because --round "
+    "--json --choice --condition --blocker --major --minor",
+    "decide": "approve reject --note --json --choice --round",
+    "debate": "--pack --model --messages --rooms --turns attention round_robin --seed "
+    "--threshold --max-cost --json --cast --file --own-file --repo --project",
     "challenge": "--json",
-    "council": "--pack --strategy --model --chair --file --follows --max-cost --json",
+    "council": "--pack --strategy --model --chair --file --follows --max-cost --json --repo "
+    "--project",
     "synthesise": "--strategy --json",
-    "list": "inbox escalations proposals debates councils strategies personas packs projects "
-    "agents --limit --json",
-    "show": "--format md html --json",
-    "retry": "--max-cost --json",
+    "list": "inbox escalations proposals debates councils strategies personas packs "
+    "projects agents --limit --json --search",
+    "show": "--format md html --json --file",
+    "retry": "--max-cost --json --replace",
     "serve": "--host --port",
     "worker": "--help",
     "mcp": "--help",
     "doctor": "--model --json",
     "audit": "--model --questions --limit --fresh --max-cost --json",
-    "org add": "--allow --budget --json",
-    "agent add": "--kind person external model --org --role admin member viewer --instance-admin "
-    "--persona --model --json",
+    "org add": "--allow --budget --json --model",
+    "agent add": "--kind person external model --org --role admin member viewer "
+    "--instance-admin --persona --model --json --email",
     "agent invite": "--org --json",
     "agent key": "--org --json",
     "export": "--org --json",
-    "import": "--org --json",
+    "import": "--org --json --keep-access",
+    "setup": "--model --yes",
+    "finding": "--note --json",
+    "round": "--note --json",
+    "extend": "--days --note --json",
+    "escalate": "--note --json",
+    "withdraw": "--note --json",
+    "remind": "--help",
+    "dismiss": "--help",
+    "move": "--project --private",
+    "delete": "--help",
+    "records": "--project",
+    "outcome": "--choice --note --json",
+    "track-record": "--project --json",
+    "backtest": "--pack --model --project --max-cost --json",
 }
 PACK = """\
 display_name: Vendor review

@@ -1,4 +1,4 @@
-"""The MCP tools of 0.1.0 keep their names and arguments. Of the results, only `wait` is fixed."""
+"""Released MCP tools keep their names and arguments. Of the results, only `wait` is fixed."""
 
 import pytest
 
@@ -9,16 +9,32 @@ pytestmark = pytest.mark.anyio
 
 # The arguments that each tool needs, and those that it may be given.
 TOOLS = {
-    "inbox": ("", "limit"),
+    "inbox": ("", "limit offset seconds"),
     "get_proposal": ("proposal_id", ""),
-    "propose": ("title description voters", "pack project ref deadline"),
-    "submit_opinion": ("proposal_id round reasoning concerns vote", "changed_because"),
+    "read": ("id", "part page"),
+    "wait": ("id", "seconds"),
+    "search": ("words", ""),
+    "propose": ("title description voters", "options supersedes cites pack project ref deadline"),
+    "submit_opinion": (
+        "proposal_id round reasoning concerns vote",
+        "choice conditions changed_because",
+    ),
+    "answer_finding": ("id state note", ""),
     "start_round": ("proposal_id", "description note"),
     "escalate": ("proposal_id", "note"),
-    "review": ("text", "title context pack personas models project ref crux max_cost"),
-    "debate": ("topic", "pack personas models max_messages max_rooms max_cost"),
-    "council": ("question", "context pack personas models chair strategy follows max_cost"),
-    "wait": ("id", "seconds"),
+    "review": (
+        "text",
+        "title options supersedes cites context pack personas models project ref crux max_cost",
+    ),
+    "debate": (
+        "topic",
+        "context cast pack personas models max_messages max_rooms project max_cost",
+    ),
+    "council": ("question", "context pack personas models chair strategy follows project max_cost"),
+    "retry": ("id", "replace max_cost"),
+    "challenge": ("card_id text", ""),
+    "move": ("id", "project"),
+    "delete": ("id", ""),
 }
 
 

@@ -1,4 +1,4 @@
-"""The Python names that the manual of 0.1.0 shows. Its examples call the main ones."""
+"""The Python names that a released manual shows. Its examples call the main ones."""
 
 import inspect
 
@@ -14,6 +14,10 @@ METHODS = """
     list_strategies get_strategy create_strategy update_strategy delete_strategy
     list_personas get_persona create_persona update_persona delete_persona
     list_packs get_pack create_pack update_pack delete_pack
+    add_project change_project join_project delete_project start_review list_proposals extend
+    remind answer_finding write_records report_outcome track_record backtest write_cast
+    draft_imitation get_card propose_from get_result get_file move delete list_costs
+    upload_snapshot stopped_runs dismiss mute audit_log add_org change_org renew_key invite
 """
 ERRORS = """
     Unavailable WrongServer Unauthorized Forbidden NotFound Conflict Stale Invalid TooLarge TooFast

@@ -8,7 +8,7 @@ from unswayed.councils import state as council_state
 from unswayed.councils.tables import councils
 from unswayed.debates.tables import debates, messages
 from unswayed.proposals import cases, indexing, storage
-from unswayed.proposals.tables import proposals
+from unswayed.proposals.tables import is_no_backtest, proposals
 from unswayed.runs import search
 from unswayed.runs.tables import search_terms
 from unswayed.store.tenant import Tx
@@ -17,7 +17,7 @@ _AT_ONCE = 100
 
 
 def index_missing(tx: Tx) -> None:
-    for ids in _missing(tx, proposals, proposals.c.backtest.is_(None)):
+    for ids in _missing(tx, proposals, is_no_backtest):
         for proposal in storage.load_all(tx, ids):
             indexing.index_changes(tx, None, proposal)
             cases.save(tx, proposal)

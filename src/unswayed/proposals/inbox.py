@@ -8,12 +8,12 @@ from unswayed.orgs.resources import Agent
 from unswayed.orgs.tables import agents, projects
 from unswayed.proposals import rights, storage
 from unswayed.proposals.obstacles import STOPPED
-from unswayed.proposals.tables import inbox, proposals, rounds
+from unswayed.proposals.tables import inbox, is_no_backtest, proposals, rounds
 from unswayed.runs import visibility
 from unswayed.runs.tables import runs
 from unswayed.store.tenant import Tx
 
-_IDS = sa.select(proposals.c.id).join(runs).where(proposals.c.backtest.is_(None))
+_IDS = sa.select(proposals.c.id).join(runs).where(is_no_backtest)
 
 
 def ids(tx: Tx, me: Agent, key_holders: Collection[str]) -> sa.Subquery:
@@ -29,13 +29,13 @@ def ids(tx: Tx, me: Agent, key_holders: Collection[str]) -> sa.Subquery:
     is_open = sa.exists().where(
         projects.c.id == runs.c.project_id, visibility.is_open_to(inbox.c.agent_id)
     )
-    awaits_the_absent = seen.join_from(proposals, inbox).where(
+    live = seen.where(proposals.c.status.in_(["open", "debating"]))
+    awaits_the_absent = live.join_from(proposals, inbox).where(
         inbox.c.agent_id.in_(absent) | ~is_open, sa.true() if is_admin else is_mine
     )
     # A pipeline reads no inbox, so admins also get what no person is there to retry.
     people = sa.select(agents.c.id).where(can_act, agents.c.kind == "person")
-    stopped = seen.where(
-        proposals.c.status.in_(["open", "debating"]),
+    stopped = live.where(
         runs.c.status.in_(STOPPED),
         is_mine | runs.c.created_by.not_in(people) if is_admin else is_mine,
     )

@@ -14,14 +14,14 @@ from unswayed.proposals import inbox as inboxes
 from unswayed.proposals import precedents, projects, sealing, storage, superseding
 from unswayed.proposals.resources import Proposal, Status
 from unswayed.proposals.state import State
-from unswayed.proposals.tables import proposals
+from unswayed.proposals.tables import is_no_backtest, proposals
 from unswayed.runs import headers, visibility
 from unswayed.runs import service as runs
 from unswayed.runs.tables import runs as runs_table
 from unswayed.store.paging import Page, Paging
 from unswayed.store.tenant import Tx
 
-_IDS = sa.select(proposals.c.id).where(proposals.c.backtest.is_(None))
+_IDS = sa.select(proposals.c.id).where(is_no_backtest)
 _IS_ESCALATED = proposals.c.status == "escalated"
 
 

@@ -53,7 +53,7 @@ class PendingVote:
 
 
 def prepare() -> None:
-    """Loads what compares texts, so that it is ready when the seats are."""
+    """Loads what compares texts, so that it is ready when the last vote comes."""
     _short.submit(is_english, "ready")
     _short.submit(embeddings.embed, [])
 

@@ -19,6 +19,7 @@ from unswayed.proposals import (
     refs,
     reminders,
     replacing,
+    revealing,
     storage,
 )
 from unswayed.proposals.bodies import (
@@ -32,7 +33,6 @@ from unswayed.proposals.bodies import (
     Noted,
 )
 from unswayed.proposals.resources import Finding, Flag, Proposal
-from unswayed.proposals.revealing import PendingVote
 from unswayed.proposals.state import State
 from unswayed.proposals.tables import flags
 from unswayed.runs import service as runs
@@ -41,10 +41,12 @@ from unswayed.text.kinds import kind_of
 
 
 def submit(caller: Caller, id: str, opinion: NewOpinion) -> Proposal:
-    vote = PendingVote(caller.agent.id, opinion)
+    vote = revealing.PendingVote(caller.agent.id, opinion)
     while True:
         proposal = _move(caller, id, vote.cast)
         if vote.is_cast:
+            if not caller.directory.is_command:
+                revealing.prepare()
             return proposal
         vote.start_reveal().result()
 

@@ -33,6 +33,9 @@ proposals = sa.Table(
     sa.Index(None, "has_open_flags", "id"),
 )
 
+# Given IS NULL, SQLite would take the index on that column for a narrow one, and read every row.
+is_no_backtest = sa.func.coalesce(proposals.c.backtest, "") == ""
+
 rounds = sa.Table(
     "debate_rounds",
     TENANT,
