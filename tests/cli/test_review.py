@@ -12,7 +12,7 @@ import pytest
 
 from tests import documents
 from tests.proposals.scripts import ballot, panel, seat_of
-from tests.servers import eventually
+from tests.servers import environment, eventually
 from tests.standins.openai import Refusal
 from tests.text.test_files import PICTURE
 
@@ -183,9 +183,19 @@ def test_a_key_that_happens_to_be_set_picks_no_provider(cli, model, rfc, monkeyp
     assert json.loads(cli("list", "proposals", "--json").stdout) == []
 
 
+def imported_by(*arguments, env=None):
+    command = [sys.executable, "-X", "importtime", "-m", "unswayed", *arguments]
+    run = subprocess.run(command, capture_output=True, text=True, check=True, env=env)
+    return {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
+
+
 def test_help_loads_no_provider_database_or_model_library():
-    command = [sys.executable, "-X", "importtime", "-m", "unswayed", "--help"]
-    run = subprocess.run(command, capture_output=True, text=True, check=True)
-    loaded = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
+    loaded = imported_by("--help")
     assert "typer" in loaded
     assert not loaded & {"pydantic", "sqlalchemy", "openai", "dbos", "numpy", "fastapi", "httpx2"}
+
+
+def test_a_list_of_proposals_loads_no_model_work_and_no_other_kinds_service(home):
+    loaded = imported_by("list", "proposals", env=environment(home))
+    assert "unswayed.proposals.reading" in loaded
+    assert not loaded & {"pydantic_ai", "numpy", "unswayed.runs.driver", "unswayed.debates.service"}

@@ -91,7 +91,8 @@ class Models:
 
     async def profile(self, model: str) -> Profile:
         """With its window, if that is published, or Ollama or the embedded server can tell."""
-        if model not in self._listed:
+        # An embedded model's size shows only once it has been downloaded.
+        if model not in self._listed or names.is_embedded(model):
             self._listed[model] = await to_thread.run_sync(profiles.listed, model, self._settings)
         profile = self._listed[model]
         if names.is_embedded(model) and not profile.window:
