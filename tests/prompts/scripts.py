@@ -1,5 +1,7 @@
 """A model that plays proposals, debates and councils, in the shapes of either size."""
 
+import re
+
 from tests.councils.scripts import council
 from tests.debates.scripts import playing, step
 from tests.proposals.scripts import ballot, seat_of
@@ -23,6 +25,11 @@ def either_size(**changes):
             return {"stances": {first: "for"} | dict.fromkeys(others, "against"), "confidence": 0.9}
         if "difference" in request.fields:
             return {"difference": "Spans of time", "kind": "horizon"}
+        if step(request) == "entry" and "<quoted>" in request.user:
+            quoted = request.user.rpartition("<quoted>")[2].partition("</quoted>")[0]
+            word = max(re.findall(r"\w+", quoted), key=len)
+            own = {"question": f"Does a 70% drawdown rule out “{word}”?"}
+            return (changes["entry"](request) if "entry" in changes else None) or own
         if step(request) == "stand" and not request.system:
             is_against = request.user.startswith(("You are Trader", "You are Objector"))
             said = usual(request) | {"position": "NO" if is_against else "YES"}

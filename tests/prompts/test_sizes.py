@@ -104,6 +104,16 @@ def test_a_small_models_diagnosis_quotes_each_ground_under_its_speaker(seated, m
     )
 
 
+def test_a_small_model_that_answers_with_the_prompts_example_is_asked_again(seated, model):
+    def entry(request):
+        return None if "last try failed" in request.user else {"question": "Is the bridge safe?"}
+
+    model.script = either_size(entry=entry)
+    debate = debated(seated("openai", "small"), max_messages=3)
+    assert "Is the bridge safe?" in asked(model, "entry")[0].user
+    assert debate.cards[0].question.startswith("Does a 70% drawdown")
+
+
 def test_a_small_model_puts_a_challenge_without_its_own_view_in_sight(seated, model):
     model.script = either_size()
     client = seated("openai", "small")

@@ -36,7 +36,14 @@ class PutQuestion(Step):
         return Question
 
     def check(self, talk: Talk, answer: Question) -> None:
-        check(answer.question, talk.setting.topic)
+        setting = talk.setting
+        check(answer.question, setting.topic)
+        # Such a seat is shown examples, and may answer with one of them.
+        if not talk.limits(self.seat).follows_a_room:
+            said = [setting.topic, setting.challenge or "", *setting.views.values()]
+            said += talk.notes.grounds.values()
+            if not terms(answer.question) & terms(" ".join(said)):
+                raise Unusable("Ask about the last text, in its own words.")
 
     async def take(self, talk: Talk, answer: Question) -> Sequence[Step]:
         talk.notes.question = answer.question
