@@ -168,5 +168,5 @@ def test_ticked_models_are_previewed_priced_and_seated(listing_server, browser):
     page.get_by_text("Change the default panel").click()
     page.get_by_role("checkbox", name=chosen[1]).check()
     button(page, "Save the panel").click()
-    expect(page.locator(".facts dd").first).to_have_text(chosen[1])
+    expect(page.locator(".properties dd").first).to_have_text(chosen[1])
     expect(page.get_by_role("checkbox", name=chosen[1])).to_be_checked()
