@@ -1,8 +1,6 @@
 """What the costliest requests take from a real server that may use 2 GB. It needs Linux."""
 
 import json
-import random
-import re
 import resource
 import tempfile
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -12,19 +10,14 @@ from pathlib import Path
 
 import httpx2
 
+from benchmarks.filler import prose
 from benchmarks.serving import cpu_seconds, timed
 from tests.proposals.teams import Team
 from tests.servers import Server, environment
 
 CAP = 2 << 30
-WORDS = re.findall(r"[a-z]+", (Path(__file__).parents[1] / "docs/proposals.md").read_text())
 JSON = {"Content-Type": "application/json", "Accept": "application/json, text/event-stream"}
-chance, numbers = random.Random(0), count()
-
-
-def prose(characters):
-    sentences = (" ".join(chance.choices(WORDS, k=15)) for _ in range(characters // 40))
-    return ". ".join(sentences)[:characters].strip()
+numbers = count()
 
 
 def posting(member, path, body):

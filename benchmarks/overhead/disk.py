@@ -1,18 +1,16 @@
 """What a council of twelve on one long text adds to a data folder."""
 
 import os
-import random
-import re
 import tempfile
 from pathlib import Path
 from unittest.mock import patch
 
+from benchmarks.filler import prose
 from tests.councils.scripts import council
 from tests.servers import environment
 from tests.standins.openai import OpenAIStandIn
 from unswayed.client import Client
 
-WORDS = re.findall(r"[a-z]+", (Path(__file__).parents[2] / "docs/proposals.md").read_text())
 MEMBERS = [{"name": f"Member {n}", "brief": "You weigh the risks."} for n in range(12)]
 
 
@@ -21,7 +19,7 @@ def megabytes(folder):
 
 
 def rows(given):
-    text = " ".join(random.Random(0).choices(WORDS, k=300_000))[:1_000_000]
+    text = prose(1_000_000)
     with tempfile.TemporaryDirectory() as folder, OpenAIStandIn(council) as model:
         home, file = Path(folder, "home"), Path(folder, "notes.txt")
         file.write_text(text)

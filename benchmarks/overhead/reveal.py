@@ -4,34 +4,26 @@ As a script it prints that for whichever release is on the path, so it uses only
 """
 
 import os
-import random
-import re
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
+from benchmarks.filler import prose
 from unswayed.client import Client
 
 ROOT = Path(__file__).parents[2]
-WORDS = re.findall(r"[a-z]+", (ROOT / "docs/proposals.md").read_text())
 VOTES = ["approve", "reject", "approve", "reject", "approve"]
-chance = random.Random(0)
-
-
-def prose(characters=2000):
-    sentences = (" ".join(chance.choices(WORDS, k=15)) for _ in range(characters // 40))
-    return ". ".join(sentences)[:characters].strip()
 
 
 def last_vote():
     """With its child processes."""
     with Client() as author:
         voters = [author.add_agent(f"Voter {n}", "external") for n in range(len(VOTES))]
-        proposal = author.propose("Cache prices", prose(), voters=[one.id for one in voters])
+        proposal = author.propose("Cache prices", prose(2000), voters=[one.id for one in voters])
     for voter, vote in zip(voters, VOTES, strict=True):
         with Client(key=voter.key) as client:
-            said = prose(), [prose() for _ in range(20)]
+            said = prose(2000), [prose(2000) for _ in range(20)]
             before = sum(os.times()[:4])
             [round] = client.vote(proposal, vote, *said).rounds
             seconds = sum(os.times()[:4]) - before
@@ -44,7 +36,8 @@ def rows(given):
 
     def seconds(checkout):
         with tempfile.TemporaryDirectory() as home:
-            env = ENVIRONMENT | {"PYTHONPATH": str(checkout / "src"), "UNSWAYED_HOME": home}
+            path = os.pathsep.join(map(str, [checkout / "src", ROOT]))
+            env = ENVIRONMENT | {"PYTHONPATH": path, "UNSWAYED_HOME": home}
             return float(subprocess.check_output([sys.executable, "-P", __file__], env=env))
 
     if given.release:

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from tests.notify.mailpit import Mailpit
-from tests.pages.readers import stranger
+from tests.pages.readers import SCRIPTED, stranger
 from tests.proposals.scripts import opinion
 from tests.proposals.teams import refused
 from tests.servers import Server, environment, eventually
@@ -82,3 +82,12 @@ def test_mail_is_retried_and_shown_as_such_and_an_invitation_signs_in(company, m
     with stranger(company.url) as browser:
         assert browser.post("/login", data={"token": token}).cookies["unswayed"]
     refused(invited.get("/api/mail"), 403)
+
+
+def test_a_person_added_on_the_page_gets_one_mail_and_the_admin_a_link(company):
+    org = company.org()
+    form = {"name": "Newcomer", "kind": "person", "email": f"newcomer@{org.id}.example"}
+    shown = org.admin.post("/admin/members", data=form, headers=SCRIPTED)
+    assert "/login?token=" in shown.text
+    [mail] = org.admin.ok("GET", "/api/mail")
+    assert mail["notice"]["occasion"] == "invitation"

@@ -20,7 +20,6 @@ from unswayed.text import unread
 # The ballots and the synthesis take about as much room as this many answers.
 _ANSWERS_AFTERWARDS = 3
 _WORDS_A_TOKEN = 0.6
-_CHARACTERS_A_TOKEN = 3
 
 
 class Prompts:
@@ -81,7 +80,7 @@ class Prompts:
             shown.append(snapshot.list_files(limit=characters - sum(map(len, shown))))
             return prompt.sharing(builder.render("councils/repository", shown=shown))
 
-        amounts = range(0, profile.limits.code_tokens * _CHARACTERS_A_TOKEN, 500)
+        amounts = range(0, profile.limits.code_tokens * fitting.CHARACTERS_A_TOKEN, 500)
         reserve = profile.limits.answer_tokens
         return await asyncio.to_thread(
             lambda: prompt_with(fitting.most_that_fits(profile, amounts, prompt_with, reserve))

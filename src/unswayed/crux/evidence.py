@@ -11,6 +11,7 @@ from unswayed.attachments.service import Attached
 from unswayed.catalog.resources import Seat
 from unswayed.models.calls import Prompt, estimate_tokens
 from unswayed.models.profiles import Profile
+from unswayed.prompts import fitting
 from unswayed.prompts.builder import render
 from unswayed.prompts.fences import Fenced
 from unswayed.runs import quotes
@@ -25,7 +26,6 @@ from unswayed.text.showing import one_line
 Shape = TypeVar("Shape", bound=BaseModel)
 
 LONGEST_QUOTE = 600
-_CHARACTERS_A_TOKEN = 3
 
 
 class Quoting(BaseModel):
@@ -99,7 +99,7 @@ class Evidence:
             return []
         named = self.snapshot.named_in(self.topic)
         room = min(profile.limits.code_tokens, (profile.window or 10**9) // 4)
-        each = room * _CHARACTERS_A_TOKEN // (len(named) + 1)
+        each = room * fitting.CHARACTERS_A_TOKEN // (len(named) + 1)
         files = [self.snapshot.read_file(path, limit=each) for path in named]
         return [*files, self.snapshot.list_files(limit=each)]
 

@@ -8,7 +8,7 @@ from unswayed.notify import mail
 from unswayed.orgs import agents
 from unswayed.orgs import service as orgs
 from unswayed.orgs.callers import Caller
-from unswayed.orgs.resources import Agent, AgentChange, NewAgent, OrgChange
+from unswayed.orgs.resources import Agent, AgentChange, Invitation, NewAgent, OrgChange
 from unswayed.pages.forms import Form, body
 from unswayed.pages.visits import AdminVisit, Visitor, every
 from unswayed.store.paging import Paging
@@ -48,8 +48,8 @@ def save_sign_on(visit: AdminVisit, me: Host, sent: Form) -> Response:
 @router.post("")
 def add_member(visit: AdminVisit, me: Host, sent: Form) -> Response:
     new = body(NewAgent, name=sent.text("name"), **sent.filled("kind", "role", "email"))
-    added = agents.add(me, new)
-    link = _link(visit, me, added.id) if added.kind == "person" else None
+    added = mail.add_agent(me, new)
+    link = agents.invite(me, added.id, _server(visit)) if added.kind == "person" else None
     return _secrets(visit, added, added.key, link)
 
 
@@ -64,7 +64,7 @@ def change_member(me: Host, id: str, sent: Form) -> Response:
 
 @router.post("/{id}/invite")
 def invite_member(visit: AdminVisit, me: Host, id: str, sent: Form) -> Response:
-    link = _link(visit, me, id)
+    link = mail.invite(me, id, _server(visit))
     with me.tenant.read() as tx:
         agent = agents.find(tx, id)
     return _secrets(visit, agent, None, link)
@@ -82,9 +82,9 @@ def revoke(me: Host, id: str, sent: Form) -> Response:
     return sent.stay(f"/admin/members?org={me.org.id}", "The key and its sign-ins are revoked.")
 
 
-def _link(visit: Visitor, me: Caller, id: str) -> object:
-    return mail.invite(me, id, str(visit.request.base_url).rstrip("/"))
+def _server(visit: Visitor) -> str:
+    return str(visit.request.base_url).rstrip("/")
 
 
-def _secrets(visit: Visitor, agent: Agent, key: str | None, link: object) -> Response:
+def _secrets(visit: Visitor, agent: Agent, key: str | None, link: Invitation | None) -> Response:
     return visit.page("admin/secrets.html", agent=agent, key=key, link=link)

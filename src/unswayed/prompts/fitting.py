@@ -9,6 +9,8 @@ from unswayed.models.profiles import Profile
 
 # Code and numbers take more tokens than the estimate for prose.
 MARGIN = 8 / 7
+# For cutting code to a number of tokens before it is measured.
+CHARACTERS_A_TOKEN = 3
 # The least room that a prompt must leave for its reply, in tokens.
 REPLY = 500
 
