@@ -1,5 +1,7 @@
 """A server that speaks Anthropic's Messages API, and refuses what its documentation rules out."""
 
+import json
+
 from tests.standins import loopback
 from tests.standins.loopback import Call, Refusal, Request, StandIn, event, nodes
 
@@ -85,16 +87,27 @@ class AnthropicStandIn(StandIn):
         yield named("message_start", message=opening)
         yield named("ping")
         for index, block in enumerate(whole["content"]):
-            kind = block["type"]
-            yield named("content_block_start", index=index, content_block=block | {kind: ""})
-            for piece in answer.pieces if kind == "text" else [answer.thinking]:
-                delta = {"type": f"{kind}_delta", kind: piece}
+            empty, deltas = _streamed(block, answer)
+            yield named("content_block_start", index=index, content_block=empty)
+            for delta in deltas:
                 yield named("content_block_delta", index=index, delta=delta)
             yield named("content_block_stop", index=index)
         if answer.finish:
             delta = {"stop_reason": whole["stop_reason"]}
             yield named("message_delta", delta=delta, usage={"output_tokens": answer.tokens})
             yield named("message_stop")
+
+
+def _streamed(block, answer):
+    """The block as it opens, and the deltas that fill it."""
+    kind = block["type"]
+    if kind == "tool_use":
+        given = json.dumps(block["input"])
+        pieces = ["", given[:5], given[5:]]
+        deltas = [{"type": "input_json_delta", "partial_json": piece} for piece in pieces]
+        return block | {"input": {}}, deltas
+    pieces = answer.pieces if kind == "text" else [answer.thinking]
+    return block | {kind: ""}, [{"type": f"{kind}_delta", kind: piece} for piece in pieces]
 
 
 def _blocks(body, kind):

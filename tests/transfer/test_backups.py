@@ -207,6 +207,7 @@ def test_a_system_file_that_cannot_be_exported_is_named(here, backup):
 
 
 def _slow_disk():
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)  # Under `nohup`, the tests inherit it as ignored.
     os.fsync = lambda _: time.sleep(60)
 
 
