@@ -49,8 +49,10 @@ def test_nothing_is_lost_or_done_twice_in_a_storm(home, model, hook, database, s
 
         events = ledger.check(tenant, storm.paid())
         assert len(received) == sum(event.name == "round.revealed" for event in events)
-        eventually(lambda: storm.stream.done() or len(storm.streamed) >= len(events))
-        assert storm.streamed == [event.id for event in events]
+        eventually(lambda: storm.stream.done() or events[-1].id in storm.streamed)
+        stored = {event.id for event in events}
+        # The reader may have heard deltas that a synthesis deleted when it began again.
+        assert storm.streamed == sorted(stored | (set(storm.streamed) & ledger.voided(events)))
         assert not any("fault of its own" in str(event.data) for event in events)
         print(
             f"{database}, seed {seed}: {KILLS} kills, {len(statuses)} runs, "
