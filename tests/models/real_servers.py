@@ -11,7 +11,10 @@ from tests.programs import free_port, listening, program
 from tests.servers import eventually
 
 # Left to itself, a model this small repeats a sentence until it is cut off.
-PENALTY, LOOKING_BACK = 1.3, 256
+PENALTY, LOOKING_BACK = 1.15, 64
+# For requests with no schema. Their own limit on tokens wins over `--n-predict`, and would let the
+# model ramble for twenty minutes.
+SHORT_PROSE = "root ::= [A-Z] [a-zA-Z ,.]{1,120}"
 
 
 @contextmanager
@@ -35,9 +38,10 @@ def ollama(folder, files):
 def llama_server(folder, file, window):
     port = free_port()
     options = f"--port {port} --ctx-size {window} --threads 1 --parallel 1 --no-webui"
+    options += " --flash-attn off"  # On a CPU it is slower.
     sampling = f"--repeat-penalty {PENALTY} --repeat-last-n {LOOKING_BACK}"
-    sampling += " --n-predict 600"  # A reply that rambles fails at once, and is asked for again.
-    command = [program("llama-server"), "--model", file, *options.split(), *sampling.split()]
+    command = [program("llama-server"), "--model", file, "--grammar", SHORT_PROSE]
+    command += [*options.split(), *sampling.split()]
     with listening(command, port, env=_bare(folder)):
         url = f"http://127.0.0.1:{port}/v1"
         eventually(lambda: httpx2.get(f"{url}/health", trust_env=False).is_success)
