@@ -2,7 +2,7 @@ import asyncio
 import json
 import time
 from concurrent.futures import ThreadPoolExecutor
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 import httpx2
 import openai
@@ -13,7 +13,8 @@ from tests.councils.scripts import DISSENT, SYNTHESIS, asked
 from tests.servers import eventually
 from tests.standins.openai import Answer, Raw, Refusal
 from unswayed.api import openai_replies
-from unswayed.api.openai_answers import STARTS_AGAIN
+from unswayed.api.openai_answers import STARTS_AGAIN, NoAnswer, TaskAnswer
+from unswayed.api.openai_requests import ChatRequest
 from unswayed.api.openai_retries import Attempt
 
 QUESTION = [{"role": "user", "content": "Which queue should we use?"}]
@@ -213,6 +214,31 @@ def test_failed_council_is_an_error_and_is_not_paid_for_again(sdk, org, model):
 
     assert streamed(sdk).startswith(SYNTHESIS)
     assert len(councils(org)) == 1 and len(asked(model, "answer")) == 4
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize("stream", [False, True])
+async def test_a_failure_is_stored_before_its_client_hears_of_it_and_asks_again(stream):
+    happened = []
+
+    class Failing(TaskAnswer):
+        def __init__(self):
+            self.id, self.created_at = "failing", datetime.now()
+
+        async def whole(self):
+            raise NoAnswer("No luck.")
+
+        def mark_unanswered(self):
+            happened.append("stored")
+
+    async def send(message):
+        if b"No luck." in message.get("body", b""):
+            happened.append("heard")
+
+    response = openai_replies.ChatResponse(ChatRequest(**CHAT, stream=stream), Failing(), 60)
+    await response({}, asyncio.Event().wait, send)
+
+    assert happened == ["stored", "heard"]
 
 
 def test_automatic_retry_joins_the_first_council(sdk, org, model, hold):

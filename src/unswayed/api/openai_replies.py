@@ -12,7 +12,7 @@ from starlette.types import Receive, Scope, Send
 from unswayed.api.openai_answers import CouncilAnswer, NoAnswer, TaskAnswer
 from unswayed.api.openai_errors import error_body
 from unswayed.api.openai_requests import ChatRequest
-from unswayed.errors import UnswayedError
+from unswayed.errors import Unavailable, UnswayedError
 
 KEEP_ALIVE_SECONDS = 2.0
 # The first byte fixes the status, so a reply that is not streamed holds it back for this long.
@@ -45,7 +45,7 @@ class ChatResponse(Response):
     ) -> None:
         super().__init__()
         self._chat, self._answer, self._silent_seconds = chat, answer, silent_seconds
-        self._has_begun = self._is_answered = False
+        self._has_begun = self._is_settled = False
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         self._send = send
@@ -64,8 +64,8 @@ class ChatResponse(Response):
         finally:
             replying.cancel()
             leaving.cancel()
-            if not self._is_answered:
-                await asyncio.to_thread(self._answer.mark_unanswered)
+            if not self._is_settled:
+                await self._give_up()
         with suppress(asyncio.CancelledError):
             await replying
             await send({"type": "http.response.body"})
@@ -74,12 +74,13 @@ class ChatResponse(Response):
         try:
             message = {"role": "assistant", "content": await self._answer.whole(), "refusal": None}
         except UnswayedError as error:
+            await self._give_up()
             await self._begin(error.status, may_retry=not isinstance(error, NoAnswer))
             await self._write(json.dumps(error_body(error.status, error.detail)))
             return
         choice = {"index": 0, "message": message, "logprobs": None, "finish_reason": "stop"}
         await self._write(self._json("chat.completion", choices=[choice], usage=self._usage()))
-        self._is_answered = True
+        self._is_settled = True
 
     async def _stream(self) -> None:
         await self._delta({"role": "assistant", "content": ""})
@@ -89,13 +90,20 @@ class ChatResponse(Response):
                     if piece:
                         await self._delta({"content": piece})
         except UnswayedError as error:
+            await self._give_up()
             await self._write(f"data: {json.dumps(error_body(error.status, error.detail))}\n\n")
             return
         await self._delta({}, "stop")
         if self._chat.stream_options and self._chat.stream_options.include_usage:
             await self._chunk(choices=[], usage=self._usage())
         await self._write("data: [DONE]\n\n")
-        self._is_answered = True
+        self._is_settled = True
+
+    async def _give_up(self) -> None:
+        """Comes before an error is sent, since its reader may ask again at once."""
+        with suppress(Unavailable):
+            await asyncio.to_thread(self._answer.mark_unanswered)
+        self._is_settled = True
 
     async def _delta(self, delta: dict[str, str], finish: str | None = None) -> None:
         await self._chunk(choices=[{"index": 0, "delta": delta, "finish_reason": finish}])
