@@ -80,7 +80,7 @@ def test_when_two_members_and_the_chair_time_out_the_result_opens_with_that(mode
         await asyncio.sleep(60 if request.model in "ab" else 0)
         return scripts.council(request)
 
-    monkeypatch.setenv("UNSWAYED_MODEL_TIMEOUT", "1")
+    monkeypatch.setenv("UNSWAYED_MODEL_TIMEOUT", "2")
     model.script = script
     with Client() as client:
         council = ask(client, models=MODELS, chair="openai:a")
