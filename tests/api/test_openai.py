@@ -2,7 +2,7 @@ import asyncio
 import json
 import time
 from concurrent.futures import ThreadPoolExecutor
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 import httpx2
 import openai
@@ -223,7 +223,7 @@ async def test_a_failure_is_stored_before_its_client_hears_of_it_and_asks_again(
 
     class Failing(TaskAnswer):
         def __init__(self):
-            self.id, self.created_at = "failing", datetime.now()
+            self.id, self.created_at = "failing", datetime.now(UTC)
 
         async def whole(self):
             raise NoAnswer("No luck.")
